@@ -1,0 +1,12 @@
+"""The build steps that pyproject.toml cannot declare."""
+
+import sys
+from pathlib import Path
+
+from setuptools import setup
+
+sys.path.insert(0, str(Path(__file__).parent / "packaging"))
+
+from compiled import extensions
+
+setup(ext_modules=extensions())

@@ -1,0 +1,1 @@
+"""Rickety Robots: slide robots to the goal in as few moves as possible."""
