@@ -1,0 +1,71 @@
+export interface Profile {
+  name?: string;
+  color?: string;
+}
+
+/** Who this browser plays as: a token, and the name and colour that the visitor chose. */
+export class Identity {
+  #key: string;
+  /** Stands in for localStorage where that is blocked or full. */
+  #unsaved = new Map<string, string | null>();
+
+  /** Identities with different keys are different players, also in one page. */
+  constructor(key = "playhall") {
+    this.#key = key;
+  }
+
+  get token(): string | null {
+    return this.#read("token");
+  }
+
+  set token(token: string | null) {
+    this.#write("token", token);
+  }
+
+  get profile(): Profile {
+    return { name: this.#read("name") ?? undefined, color: this.#read("color") ?? undefined };
+  }
+
+  set profile({ name, color }: Profile) {
+    this.#write("name", name || null);
+    this.#write("color", color || null);
+  }
+
+  /**
+   * Runs `introduce`, which presents the token and stores the one that it is given. While there is none,
+   * tabs take turns, so the second finds the first one's token and does not become another guest.
+   */
+  async alone<Result>(introduce: () => Promise<Result>): Promise<Result> {
+    const locks = globalThis.navigator?.locks;
+    if (this.token || !locks) return introduce();
+    let granted = false;
+    try {
+      return await locks.request(this.#key, () => {
+        granted = true;
+        return introduce();
+      });
+    } catch (error) {
+      if (granted) throw error;
+      return introduce(); // Browsers that block storage refuse locks too.
+    }
+  }
+
+  #read(field: string): string | null {
+    if (this.#unsaved.has(field)) return this.#unsaved.get(field) ?? null;
+    try {
+      return localStorage.getItem(`${this.#key}:${field}`);
+    } catch {
+      return null;
+    }
+  }
+
+  #write(field: string, value: string | null): void {
+    try {
+      if (value === null) localStorage.removeItem(`${this.#key}:${field}`);
+      else localStorage.setItem(`${this.#key}:${field}`, value);
+      this.#unsaved.delete(field);
+    } catch {
+      this.#unsaved.set(field, value);
+    }
+  }
+}

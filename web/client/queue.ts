@@ -1,0 +1,30 @@
+import type { Visit } from "./http";
+import { Link } from "./link";
+import type { Problem } from "./types";
+
+export type QueueState =
+  | { status: "connecting" }
+  | { status: "waiting"; position: number }
+  | { status: "matched"; room: string }
+  | { status: "reconnecting" | "closed"; problem: Problem | null };
+
+/** Waits for a game, across reconnects. Returns the function that leaves the queue. */
+export function joinQueue(
+  { base, identity }: Visit,
+  game: string,
+  onChange: (state: QueueState) => void,
+): () => void {
+  const link = new Link({
+    url: new URL(`v1/queue/${game}`, base),
+    identity,
+    onDown: (problem, retrying) => onChange({ status: retrying ? "reconnecting" : "closed", problem }),
+    onMessage(message) {
+      if (message.t === "waiting") onChange({ status: "waiting", position: message.position });
+      if (message.t === "matched") {
+        link.close();
+        onChange({ status: "matched", room: message.room });
+      }
+    },
+  });
+  return () => link.close();
+}

@@ -1,0 +1,165 @@
+import { RoomClock } from "./clock";
+import { fetchSchema, type Visit } from "./http";
+import { Link } from "./link";
+import { Checker, type GameSchema } from "./schema";
+import type { Session } from "./session";
+import { Signal } from "./signal";
+import { Store } from "./store";
+import type { Action, Answer, AnyGame, GameTypes, Problem, Send, SendOptions } from "./types";
+import type { ServerMessage } from "./wire";
+
+/** The room remembers this many ids of each tab, so more could be applied twice. */
+export const UNANSWERED_MAX = 64;
+
+export interface RoomOptions extends Visit {
+  game: string;
+  room: string;
+  watch?: boolean;
+}
+
+interface Unanswered {
+  name: string;
+  args: object;
+  answer(answer: Answer): void;
+}
+
+/** Connects to a room. The store's status says when it is online. */
+export async function joinRoom<G extends GameTypes = AnyGame>(options: RoomOptions): Promise<RoomClient<G>> {
+  return new RoomClient<G>(options, await fetchSchema(options.base, options.game));
+}
+
+/** A live room: feeds a store from the socket, and sees each command through to its answer. */
+export class RoomClient<G extends GameTypes = AnyGame> implements Session<G> {
+  readonly game: string;
+  readonly room: string;
+  readonly live = true;
+  readonly store = new Store<G>();
+  schema: GameSchema;
+  #base: string;
+  #link: Link;
+  #clock = new RoomClock();
+  #refusals = new Signal<Problem>();
+  #checkers: { commands: Checker; actions: Checker } | null;
+  #unanswered = new Map<number, Unanswered>();
+  #lastId = 0;
+
+  now = this.#clock.now;
+  /** Hears every refusal whose sender did not ask for quiet. */
+  onRefusal = this.#refusals.listen;
+
+  constructor({ base, identity, game, room, watch }: RoomOptions, schema: GameSchema) {
+    this.game = game;
+    this.room = room;
+    this.schema = schema;
+    this.#base = base;
+    this.#checkers = checkersFor(schema);
+    this.#link = new Link({
+      url: new URL(`v1/rooms/${game}/${encodeURIComponent(room)}`, base),
+      identity,
+      watch,
+      onMessage: (message, first) => this.#receive(message, first),
+      onPong: (at, pingedAt) => this.#clock.sample(at, pingedAt),
+      onDown: (problem, retrying) => this.#down(problem, retrying),
+    });
+  }
+
+  /** Resolves with the answer, after any number of reconnects, and never rejects. */
+  send = ((name: string, given: object = {}, { predict, quiet }: SendOptions<G> = {}) =>
+    new Promise<Answer>((resolve) => {
+      const answer = (result: Answer) => {
+        if (!result.ok && !quiet) this.#refusals.emit(result);
+        resolve(result);
+      };
+      // Checked as the server will read it, and safe from changes by the caller before a resend.
+      const args = JSON.parse(JSON.stringify(given));
+      const fault = this.#checkers?.commands.fault(name, args);
+      if (fault) answer({ ok: false, code: "invalid", message: fault });
+      else if (this.store.snapshot().status === "closed") resolve({ ok: false, ...CLOSED });
+      else if (this.schema.transient.includes(name)) {
+        this.#link.send({ t: "command", name, args });
+        resolve(this.#link.admitted ? { ok: true } : { ok: false, ...OFFLINE });
+      } else if (this.#windowIsFull()) answer({ ok: false, ...BACKLOG });
+      else {
+        const id = ++this.#lastId;
+        this.#unanswered.set(id, { name, args, answer });
+        this.#link.send({ t: "command", id, name, args });
+        this.store.expect(id, name, predict);
+      }
+    })) as Send<G>;
+
+  /** Skips the wait before the next attempt to connect. */
+  retryNow = (): void => this.#link.wake();
+
+  close(): void {
+    this.#link.close();
+    this.#down(null, false);
+  }
+
+  #windowIsFull(): boolean {
+    const [oldest] = this.#unanswered.keys();
+    return oldest !== undefined && this.#lastId - oldest + 1 >= UNANSWERED_MAX;
+  }
+
+  #receive(message: ServerMessage, first: boolean): void {
+    if (message.t === "welcome") {
+      if (this.store.snapshot().you) this.#refreshSchema();
+      if (first) {
+        this.#clock.reset(message.at);
+        for (const [id, { name, args }] of this.#unanswered)
+          this.#link.send({ t: "command", id, name, args });
+      }
+      this.store.welcome(message.state, message.you, message.at);
+    } else if (message.t === "update") {
+      this.store.update({ ...message, actions: message.actions.filter((action) => this.#isSound(action)) });
+    } else if (message.t === "ack") this.#settle(message.id, { ok: true });
+    else if (message.t === "refused") {
+      const problem = { code: message.code, message: message.message };
+      if (message.id === null) this.#refusals.emit(problem);
+      else this.#settle(message.id, { ok: false, ...problem });
+    }
+  }
+
+  #isSound({ name, args }: Action): boolean {
+    const fault = args === undefined ? null : this.#checkers?.actions.fault(name, args);
+    if (fault) console.error(`The server sent an action that breaks the game's schema. ${fault}`);
+    return !fault;
+  }
+
+  /** A later welcome may come from newer rules. Until their schema is here, only the server checks. */
+  #refreshSchema(): void {
+    this.#checkers = null;
+    fetchSchema(this.#base, this.game).then(
+      (schema) => {
+        this.schema = schema;
+        this.#checkers = checkersFor(schema);
+        const { status, problem } = this.store.snapshot();
+        this.store.setStatus(status, problem); // Redraws whatever is made from the schema.
+      },
+      () => {
+        this.#checkers = checkersFor(this.schema);
+      },
+    );
+  }
+
+  #settle(id: number, answer: Answer): void {
+    const command = this.#unanswered.get(id);
+    if (!command) return;
+    this.store.settle(id);
+    this.#unanswered.delete(id);
+    command.answer(answer);
+  }
+
+  #down(problem: Problem | null, retrying: boolean): void {
+    const waiting = this.store.snapshot().you ? "reconnecting" : "connecting";
+    this.store.setStatus(retrying ? waiting : "closed", problem);
+    if (!retrying) for (const id of this.#unanswered.keys()) this.#settle(id, { ok: false, ...CLOSED });
+  }
+}
+
+const CLOSED = { code: "closed", message: "You are no longer in this room." };
+const OFFLINE = { code: "offline", message: "There is no connection." };
+const BACKLOG = { code: "backlog", message: "Too many moves are waiting for the server. Give it a moment." };
+
+function checkersFor({ $defs, commands, actions }: GameSchema) {
+  return { commands: new Checker($defs, commands), actions: new Checker($defs, actions) };
+}

@@ -1,0 +1,64 @@
+/** Hooks through which a view reaches the page around it. */
+import { createContext, useContext, useEffect, useEffectEvent } from "react";
+
+export interface Page {
+  /** Shows a short message for a few seconds. */
+  toast(text: string): void;
+  /** Tells screen readers. */
+  announce(text: string): void;
+  /** Puts the text in front of the tab's title, until the returned function is called. */
+  flagTitle(text: string): () => void;
+  /** Shares or copies the room's link. */
+  invite(): void;
+  /** Goes to a page of this Playhall, such as "" (the lobby) or "play/tictactoe" (a queue). */
+  go(path: string): void;
+}
+
+const nothing = () => {};
+
+/** Outside the shell, as in the inspector, a view has no page to reach. */
+export const PageContext = createContext<Page>({
+  toast: nothing,
+  announce: nothing,
+  flagTitle: () => nothing,
+  invite: nothing,
+  go: nothing,
+});
+
+export const usePage = (): Page => useContext(PageContext);
+
+/** Shows the text in the tab's title while it is given, as in `useTitle(myTurn && "Your turn")`. */
+export function useTitle(text: string | false | null | undefined): void {
+  const { flagTitle } = usePage();
+  useEffect(() => (text ? flagTitle(text) : undefined), [flagTitle, text]);
+}
+
+/** Tells screen readers each time the text changes. */
+export function useAnnounce(text: string | false | null | undefined): void {
+  const { announce } = usePage();
+  useEffect(() => {
+    if (text) announce(text);
+  }, [announce, text]);
+}
+
+/** Whether a key press is meant for a field, a dialog or the browser rather than for the game. */
+export function isTyping(event: KeyboardEvent): boolean {
+  const fields = "input:not([type=checkbox], [type=button]), textarea, select, [contenteditable], dialog";
+  const inField = event.target instanceof Element && event.target.closest(fields) !== null;
+  return inField || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented;
+}
+
+/** Shortcuts by `event.key` in lower case ("e", "arrowup", "escape"). They stay quiet while one types. */
+export function useKeys(shortcuts: Record<string, ((event: KeyboardEvent) => void) | undefined>): void {
+  const press = useEffectEvent((event: KeyboardEvent) => {
+    const shortcut = isTyping(event) ? undefined : shortcuts[event.key.toLowerCase()];
+    if (!shortcut) return;
+    event.preventDefault();
+    shortcut(event);
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => press(event);
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  }, []);
+}

@@ -1,0 +1,111 @@
+/** Hooks that read and drive the room that a view is in. */
+import {
+  createContext,
+  useCallback,
+  useContext,
+  useEffect,
+  useEffectEvent,
+  useMemo,
+  useState,
+  useSyncExternalStore,
+} from "react";
+import type { Action, AnyGame, ClientSlice, GameTypes, Members, Send, Session, Snapshot } from "../client";
+
+export const SessionContext = createContext<Session | null>(null);
+
+/** The room itself, which never causes a render: for event handlers and frame loops. */
+export function useSession<G extends GameTypes = AnyGame>(): Session<G> {
+  const session = useContext(SessionContext);
+  if (!session) throw new Error("Playhall's hooks work inside a game's view, or under <GameView>.");
+  return session as unknown as Session<G>;
+}
+
+export interface Room<G extends GameTypes> extends Snapshot<G> {
+  game: string;
+  room: string;
+  members: Members;
+  seated: boolean;
+  send: Send<G>;
+}
+
+/** Everything about the room. Renders on every change. */
+export function useRoom<G extends GameTypes = AnyGame>(): Room<G> {
+  const { game, room, store, send } = useSession<G>();
+  const snapshot = useSyncExternalStore(store.subscribe, store.snapshot);
+  const { members } = snapshot.state as AnyGame["state"];
+  return { ...snapshot, game, room, send, members, seated: members.seats.includes(snapshot.you) };
+}
+
+/** Part of the state. Renders only when that part is another value (by `Object.is`). */
+export function useSelect<State, Part>(select: (state: State, you: string) => Part): Part {
+  const { store } = useSession();
+  const read = useMemo(() => {
+    // Remembered per snapshot, so a selector may build a new array without rendering for ever.
+    let last: { snapshot: Snapshot; part: Part } | undefined;
+    return () => {
+      const snapshot = store.snapshot();
+      if (last?.snapshot !== snapshot)
+        last = { snapshot, part: select(snapshot.state as State, snapshot.you) };
+      return last.part;
+    };
+  }, [store, select]);
+  return useSyncExternalStore(store.subscribe, read);
+}
+
+export const useMembers = (): Members => useSelect((state: AnyGame["state"]) => state.members);
+
+export const useYou = (): string => useSelect((_, you) => you);
+
+export const useSend = <G extends GameTypes = AnyGame>(): Send<G> => useSession<G>().send;
+
+export function useSlice<Value>(slice: ClientSlice<Value>): Value {
+  const { store } = useSession();
+  return useSyncExternalStore(store.subscribe, () => store.slices.read(slice));
+}
+
+/** Returns the function that gives a local action to this tab's client slices. */
+export function useDispatch<Local extends Action = Action>(): (action: Local) => void {
+  const session = useSession();
+  return useCallback((action) => session.store.dispatch(action, session.now()), [session]);
+}
+
+/** Calls the listener when the named action is heard: for sounds and other effects, never for state. */
+export function useAction<Args = unknown>(name: string, listener: (args: Args | undefined) => void): void {
+  const { store } = useSession();
+  const hear = useEffectEvent((action: Action) => {
+    if (action.name === name) listener(action.args as Args | undefined);
+  });
+  useEffect(() => store.onAction((action) => hear(action)), [store]);
+}
+
+/** Renders when `read` of the room's clock gives a new value. */
+export function useClock<Value>(read: (now: number) => Value): Value {
+  const session = useSession();
+  const [, setShown] = useState(() => read(session.now()));
+  const check = useEffectEvent(() => setShown(() => read(session.now())));
+  useEffect(() => {
+    if (!session.live) return session.store.subscribe(() => check());
+    const timer = setInterval(() => check(), 50);
+    return () => clearInterval(timer);
+  }, [session]);
+  return read(session.now());
+}
+
+/** Whole seconds until a deadline on the room's clock, or null without one. */
+export function useCountdown(deadline: number | null | undefined): number | null {
+  return useClock((now) => (deadline == null ? null : Math.max(0, Math.ceil(deadline - now))));
+}
+
+/** The hooks whose types depend on the game, bound to a generated `Game`. */
+export function hooksFor<G extends GameTypes>() {
+  return {
+    useRoom: useRoom<G>,
+    useSession: useSession<G>,
+    useSend: useSend<G>,
+    useSelect: useSelect as <Part>(select: (state: G["state"], you: string) => Part) => Part,
+    useAction: useAction as <Name extends keyof G["actions"] & string>(
+      name: Name,
+      listener: (args: G["actions"][Name] | undefined) => void,
+    ) => void,
+  };
+}

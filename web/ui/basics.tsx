@@ -1,0 +1,169 @@
+/** Components that need no room. */
+import { type ComponentProps, type ReactNode, useEffect, useId, useRef } from "react";
+import { Icon, type IconName } from "./icons";
+
+/** Joins the class names that are given. */
+export const classes = (...names: (string | false | null | undefined)[]): string =>
+  names.filter(Boolean).join(" ");
+
+interface ButtonProps extends ComponentProps<"button"> {
+  kind?: "primary" | "plain" | "quiet";
+  small?: boolean;
+  icon?: IconName;
+}
+
+export function Button({ kind = "plain", small, icon, className, children, ...rest }: ButtonProps) {
+  return (
+    <button
+      type="button"
+      className={classes("ph-button", `ph-${kind}`, small && "ph-small", className)}
+      {...rest}
+    >
+      {icon && <Icon name={icon} />}
+      {children}
+    </button>
+  );
+}
+
+/** A card with an optional heading, and controls beside that. */
+export function Panel(props: {
+  title?: string;
+  actions?: ReactNode;
+  className?: string;
+  children?: ReactNode;
+}) {
+  const id = useId();
+  return (
+    <section className={classes("ph-panel", props.className)} aria-labelledby={props.title ? id : undefined}>
+      {props.title && (
+        <div className="ph-panel-head">
+          <h2 id={id}>{props.title}</h2>
+          {props.actions}
+        </div>
+      )}
+      {props.children}
+    </section>
+  );
+}
+
+/** A modal dialog, open for as long as it is rendered. */
+export function Dialog(props: { title: string; onClose(): void; children: ReactNode }) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const id = useId();
+  useEffect(() => {
+    const opener = document.activeElement;
+    dialog.current?.showModal();
+    return () => {
+      if (opener instanceof HTMLElement) opener.focus();
+    };
+  }, []);
+  return (
+    <dialog ref={dialog} className="ph-dialog ph-panel" aria-labelledby={id} onClose={props.onClose}>
+      <h2 id={id}>{props.title}</h2>
+      {props.children}
+      <Button
+        kind="quiet"
+        small
+        icon="close"
+        className="ph-dialog-close"
+        aria-label="Close"
+        onClick={props.onClose}
+      />
+    </dialog>
+  );
+}
+
+/** Black or white, whichever reads better on a #rrggbb colour. */
+export function inkOn(color: string): string {
+  const channel = (at: number) => (Number.parseInt(color.slice(at, at + 2), 16) / 255) ** 2.2;
+  return 0.2126 * channel(1) + 0.7152 * channel(3) + 0.0722 * channel(5) > 0.18 ? "#000" : "#fff";
+}
+
+export interface Someone {
+  name: string;
+  color: string;
+  bot?: string | null;
+  online?: boolean;
+}
+
+/** A player's token: a pawn, or a robot's head, in their colour. It is decoration, so put the name beside it. */
+export function Avatar({ person, size = 32 }: { person?: Someone; size?: number }) {
+  return (
+    <svg
+      className={classes(
+        "ph-avatar",
+        !person && "ph-avatar-empty",
+        person?.online === false && !person.bot && "ph-away",
+      )}
+      viewBox="0 0 32 32"
+      width={size}
+      height={size}
+      aria-hidden="true"
+    >
+      <circle cx="16" cy="16" r="15" fill={person?.color ?? "none"} />
+      <path
+        fill={person ? inkOn(person.color) : "currentColor"}
+        fillRule="evenodd"
+        d={person?.bot ? ROBOT : PAWN}
+      />
+    </svg>
+  );
+}
+
+export const PAWN = "M13.7 15.3a4.3 4.3 0 1 1 4.6 0c.2 3.3 1.4 5.2 3.7 7.2v2H10v-2c2.3-2 3.5-3.9 3.7-7.2z";
+const ROBOT =
+  "M15 7h2v4h4a3 3 0 0 1 3 3v6a3 3 0 0 1-3 3H11a3 3 0 0 1-3-3v-6a3 3 0 0 1 3-3h4zm-3.5 8v3.5h3V15zm6 0v3.5h3V15z";
+
+/** An avatar with its name. */
+export function PlayerTag({ person, you }: { person: Someone; you?: boolean }) {
+  return (
+    <span className="ph-player">
+      <Avatar person={person} size={24} />
+      <bdi>{person.name}</bdi>
+      {you && <Badge>you</Badge>}
+    </span>
+  );
+}
+
+export function Badge({ tone, children }: { tone?: "good" | "warn" | "bad"; children: ReactNode }) {
+  return <span className={classes("ph-badge", tone && `ph-${tone}`)}>{children}</span>;
+}
+
+export function Spinner({ label }: { label: string }) {
+  return (
+    <div className="ph-spinner" role="status">
+      <span aria-hidden="true">
+        <i />
+        <i />
+        <i />
+      </span>
+      {label}
+    </div>
+  );
+}
+
+/** A message that takes the place of a page or a view, with its buttons as children. */
+export function Notice({ title, text, children }: { title: string; text?: string; children?: ReactNode }) {
+  return (
+    <div className="ph-notice" role="alert">
+      <svg viewBox="0 0 48 30" width="144" height="90" aria-hidden="true">
+        <ellipse cx="24" cy="26" rx="19" ry="2.5" fill="var(--ph-sunken)" />
+        <path
+          d={PAWN}
+          fill="var(--ph-accent)"
+          transform="translate(24 18) rotate(-100) scale(1.3) translate(-16 -16)"
+        />
+        <path d="m12 8-2-3m8 1.5V3m6 5 2-3" stroke="var(--ph-gold)" strokeWidth="1.5" strokeLinecap="round" />
+      </svg>
+      <h2>{title}</h2>
+      {text && <p>{text}</p>}
+      <div className="ph-row">{children}</div>
+    </div>
+  );
+}
+
+/** 75 seconds as "1:15". */
+export function formatSeconds(seconds: number): string {
+  const whole = Math.max(0, Math.floor(seconds));
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
