@@ -1,0 +1,1 @@
+"""Games, slices, rooms and replication. Nothing here does I/O, awaits, or reads a clock."""

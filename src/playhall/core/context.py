@@ -1,0 +1,82 @@
+"""What a game's functions are handed to read the room with."""
+
+from collections.abc import Mapping
+from random import Random
+from typing import Any, overload
+
+from playhall.core.declarations import PlayerId
+from playhall.core.members import Members, members
+from playhall.core.slices import AnySlice, PrivateSlice, RoomState, S, Slice
+
+
+class Reader:
+    """The room's state alone. Deadlines, jobs and teams are derived from it."""
+
+    __slots__ = ("_state",)
+
+    def __init__(self, state: RoomState) -> None:
+        self._state = state
+
+    @overload
+    def __getitem__(self, key: Slice[S]) -> S: ...
+    @overload
+    def __getitem__(self, key: tuple[PrivateSlice[S], str]) -> S: ...
+    @overload
+    def __getitem__(self, key: PrivateSlice[S]) -> Mapping[str, S]: ...
+    def __getitem__(self, key: Any) -> Any:
+        """`room[slice]`, or `room[private, owner]`. `room[private]` has the copies that are not blank."""
+        if type(key) is tuple:
+            return key[0].copy_in(self._state, key[1])
+        return self._state[key.name]
+
+    @property
+    def members(self) -> Members:
+        return self[members]
+
+    @property
+    def seats(self) -> tuple[PlayerId, ...]:
+        """The seated players, in order."""
+        return self[members].seats
+
+    def after(self, player: PlayerId) -> PlayerId:
+        """The player in the next seat round the table; the first, for someone who has no seat."""
+        seats = self.seats
+        return seats[(seats.index(player) + 1) % len(seats)] if player in seats else seats[0]
+
+
+class Room(Reader):
+    """What timers, lifecycle handlers and server commands get: state, the clock and chance."""
+
+    __slots__ = ("now", "random")
+    now: float
+    random: Random
+
+
+class Context(Room):
+    """What a command's handler gets: the room, and the player who asks."""
+
+    __slots__ = ("player",)
+    player: PlayerId
+
+
+class BotView:
+    """What a bot gets: its own seat's view, where a private slice is its own copy."""
+
+    def __init__(self, view: RoomState, player: PlayerId, random: Random) -> None:
+        self._view = view
+        self.player = player
+        self.random = random
+
+    def __getitem__(self, key: AnySlice[S]) -> S:
+        if key.visibility == "server":
+            raise KeyError(f"A bot cannot see the server slice `{key.name}`.")
+        value: S = self._view[key.name]
+        return value
+
+    @property
+    def members(self) -> Members:
+        return self[members]
+
+    @property
+    def seats(self) -> tuple[PlayerId, ...]:
+        return self[members].seats

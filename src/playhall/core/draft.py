@@ -1,0 +1,69 @@
+"""A command in progress: it runs a handler against a copy of the state, and collects what it did."""
+
+from collections.abc import Iterable
+from random import Random
+from typing import Any
+
+import msgspec
+from msgspec import Raw
+
+from playhall.core.codec import encode
+from playhall.core.context import Context
+from playhall.core.declarations import Addressed, PlayerId
+from playhall.core.entries import LoggedAction
+from playhall.core.reduction import Changed, Effect, reduce_action
+from playhall.core.rules import Rules
+from playhall.core.slices import RoomState
+
+ACTIONS_PER_COMMAND_MAX = 10_000
+
+
+class Draft(Context):
+    """Nothing of it reaches the room unless all of it works."""
+
+    __slots__ = ("_count", "changed", "effects", "logged", "transient_changed", "transient_effects")
+
+    def __init__(self, state: RoomState, now: float, random: Random, player: PlayerId | None) -> None:
+        self._state = state
+        self.now = now
+        self.random = random
+        if player is not None:
+            self.player = player
+        self.changed: Changed = {}
+        self.effects: list[Effect] = []
+        self.logged: list[LoggedAction] = []
+        self.transient_changed: Changed = {}
+        self.transient_effects: list[Effect] = []
+        self._count = 0
+
+    def perform(self, rules: Rules, yielded: Iterable[Any] | None, hooks: bool, careful: bool) -> None:
+        for action in yielded or ():
+            to = None
+            if type(action) is Addressed:
+                to, action = action
+            rule = rules.actions.get(type(action))
+            if rule is None:
+                raise TypeError(
+                    f"A handler yielded {type(action).__name__}, which is not one of this game's actions. "
+                    "Give the action a reducer, or decorate its class with @game.action."
+                )
+            self._count += 1
+            if self._count > ACTIONS_PER_COMMAND_MAX:
+                raise RuntimeError(f"One command yielded more than {ACTIONS_PER_COMMAND_MAX} actions.")
+            # Reducers get the action as read back, which is what replay will give them.
+            args = encode(action)
+            try:
+                action = rule.decode(args)
+            except msgspec.ValidationError as error:
+                raise TypeError(f"The action {rule.name} does not match its declaration: {error}") from None
+            if rule.transient:
+                effect = reduce_action(self._state, rule, action, to, self.transient_changed, careful)
+                # A tick merges many changes, so the actions behind them are told only when addressed.
+                if to is not None:
+                    self.transient_effects.append(effect)
+            else:
+                self.effects.append(reduce_action(self._state, rule, action, to, self.changed, careful))
+                self.logged.append(LoggedAction(rule.name, Raw(args), to))
+            if hooks:
+                for hook in rule.hooks:
+                    self.perform(rules, hook(self, action), hooks, careful)

@@ -1,0 +1,242 @@
+"""`Game`: the object that an author declares a game on."""
+
+import re
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import PurePath
+from typing import Any, Literal, TypeVar, overload
+
+import msgspec
+
+from playhall.core.codec import decoder, encode, to_json
+from playhall.core.context import BotView, Reader, Room
+from playhall.core.declarations import Action, Actions, Command, DeclarationError, Refused, ServerCommand
+from playhall.core.members import Configured
+from playhall.core.membership import add_membership
+from playhall.core.rules import (
+    BotRule,
+    JobRule,
+    Rules,
+    TimerRule,
+    Upcaster,
+    annotated_kinds,
+    checked_decoder,
+    parameter_types,
+)
+from playhall.core.slices import A, AnySlice, PrivateSlice, S, Slice, TeamOf
+
+HandlerT = TypeVar("HandlerT", bound=Callable[[Any, Any], Actions | None])
+TimerT = TypeVar("TimerT", bound=Callable[[Room], Actions | None])
+BotT = TypeVar("BotT", bound=Callable[[BotView], Command | None])
+UpgradeT = TypeVar("UpgradeT", bound=Callable[[dict[str, Any]], dict[str, Any]])
+SliceT = TypeVar("SliceT", bound=AnySlice[Any])
+JobT = TypeVar("JobT", bound=Callable[[Any], ServerCommand])
+
+
+class Game:
+    """A game's rules and how it is offered.
+
+    `seats` is a number or (fewest, most). With `start="auto"` the game starts once enough seated
+    players are online; with "ready", once they have all sent `Start`. `rematch` lets them start it
+    again after the end. `queue` and `table` put a matchmaking queue and a public, ownerless room in
+    the lobby. `view` is an ES module, relative to the file that makes the game. A member who stays
+    offline for `grace_seconds` has left.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        seats: int | tuple[int, int],
+        title: str | None = None,
+        summary: str = "",
+        view: str | PurePath | None = None,
+        start: Literal["auto", "ready"] = "auto",
+        late_join: bool = False,
+        rematch: bool = False,
+        queue: bool = False,
+        table: bool = False,
+        grace_seconds: float = 60.0,
+        version: int = 1,
+    ) -> None:
+        if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,63}", name):
+            raise DeclarationError(f"A game's name is made of a-z, 0-9, - and _, unlike {name!r}.")
+        self.seats = (seats, seats) if isinstance(seats, int) else seats
+        if len(self.seats) != 2 or not 1 <= self.seats[0] <= self.seats[1]:
+            raise DeclarationError(f"`seats` is a number or (fewest, most) from 1 up, not {seats!r}.")
+        if start not in ("auto", "ready"):
+            raise DeclarationError(f'`start` is "auto" or "ready", not {start!r}.')
+        self.name = name
+        self.title = title or re.sub("[-_]", " ", name).title()
+        self.summary = summary
+        declared_in = sys._getframe(1).f_globals.get("__file__", "")
+        self.view = None if view is None else PurePath(declared_in).parent / view
+        self.start = start
+        self.late_join = late_join
+        self.rematch = rematch
+        self.queue = queue
+        self.table = table
+        self.grace_seconds = grace_seconds
+        self.version = version
+        self.settings_slice: Slice[Any] | None = None
+        self.presets: Mapping[str, Mapping[str, Any]] = {}
+        self.source: str | None = None  # What `load_game` found it by, so that a worker can too.
+        self.rules = Rules()
+        add_membership(self)
+
+    def common(self, kind: type[S], *, transient: bool = False) -> Slice[S]:
+        """A slice that everyone sees. A transient one is not stored, and is sent once per tick."""
+        return self._add(Slice(kind, "common", transient, self.rules))
+
+    def private(
+        self, kind: type[S], *, team: TeamOf | None = None, transient: bool = False
+    ) -> PrivateSlice[S]:
+        """A slice with a copy per player; or per team, given a function from (room, player) to a team."""
+        piece = PrivateSlice(kind, "private", transient, self.rules)
+        piece.team_of = team
+        return self._add(piece)
+
+    def server(self, kind: type[S], *, transient: bool = False) -> Slice[S]:
+        """A slice that never leaves the server."""
+        return self._add(Slice(kind, "server", transient, self.rules))
+
+    def _add(self, piece: SliceT) -> SliceT:
+        self.rules.add_slice(piece)
+        return piece
+
+    def settings(self, kind: type[S], *, presets: Mapping[str, Mapping[str, Any]] | None = None) -> Slice[S]:
+        """The common slice that a room is created with, and that `Configured` changes.
+
+        Each preset is a button in the lobby, which makes a room with those values.
+        """
+        if self.settings_slice is not None:
+            raise DeclarationError("A game has one settings slice. Put all settings in one class.")
+        piece = self.settings_slice = self.common(kind)
+
+        def configure(state: Any, action: Configured) -> Any:
+            return decoder(kind)(encode({**to_json(state), **action.values}))
+
+        piece.reducer(configure)
+        self.presets = presets or {}
+        for label, values in self.presets.items():
+            try:
+                self.complete_settings(values)
+            except Refused as refusal:
+                raise DeclarationError(f"The preset {label!r} is not valid. {refusal.message}") from None
+        return piece
+
+    def complete_settings(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """The values over the defaults. Raises `Refused` if one is unknown or out of range."""
+        if self.settings_slice is None:
+            if values:
+                raise Refused("bad_settings", f"{self.title} has no settings.")
+            return {}
+        try:
+            return dict(to_json(decoder(self.settings_slice.kind)(encode(dict(values)))))
+        except msgspec.ValidationError as error:
+            raise Refused("bad_settings", f"Settings of {self.title}: {error}") from None
+
+    def action(self, kind: type[A]) -> type[A]:
+        """Declare an action that has no reducer, such as a signal sent with `to`."""
+        self.rules.action(kind)
+        return kind
+
+    @overload
+    def command(self, handle: HandlerT, /) -> HandlerT: ...
+    @overload
+    def command(
+        self, /, *, spectators: bool = False, anytime: bool = False, transient: bool = False
+    ) -> Callable[[HandlerT], HandlerT]: ...
+    def command(
+        self,
+        handle: Any = None,
+        /,
+        *,
+        spectators: bool = False,
+        anytime: bool = False,
+        transient: bool = False,
+    ) -> Any:
+        """Handle the command that the function's second parameter names.
+
+        Only seated players may send it, and only during play, unless it is open to `spectators` or
+        allowed `anytime`. A `transient` command is neither acknowledged nor sent again.
+        """
+
+        def declare(handle: HandlerT) -> HandlerT:
+            self.rules.add_command(handle, spectators, anytime, transient)
+            return handle
+
+        return declare if handle is None else declare(handle)
+
+    def on(self, handle: HandlerT) -> HandlerT:
+        """Run a handler right after each action of the type that it names, such as `Started` or `Left`.
+
+        What it yields is part of the same command. Replay does not run it.
+        """
+        for kind in annotated_kinds(handle, "room, action: SomeAction", Action):
+            self.rules.action(kind).hooks.append(handle)
+        return handle
+
+    def timer(self, deadline: Callable[[Reader], float | None]) -> Callable[[TimerT], TimerT]:
+        """Run a handler when the room's clock reaches a deadline. It must move or clear that deadline."""
+
+        def declare(handle: TimerT) -> TimerT:
+            parameter_types(handle, "room")
+            self.rules.timers.append(TimerRule(handle.__name__, deadline, handle))
+            return handle
+
+        return declare
+
+    def job(self, wanted: Callable[[Reader], object], *, seconds: float = 30.0) -> Callable[[JobT], JobT]:
+        """Run a slow function in a worker process whenever `wanted` gives a new input other than None.
+
+        It returns a `ServerCommand`, which is dropped if the input has changed meanwhile.
+        """
+
+        def declare(run: JobT) -> JobT:
+            name = run.__name__
+            (kind,) = parameter_types(run, "request: SomeType")
+            if kind is None:
+                raise DeclarationError(f"Annotate the job's parameter: `def {name}(request: SomeType)`.")
+            if name in self.rules.jobs:
+                raise DeclarationError(f"This game already has a job named `{name}`. Rename one.")
+            checked_decoder(kind)
+            self.rules.jobs[name] = JobRule(name, wanted, run, kind, seconds)
+            return run
+
+        return declare
+
+    def bot(
+        self,
+        level: str,
+        *,
+        when: Callable[[BotView], object],
+        pause_seconds: float = 0.6,
+        seconds: float = 10.0,
+    ) -> Callable[[BotT], BotT]:
+        """Offer a bot. Whenever `when` holds during play, the function picks its command, as a job."""
+
+        def declare(choose: BotT) -> BotT:
+            parameter_types(choose, "view")
+            self.rules.bots[level] = BotRule(level, when, choose, pause_seconds, seconds)
+            return choose
+
+        return declare
+
+    def upcast(
+        self, name: str, *, version: int, renamed_to: str | None = None
+    ) -> Callable[[UpgradeT], UpgradeT]:
+        """Bring the JSON of an action or slice, as `version` stored it, forward to the next version."""
+        if not 1 <= version < self.version:
+            raise DeclarationError(
+                f"An upcaster from version {version} needs Game(version={version + 1}) or later."
+            )
+
+        def declare(upgrade: UpgradeT) -> UpgradeT:
+            self.rules.upcasters[version, name] = Upcaster(upgrade, renamed_to or name)
+            return upgrade
+
+        return declare
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name}>"

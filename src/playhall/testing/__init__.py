@@ -1,0 +1,5 @@
+"""Test a game's rules with a fake clock and a seed, and no server."""
+
+from playhall.testing.room import GameFault, Player, TestRoom
+
+__all__ = ["GameFault", "Player", "TestRoom"]
