@@ -1,0 +1,87 @@
+"""Finding a game by its installed name, or as a file, a folder or a module."""
+
+import importlib
+import importlib.util
+import sys
+from difflib import get_close_matches
+from importlib.metadata import entry_points
+from pathlib import Path
+from types import ModuleType
+from zlib import crc32
+
+from playhall.core.game import Game
+
+_FOLDER_ENTRIES = ("__init__.py", "game.py", "rules.py")
+_loaded: dict[str, Game] = {}
+
+
+class GameNotFound(Exception):
+    pass
+
+
+def installed_games() -> dict[str, str]:
+    """Module names by game name: the bundled games, and any other in the `playhall.games` group."""
+    return {point.name: point.module for point in entry_points(group="playhall.games")}
+
+
+def load_game(source: str) -> Game:
+    """The one `Game` that the source makes. Errors in the game's own code pass through."""
+    if source not in _loaded:
+        path = Path(source).expanduser()
+        installed = installed_games()
+        is_code = path.is_file() or any((path / entry).is_file() for entry in _FOLDER_ENTRIES)
+        if is_code or (path.is_dir() and source.lower() not in installed):
+            module, found_by = _import_path(path.resolve()), str(path.resolve())
+        else:
+            found_by = installed.get(source.lower(), source)
+            module = _import_module(found_by, list(installed))
+        games = {id(value): value for value in vars(module).values() if isinstance(value, Game)}
+        if len(games) != 1:
+            raise GameNotFound(f"{source} must make exactly one Game(...), and it makes {len(games)}.")
+        (game,) = games.values()
+        game.source = found_by
+        _loaded[source] = game
+    return _loaded[source]
+
+
+def _import_module(name: str, installed: list[str]) -> ModuleType:
+    if all(part.isidentifier() for part in name.split(".")) and not name.endswith(".py"):
+        if "" not in sys.path:
+            sys.path.append("")
+        try:
+            return importlib.import_module(name)
+        except ModuleNotFoundError as error:
+            if not f"{name}.".startswith(f"{error.name}."):
+                raise
+    close = get_close_matches(name.lower(), installed, n=1)
+    hint = f"Did you mean {close[0]}?" if close else f"Installed games: {', '.join(sorted(installed))}."
+    raise GameNotFound(f"There is no game, file, folder or module named {name!r}. {hint}")
+
+
+def _import_path(path: Path) -> ModuleType:
+    if path.is_dir():
+        names = (*_FOLDER_ENTRIES, f"{path.name}.py")
+        entry = next((path / name for name in names if (path / name).is_file()), None)
+        if entry is None:
+            raise GameNotFound(f"{path} has no {', '.join(names[:-1])} or {names[-1]}.")
+        path = entry
+    if path.suffix != ".py":
+        raise GameNotFound(f"{path} is not a Python file.")
+    named = path.parent if path.name == "__init__.py" else path.with_suffix("")
+    if str(named.parent) not in sys.path:
+        sys.path.append(str(named.parent))
+    # Its natural name lets the game's other files import it, unless something else has that name.
+    name = named.name
+    natural = importlib.util.find_spec(name) if name.isidentifier() and name != "__main__" else None
+    if natural is None or natural.origin is None or Path(natural.origin).resolve() != path:
+        name = f"playhall_game_{crc32(bytes(path)):08x}"
+    if name not in sys.modules:
+        spec = importlib.util.spec_from_file_location(name, path)
+        assert spec is not None and spec.loader is not None
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+        try:
+            spec.loader.exec_module(sys.modules[name])
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]

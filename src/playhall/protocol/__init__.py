@@ -1,0 +1,1 @@
+"""The wire messages, and the schemas and TypeScript types made from declarations."""

@@ -1,0 +1,110 @@
+"""Every message on the wire, declared once. Both clients' checks and types come from here."""
+
+import re
+from typing import Annotated, Any, TypeAlias
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+
+from playhall.core.codec import decoder, encode
+from playhall.core.declarations import PlayerId, Refused
+from playhall.core.members import Color
+from playhall.core.replication import Update as Update
+
+CommandId: TypeAlias = Annotated[int, Meta(ge=0, le=2**53 - 1)]
+Token: TypeAlias = Annotated[str, Meta(max_length=8192)]
+WantedName: TypeAlias = Annotated[str, Meta(max_length=200)]
+
+
+class Message(Struct, tag_field="t", gc=False):
+    pass
+
+
+class Hello(Message, tag="hello", omit_defaults=True):
+    tab: Annotated[str, Meta(min_length=1, max_length=64)]
+    token: Token | None = None
+    watch: bool = False
+    name: WantedName | None = None
+    color: Color | None = None
+
+
+class CommandMessage(Message, tag="command", omit_defaults=True):
+    name: str
+    args: Annotated[Raw, Meta(extra_json_schema={"type": "object"})] = msgspec.field(
+        default_factory=lambda: Raw(b"{}")
+    )
+    id: CommandId | None = None  # Only a transient command may go without.
+
+
+class Ping(Message, tag="ping"):
+    pass
+
+
+class Welcome(Message, tag="welcome"):
+    token: str
+    you: PlayerId
+    at: float
+    state: dict[str, Any]
+
+
+class Ack(Message, tag="ack"):
+    id: CommandId
+
+
+class Refusal(Message, tag="refused"):
+    id: CommandId | None
+    code: str
+    message: str
+
+
+class Bye(Message, tag="bye"):
+    code: str
+    message: str
+    retry: bool
+
+
+class Pong(Message, tag="pong"):
+    at: float
+
+
+class Waiting(Message, tag="waiting"):
+    token: str
+    position: int
+
+
+class Matched(Message, tag="matched"):
+    room: str
+
+
+ClientMessage: TypeAlias = Hello | CommandMessage | Ping
+ServerMessage: TypeAlias = Welcome | Update | Ack | Refusal | Bye | Pong | Waiting | Matched
+
+decode_client_message = decoder(ClientMessage)
+decode_server_message = decoder(ServerMessage)
+UNREADABLE = (msgspec.DecodeError, RecursionError, UnicodeError)
+
+
+def checked(message: Message) -> bytes:
+    """A message's JSON, read back first so that its sender finds a mistake before its receiver does."""
+    data = encode(message)
+    decoder(type(message))(data)
+    return data
+
+
+class _Numbered(Struct):
+    id: CommandId
+
+
+def refusal_of_unreadable(data: bytes | str, error: Exception) -> Refusal:
+    try:
+        command_id = decoder(_Numbered)(data).id
+    except UNREADABLE:
+        command_id = None
+    return Refusal(command_id, "bad_message", f"That message could not be read: {str(error)[:200]}")
+
+
+def room_name(typed: str) -> str:
+    """The stored form of a room's name. Raises `Refused`."""
+    if not re.fullmatch(r"[A-Za-z0-9_-]{2,64}", typed):
+        raise Refused("bad_room_name", "A room's name is 2 to 64 letters, digits, hyphens or underscores.")
+    return typed.lower()

@@ -1,0 +1,70 @@
+"""JSON Schema (2020-12) for a game's declarations and for the wire messages."""
+
+import typing
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from playhall.core.frozen_map import Map
+from playhall.core.game import Game
+from playhall.protocol.messages import ClientMessage, ServerMessage
+
+Schema = dict[str, Any]
+Sections = Mapping[str, Mapping[str, Any]]
+
+
+def game_schema(game: Game) -> Schema:
+    """What a client may send, hear and see. Server slices and server commands are left out."""
+    transient = [name for name, rule in game.rules.commands.items() if rule.transient]
+    return {"name": game.name, **_schema_of(_game_sections(game)), "transient": transient}
+
+
+def protocol_schema() -> Schema:
+    """The wire messages by their `t`, and what is built into every game."""
+    messages = {
+        side: {kind.__struct_config__.tag: kind for kind in typing.get_args(union)}
+        for side, union in (("client", ClientMessage), ("server", ServerMessage))
+    }
+    return _schema_of({**messages, **_game_sections(Game("builtin", seats=1))})
+
+
+def _game_sections(game: Game) -> Sections:
+    rules = game.rules
+    return {
+        "state": {name: piece.kind for name, piece in rules.slices.items() if piece.visibility != "server"},
+        "commands": {name: rule.kind for name, rule in rules.commands.items()},
+        "actions": {name: rule.kind for name, rule in rules.actions_by_name.items()},
+    }
+
+
+def _schema_of(sections: Sections) -> Schema:
+    kinds = [kind for section in sections.values() for kind in section.values()]
+    maps: list[Any] = []
+
+    def placeholder(kind: type) -> Schema:
+        if not issubclass(kind, Map):
+            raise NotImplementedError
+        if kind.plain_type not in maps:
+            maps.append(kind.plain_type)
+        return {"$map": maps.index(kind.plain_type)}
+
+    # Each pass may find maps whose values hold further maps.
+    known = -1
+    while known != len(maps):
+        known = len(maps)
+        schemas, definitions = msgspec.json.schema_components([*kinds, *maps], schema_hook=placeholder)
+
+    def resolve(node: Any) -> Any:
+        if isinstance(node, list):
+            return [resolve(item) for item in node]
+        if not isinstance(node, dict):
+            return node
+        if "$map" in node:
+            node = {**schemas[len(kinds) + node["$map"]], **node}
+            del node["$map"]
+        return {key: resolve(value) for key, value in node.items()}
+
+    in_order = iter(schemas)
+    named = {title: {name: next(in_order) for name in section} for title, section in sections.items()}
+    return {"$defs": resolve(definitions), **named}
