@@ -1,3 +1,6 @@
+/** A longer token is cut, so that the server refuses it as it does any other bad one. */
+const TOKEN_LENGTH_MAX = 8192;
+
 export interface Profile {
   name?: string;
   color?: string;
@@ -15,7 +18,7 @@ export class Identity {
   }
 
   get token(): string | null {
-    return this.#read("token");
+    return this.#read("token")?.slice(0, TOKEN_LENGTH_MAX) ?? null;
   }
 
   set token(token: string | null) {
@@ -23,7 +26,11 @@ export class Identity {
   }
 
   get profile(): Profile {
-    return { name: this.#read("name") ?? undefined, color: this.#read("color") ?? undefined };
+    // Whatever was left in storage must not keep the visitor out.
+    return {
+      name: this.#read("name")?.slice(0, 100),
+      color: this.#read("color")?.match(/^#[\da-f]{6}$/i)?.[0],
+    };
   }
 
   set profile({ name, color }: Profile) {

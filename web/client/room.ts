@@ -1,6 +1,7 @@
 import { RoomClock } from "./clock";
 import { fetchSchema, type Visit } from "./http";
 import { Link } from "./link";
+import type { Patch } from "./patch";
 import { Checker, type GameSchema } from "./schema";
 import type { Session } from "./session";
 import { Signal } from "./signal";
@@ -19,7 +20,7 @@ export interface RoomOptions extends Visit {
 
 interface Unanswered {
   name: string;
-  args: object;
+  args: Record<string, unknown>;
   answer(answer: Answer): void;
 }
 
@@ -110,7 +111,8 @@ export class RoomClient<G extends GameTypes = AnyGame> implements Session<G> {
       }
       this.store.welcome(message.state, message.you, message.at);
     } else if (message.t === "update") {
-      this.store.update({ ...message, actions: message.actions.filter((action) => this.#isSound(action)) });
+      const actions = message.actions.filter((action) => this.#isSound(action));
+      this.store.update({ at: message.at, actions, patch: message.patch as Patch });
     } else if (message.t === "ack") this.#settle(message.id, { ok: true });
     else if (message.t === "refused") {
       const problem = { code: message.code, message: message.message };

@@ -1,26 +1,8 @@
 /** The shapes that views and the client share. */
 
-export interface Person {
-  name: string;
-  color: string;
-  online: boolean;
-  bot: string | null;
-  owner: boolean;
-  ready: boolean;
-  account: boolean;
-  offline_at: number | null;
-}
+import type { Members } from "./generated/protocol";
 
-export interface Members {
-  people: Record<string, Person>;
-  seats: string[];
-  phase: "waiting" | "playing" | "finished";
-  winners: string[];
-  round: number;
-  matched: boolean;
-  owned: boolean;
-  listed: boolean;
-}
+export type { Member as Person, Members } from "./generated/protocol";
 
 /** What `playhall schema --typescript` generates as `Game`. */
 export interface GameTypes {

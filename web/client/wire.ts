@@ -1,25 +1,26 @@
-import type { Patch } from "./patch";
-import type { Action } from "./types";
+/** Messages on the socket, checked in both directions against the schema that the server's types generate. */
+import type { ClientMessage, ServerMessage } from "./generated/protocol";
+import { $defs, client, server } from "./generated/protocol.schema.json";
+import { Checker, type Schema } from "./schema";
 
-export type ServerMessage =
-  | { t: "welcome"; token: string; you: string; at: number; state: object }
-  | { t: "update"; at: number; actions: Action[]; patch: Patch }
-  | { t: "ack"; id: number }
-  | { t: "refused"; id: number | null; code: string; message: string }
-  | { t: "pong"; at: number }
-  | { t: "bye"; code: string; message: string; retry: boolean }
-  | { t: "waiting"; token: string; position: number }
-  | { t: "matched"; room: string };
+export type { ClientMessage, ServerMessage };
 
-export type ClientMessage =
-  | { t: "hello"; token: string | null; tab: string; watch: boolean; name?: string; color?: string }
-  | { t: "command"; id?: number; name: string; args: object }
-  | { t: "ping" };
+const definitions = $defs as unknown as Record<string, Schema>;
+const outgoing = new Checker(definitions, client);
+const incoming = new Checker(definitions, server);
 
 export function encode(message: ClientMessage): string {
-  return JSON.stringify(message);
+  const text = JSON.stringify(message);
+  const fault = outgoing.fault(message.t, JSON.parse(text));
+  if (fault) throw new Error(`This message breaks the protocol, and is not sent. ${fault}`);
+  return text;
 }
 
+/** Null for a kind of message that a later server has added. */
 export function decode(text: string): ServerMessage | null {
-  return JSON.parse(text);
+  const message = JSON.parse(text);
+  if (!incoming.knows(message.t)) return null;
+  const fault = incoming.fault(message.t, message);
+  if (fault) throw new Error(`The server sent a message that breaks the protocol. ${fault}`);
+  return message;
 }

@@ -2,6 +2,8 @@
 import { createContext, useContext, useEffect, useEffectEvent } from "react";
 
 export interface Page {
+  /** How the game was declared. */
+  game?: { seats: [least: number, most: number]; rematch: boolean };
   /** Shows a short message for a few seconds. */
   toast(text: string): void;
   /** Tells screen readers. */

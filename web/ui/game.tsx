@@ -32,9 +32,25 @@ export function PlayAgain() {
   const { live } = useSession();
   const members = useMembers();
   const you = useYou();
-  if (!live || members.phase !== "finished") return null;
+  const { game, go } = usePage();
+  if (!live || !game || members.phase !== "finished") return null;
   if (!members.seats.includes(you)) return null;
-  return members.matched ? <Requeue /> : <Rematch />;
+  if (members.matched) return <Requeue />;
+  if (!game.rematch)
+    return (
+      <div className="ph-again">
+        <Button kind="primary" onClick={() => go("")}>
+          Back to the lobby
+        </Button>
+      </div>
+    );
+  if (members.seats.length >= game.seats[0]) return <Rematch />;
+  return (
+    <div className="ph-again">
+      <InviteButton />
+      <p className="ph-muted">A rematch needs another player.</p>
+    </div>
+  );
 }
 
 function Rematch() {

@@ -1,0 +1,145 @@
+import {
+  Avatar,
+  Badge,
+  Countdown,
+  classes,
+  hooksFor,
+  type Person,
+  PlayAgain,
+  useAnnounce,
+  usePage,
+  useTitle,
+} from "playhall";
+import { useRef } from "react";
+import { Grid, type Mark, MarkArt, squareName } from "./board";
+import type { Game } from "./types";
+import "./view.css";
+
+type State = Game["state"];
+
+const { useRoom, useAction, useSession } = hooksFor<Game>();
+
+export const layout = "wide";
+
+export default function TicTacToe() {
+  const { state, confirmed, you, room, send, members } = useRoom();
+  const { live } = useSession();
+  const { announce } = usePage();
+  const { board } = state;
+  const mine = (["x", "o"] as const).find((mark) => board[mark] === you) ?? null;
+  const myTurn = board.turn === you;
+
+  // Someone who leaves drops out of the members, but their name still belongs on this board.
+  const met = useRef<Record<string, Person>>({});
+  Object.assign(met.current, members.people);
+  const nameOf = (id: string | null | undefined) => met.current[id ?? ""]?.name ?? "The other player";
+
+  const [headline, detail] = describe(state, you, nameOf);
+  useTitle(myTurn && "Your turn");
+  useAnnounce(`${headline} ${detail}`);
+  useAction(
+    "Placed",
+    (placed) => placed && announce(`${placed.mark.toUpperCase()}: ${squareName(placed.cell)}.`),
+  );
+
+  function place(cell: number) {
+    if (mine) send("Place", { cell }, { predict: (before) => withMark(before, cell, mine) });
+  }
+
+  const seat = (mark: Mark) => {
+    const id = board[mark];
+    return (
+      <Seat
+        mark={mark}
+        person={met.current[id ?? ""]}
+        relation={mine && (mark === mine ? "you" : "rival")}
+        gone={id !== null && !members.seats.includes(id)}
+        active={id !== null && (board.turn === id || members.winners.includes(id))}
+      />
+    );
+  };
+
+  return (
+    <div className="ttt">
+      <div className="ttt-table">
+        <div className="ttt-seats">
+          {seat(mine ?? "x")}
+          {seat(mine === "o" ? "x" : "o")}
+        </div>
+        <div className="ttt-status">
+          <h2>{headline}</h2>
+          <Countdown deadline={board.deadline} />
+          {detail && <p className="ph-muted">{detail}</p>}
+        </div>
+        <Grid
+          board={board}
+          confirmed={confirmed.board.cells}
+          playing={myTurn && live ? mine : null}
+          onPlace={place}
+        />
+        <PlayAgain />
+        <p className="ttt-id ph-muted">
+          {!members.seats.includes(you) && "You are watching · "}
+          Game <code>{room}</code>
+          {members.round > 1 && ` · round ${members.round}`}
+        </p>
+      </div>
+    </div>
+  );
+}
+
+/** The mark shows and the turn passes before the server has answered. */
+function withMark(state: State, cell: number, mark: Mark): State {
+  const { board } = state;
+  if (board.ending) return state;
+  const cells = board.cells.map((old, at) => (at === cell ? (old ?? mark) : old));
+  return { ...state, board: { ...board, cells, turn: mark === "x" ? board.o : board.x, deadline: null } };
+}
+
+function describe(
+  { board, members }: State,
+  you: string,
+  nameOf: (id?: string | null) => string,
+): [string, string] {
+  const [winner] = members.winners;
+  const loser = winner === board.x ? board.o : board.x;
+  const result = winner === you ? "You win!" : `${nameOf(winner)} wins`;
+  switch (board.ending) {
+    case null:
+      return [board.turn === you ? "Your turn" : `${nameOf(board.turn)}’s turn`, ""];
+    case "draw":
+      return ["It’s a draw", "Every square is taken."];
+    case "line":
+      return [result, "Three in a row."];
+    case "left":
+      return [winner ? result : "Game over", `${nameOf(board.x && loser)} left the game.`];
+    case "timeout":
+      if (board.x === null && winner === you) return [result, "Your rival never arrived."];
+      if (board.x === null) return [winner ? result : "Game over", "Not everyone arrived in time."];
+      return [result, `${loser === you ? "You" : nameOf(loser)} ran out of time.`];
+  }
+}
+
+function Seat(props: {
+  mark: Mark;
+  person?: Person;
+  relation: string | null;
+  gone: boolean;
+  active: boolean;
+}) {
+  const { mark, person, relation, gone, active } = props;
+  const away = person && !person.online && !person.bot;
+  return (
+    <div className={classes("ttt-seat", `ttt-${mark}`, active && "ttt-active")}>
+      <Avatar person={person} size={36} />
+      <span className="ttt-who">
+        <bdi>{person?.name ?? "Nobody"}</bdi>
+        <span className="ph-muted">
+          {gone || away ? <Badge tone="warn">{gone ? "left" : "offline"}</Badge> : relation}
+          <span className="ph-hidden"> plays {mark.toUpperCase()}</span>
+        </span>
+      </span>
+      <MarkArt mark={mark} />
+    </div>
+  );
+}

@@ -1,0 +1,102 @@
+"""Chromium, and the checks that every page must pass."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import Page
+
+ROOT = Path(__file__).parents[2]
+AXE = ROOT / "node_modules/axe-core/axe.min.js"
+WAIT_MS = 30_000
+DESKTOP = {"viewport": {"width": 1440, "height": 900}}
+PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+CHROMIUM_FLAGS = [
+    "--enable-unsafe-swiftshader",  # WebGL without a graphics card
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+]
+# What Chromium itself logs while a server is down.
+CONNECTION_ERRORS = r"WebSocket connection to .* failed|net::ERR_"
+
+
+def find_chromium():
+    names = [os.environ.get("PLAYHALL_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
+    for name in names:
+        if name and (path := shutil.which(name)):
+            return path
+    pytest.fail("Chromium is missing. Run `sudo apt-get install chromium`, or set PLAYHALL_CHROMIUM.")
+
+
+class Players:
+    """Opens pages, each as another person, and collects the errors in their consoles."""
+
+    def __init__(self, browser):
+        self._browser = browser
+        self._contexts = []
+        self._errors = []
+        self._allowed = []
+
+    def __call__(self, url=None, *, name=None, phone=False, dark=False, **context_options) -> Page:
+        """A new person at `url`. Their second tab is `page.context.new_page()`."""
+        options = {"color_scheme": "dark" if dark else "light", **(PHONE if phone else DESKTOP)}
+        context = self._browser.new_context(**options | context_options)
+        self._contexts.append(context)
+        context.set_default_timeout(WAIT_MS)
+        context.on("console", lambda line: self._errors.append(line.text) if line.type == "error" else None)
+        context.on("weberror", lambda thrown: self._errors.append(str(thrown.error)))
+        if name:
+            context.add_init_script(_choose_name(name))
+        page = context.new_page()
+        if url:
+            page.goto(url)
+        return page
+
+    def allow_errors(self, pattern):
+        """Console errors that match this regular expression do not fail the test."""
+        self._allowed.append(pattern)
+
+    def close(self):
+        errors = [text for text in self._errors if not any(re.search(ok, text) for ok in self._allowed)]
+        for context in self._contexts:
+            context.close()
+        assert not errors, f"The browser's console has errors: {errors}"
+
+
+def _choose_name(name):
+    return f"""document.addEventListener("readystatechange", () => {{
+        if (!location.protocol.startsWith("http")) return;
+        const key = `playhall${{new URL(document.baseURI).pathname}}:name`;
+        if (!localStorage.getItem(key)) localStorage.setItem(key, {name!r});
+    }}, {{ once: true }})"""
+
+
+def _finish_animations(page):
+    page.evaluate("""() => {
+        for (const animation of document.getAnimations()) {
+            if (animation.effect.getComputedTiming().endTime !== Infinity) animation.finish();
+        }
+    }""")
+
+
+def assert_accessible(page):
+    """axe-core finds nothing, and the page does not scroll sideways."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text())
+    _finish_animations(page)
+    rules = page.evaluate("axe.run({ resultTypes: ['violations'] }).then(found => found.violations)")
+    faults = [(rule["id"], node["html"], node["failureSummary"]) for rule in rules for node in rule["nodes"]]
+    assert not faults, faults
+    width = page.evaluate("document.documentElement.scrollWidth")
+    assert width <= page.viewport_size["width"], f"The page is {width} px wide"
+
+
+def screenshot(page, name, *, full_page=False):
+    """Saves screenshots/NAME.png, when PLAYHALL_SCREENSHOTS is set."""
+    if os.environ.get("PLAYHALL_SCREENSHOTS"):
+        _finish_animations(page)
+        page.screenshot(path=ROOT / "screenshots" / f"{name}.png", full_page=full_page, caret="initial")

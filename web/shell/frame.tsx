@@ -1,0 +1,164 @@
+/** What surrounds every page: header, banner, toasts, the live region and the tab's title. */
+import { Button, Dialog, Notice, PAWN, type Page, PageContext, type Problem, usePage } from "playhall";
+import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { address, go, pageData } from "./site";
+
+const TOAST_MS = 4500;
+const TOASTS_MAX = 3;
+const plainTitle = document.title;
+const roomLink = location.origin + location.pathname;
+
+export function Frame({ children }: { children: ReactNode }) {
+  const [toasts, setToasts] = useState<{ text: string }[]>([]);
+  const [announcements, setAnnouncements] = useState<{ id: number; text: string }[]>([]);
+  const [flags, setFlags] = useState<{ text: string }[]>([]);
+  const [showsLink, setShowsLink] = useState(false);
+
+  const page = useMemo<Page>(() => {
+    let announced = 0;
+    function toast(text: string) {
+      const shown = { text };
+      setToasts((all) => [...all.filter((other) => other.text !== text), shown].slice(-TOASTS_MAX));
+      setTimeout(() => setToasts((all) => all.filter((other) => other !== shown)), TOAST_MS);
+    }
+    return {
+      go,
+      toast,
+      game: "game" in pageData ? pageData.game : undefined,
+      announce(text) {
+        const id = ++announced;
+        setAnnouncements((all) => [...all.slice(-2), { id, text }]);
+      },
+      flagTitle(text) {
+        const flag = { text };
+        setFlags((all) => [...all, flag]);
+        return () => setFlags((all) => all.filter((other) => other !== flag));
+      },
+      async invite() {
+        try {
+          if ("share" in navigator && matchMedia("(pointer: coarse)").matches) {
+            await navigator.share({ title: plainTitle, url: roomLink });
+          } else {
+            await navigator.clipboard.writeText(roomLink);
+            toast("Link copied. Send it to a friend.");
+          }
+        } catch (error) {
+          // Plain HTTP, as on a home network, has neither sharing nor a clipboard.
+          if ((error as Error).name !== "AbortError") setShowsLink(true);
+        }
+      },
+    };
+  }, []);
+
+  const flag = flags.at(-1)?.text;
+  useEffect(() => {
+    document.title = flag ? `● ${flag} · ${plainTitle}` : plainTitle;
+  }, [flag]);
+
+  return (
+    <PageContext value={page}>
+      {children}
+      <div className="toasts" aria-live="polite">
+        {toasts.map(({ text }) => (
+          <p key={text}>{text}</p>
+        ))}
+      </div>
+      <div className="ph-hidden" aria-live="polite" data-testid="announcements">
+        {announcements.map(({ id, text }) => (
+          <p key={id}>{text}</p>
+        ))}
+      </div>
+      {showsLink && (
+        <Dialog title="Invite a friend" onClose={() => setShowsLink(false)}>
+          <InviteLink />
+        </Dialog>
+      )}
+    </PageContext>
+  );
+}
+
+export function InviteLink() {
+  return (
+    <label className="ph-field invite-link">
+      <span>Anyone with this link can join</span>
+      <input readOnly value={roomLink} onFocus={(event) => event.target.select()} />
+    </label>
+  );
+}
+
+export function Header({ title, children }: { title?: string; children?: ReactNode }) {
+  return (
+    <header className="header">
+      <a className="brand" href={address("")} aria-label="Playhall lobby">
+        <svg viewBox="0 0 32 32" aria-hidden="true">
+          <path d="M3 15a13 13 0 0 1 26 0v13a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2z" fill="#d1402a" />
+          <path d={PAWN} fill="#fff6e6" transform="translate(0 1.5)" />
+        </svg>
+        <span className={title ? "roomy-only" : undefined}>Playhall</span>
+      </a>
+      {title && <h1>{title}</h1>}
+      <div className="header-tools">{children}</div>
+    </header>
+  );
+}
+
+export function ConnectionBanner(props: { lost: boolean; problem?: Problem | null; onRetry?(): void }) {
+  return (
+    <div className="banner-slot" role="status">
+      {props.lost && (
+        <div className="banner ph-warn">
+          <span>
+            <strong>Connection lost.</strong> {props.problem?.message} Reconnecting…
+          </span>
+          {props.onRetry && (
+            <Button small onClick={props.onRetry}>
+              Try now
+            </Button>
+          )}
+        </div>
+      )}
+    </div>
+  );
+}
+
+const FAREWELLS: Record<string, string> = {
+  kicked: "You were removed from this room",
+  left: "You left this room",
+  room_full: "This room is full",
+  replaced: "You are waiting in another tab",
+  guests_off: "Sign in to play",
+  expired_token: "Your sign-in has expired",
+  unknown_game: "There is no such game",
+  bad_room_name: "There is no such room",
+};
+
+/** Why the server will not have us, and the ways on. */
+export function Farewell({ problem }: { problem: Problem | null }) {
+  const { go } = usePage();
+  return (
+    <Notice title={FAREWELLS[problem?.code ?? ""] ?? "That did not work"} text={problem?.message}>
+      <Button kind="primary" onClick={() => go("")}>
+        Back to the lobby
+      </Button>
+      <Button onClick={() => location.reload()}>
+        {problem?.code === "left" ? "Join again" : "Try again"}
+      </Button>
+    </Notice>
+  );
+}
+
+export function DeadEnd({ title, text }: { title: string; text: string }) {
+  return (
+    <>
+      <Header />
+      <main>
+        <h1 className="ph-hidden">Not found</h1>
+        <Notice title={title} text={text}>
+          <a className="ph-button ph-primary" href={address("")}>
+            See all games
+          </a>
+        </Notice>
+      </main>
+    </>
+  );
+}

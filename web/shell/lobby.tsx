@@ -1,0 +1,183 @@
+import {
+  Avatar,
+  Badge,
+  Button,
+  fetchLobby,
+  type GameListing,
+  Icon,
+  type Lobby,
+  type Profile,
+  type RoomListing,
+  Spinner,
+} from "playhall";
+import { useEffect, useState } from "react";
+import { GameIcon, HallArt } from "./art";
+import { ConnectionBanner, Header } from "./frame";
+import { ProfileFields, tidyName } from "./profile";
+import { address, visit } from "./site";
+import { BotButtons, useStart } from "./start";
+
+const REFRESH_MS = 4000;
+const FACES_MAX = 5;
+
+function useLobby(): { lobby: Lobby | null; lost: boolean } {
+  const [lobby, setLobby] = useState<Lobby | null>(null);
+  const [lost, setLost] = useState(false);
+  useEffect(() => {
+    async function refresh() {
+      const latest = await fetchLobby(visit.base).catch(() => null);
+      setLost(!latest);
+      if (latest) setLobby(latest);
+    }
+    const refreshIfSeen = () => document.hidden || refresh();
+    const timer = setInterval(refreshIfSeen, REFRESH_MS);
+    document.addEventListener("visibilitychange", refreshIfSeen);
+    refresh();
+    return () => {
+      clearInterval(timer);
+      document.removeEventListener("visibilitychange", refreshIfSeen);
+    };
+  }, []);
+  return { lobby, lost };
+}
+
+export function LobbyPage({ icons }: { icons: Record<string, string | null> }) {
+  const { lobby, lost } = useLobby();
+  const [profile, setProfile] = useState(visit.identity.profile);
+  function choose(next: Profile) {
+    setProfile(next);
+    visit.identity.profile = { ...next, name: tidyName(next.name) };
+  }
+  return (
+    <>
+      <Header />
+      <main className="lobby">
+        <ConnectionBanner lost={lost} />
+        <div className="hero">
+          <div className="hero-words">
+            <h1>
+              Pull up <em>a chair.</em>
+            </h1>
+            <p>Play with friends or whoever is here. Nothing to install: a link is all it takes.</p>
+            <ProfileFields profile={profile} onChange={choose} />
+          </div>
+          <HallArt />
+        </div>
+        {lobby?.guests === false && !visit.identity.token && (
+          <p className="form-error ph-warn">To play here, sign in on the site that sent you.</p>
+        )}
+        {lobby ? (
+          <>
+            <div className="games">
+              {lobby.games.map((game) => (
+                <GameTile key={game.name} game={game} icon={icons[game.name]} />
+              ))}
+            </div>
+            <PublicRooms games={lobby.games} />
+          </>
+        ) : (
+          <Spinner label="Setting the tables" />
+        )}
+      </main>
+    </>
+  );
+}
+
+function seatsInWords([least, most]: GameListing["seats"]): string {
+  if (least === most) return `${most} ${most === 1 ? "player" : "players"}`;
+  return `${least}–${most} players`;
+}
+
+function GameTile({ game, icon }: { game: GameListing; icon?: string | null }) {
+  const { start, starting } = useStart(game.name);
+  const withAnyone = game.queue ? `play/${game.name}` : game.table && `play/${game.name}/public`;
+  return (
+    <article className="game-tile ph-panel" aria-label={game.title}>
+      <div className="game-felt">
+        <GameIcon src={icon} />
+      </div>
+      <div className="game-words">
+        <h2>{game.title}</h2>
+        <Badge>{seatsInWords(game.seats)}</Badge>
+        <p className="ph-muted">{game.summary}</p>
+      </div>
+      <div className="game-ways">
+        {withAnyone && (
+          <a className="ph-button ph-primary" href={address(withAnyone)}>
+            <Icon name="play" />
+            Play now
+          </a>
+        )}
+        <Button kind={withAnyone ? "plain" : "primary"} disabled={starting} onClick={() => start()}>
+          {game.seats[1] > 1 ? "With friends" : "Play"}
+        </Button>
+      </div>
+      <div className="game-extras">
+        <BotButtons small levels={game.bots} disabled={starting} onPick={(bot) => start({ bot })} />
+        {game.presets.map((preset) => (
+          <Button key={preset} small disabled={starting} onClick={() => start({ preset })}>
+            {preset}
+          </Button>
+        ))}
+      </div>
+    </article>
+  );
+}
+
+function PublicRooms({ games }: { games: GameListing[] }) {
+  const rooms = games.flatMap((game) => game.rooms.map((room) => ({ game, room })));
+  return (
+    <section className="public-rooms" aria-labelledby="public-rooms">
+      <h2 id="public-rooms">Public rooms</h2>
+      {rooms.length === 0 && (
+        <p className="ph-muted">All quiet. Open a room, and anyone who comes by can join you.</p>
+      )}
+      {rooms.length > 0 && (
+        <ul>
+          {rooms.map(({ game, room }) => (
+            <RoomRow key={`${game.name}/${room.name}`} game={game} room={room} />
+          ))}
+        </ul>
+      )}
+      <div className="ph-row">
+        {games.map((game) => (
+          <OpenRoom key={game.name} game={game} />
+        ))}
+      </div>
+    </section>
+  );
+}
+
+function OpenRoom({ game }: { game: GameListing }) {
+  const { start, starting } = useStart(game.name);
+  return (
+    <Button small icon="plus" disabled={starting} onClick={() => start({ listed: true })}>
+      New {game.title} room
+    </Button>
+  );
+}
+
+function RoomRow({ game, room }: { game: GameListing; room: RoomListing }) {
+  const names = room.players.map((player) => player.name);
+  const more = names.length > FACES_MAX ? ` and ${names.length - FACES_MAX} more` : "";
+  return (
+    <li>
+      <a className="room-row ph-panel" href={address(`play/${game.name}/${room.name}`)}>
+        <span className="faces">
+          {room.players.slice(0, FACES_MAX).map((player) => (
+            <Avatar key={player.name} person={player} />
+          ))}
+        </span>
+        <span className="room-words">
+          <strong>{game.title}</strong>
+          <span className="ph-muted">
+            {names.slice(0, FACES_MAX).join(", ") || "Every seat is free"}
+            {more}
+            {room.watchers > 0 && ` · ${room.watchers} watching`}
+          </span>
+        </span>
+        {names.length < game.seats[1] ? <Badge tone="good">Join</Badge> : <Badge>Watch</Badge>}
+      </a>
+    </li>
+  );
+}

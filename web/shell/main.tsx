@@ -1,0 +1,35 @@
+import { ErrorBoundary } from "playhall";
+import { createRoot } from "react-dom/client";
+import { DeadEnd, Frame } from "./frame";
+import { LobbyPage } from "./lobby";
+import { QueuePage } from "./queue";
+import { RoomPage } from "./room";
+import { adoptToken, pageData } from "./site";
+import "./shell.css";
+import "./lobby.css";
+
+function CurrentPage() {
+  switch (pageData.kind) {
+    case "lobby":
+      return <LobbyPage icons={pageData.icons} />;
+    case "queue":
+      return <QueuePage game={pageData.game} />;
+    case "room":
+      return <RoomPage {...pageData} />;
+    case "missing":
+      return <DeadEnd title={pageData.title} text={pageData.text} />;
+  }
+}
+
+adoptToken();
+addEventListener("hashchange", () => adoptToken() && location.reload());
+// A page that comes back from the browser's history has left its queue or room.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+createRoot(document.getElementById("app") as HTMLElement).render(
+  <Frame>
+    <ErrorBoundary>
+      <CurrentPage />
+    </ErrorBoundary>
+  </Frame>,
+);

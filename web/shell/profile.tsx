@@ -1,0 +1,97 @@
+import { Avatar, Button, Dialog, type Person, type Profile, useSend } from "playhall";
+import { type FormEvent, useId, useState } from "react";
+import { visit } from "./site";
+
+const NAME_LENGTH_MAX = 24;
+const COLORS = {
+  Red: "#e0503a",
+  Orange: "#f08a2c",
+  Yellow: "#f2c23b",
+  Green: "#4fae5a",
+  Teal: "#1fa79e",
+  Blue: "#3f7fe0",
+  Violet: "#8f62d9",
+  Pink: "#ec6fa9",
+};
+
+/** One line of visible characters, as the server wants a name. */
+export function tidyName(typed = ""): string | undefined {
+  const name = typed.replace(/\s+/g, " ").replace(/[\p{Cc}\p{Bidi_Control}\p{Cs}]/gu, "");
+  return [...name.trim()].slice(0, NAME_LENGTH_MAX).join("") || undefined;
+}
+
+export function ProfileFields(props: {
+  profile: Profile;
+  nameIsFixed?: boolean;
+  onChange(next: Profile): void;
+}) {
+  const { profile, onChange } = props;
+  const group = useId();
+  return (
+    <div className="profile">
+      <Avatar size={56} person={profile.color ? { name: "", color: profile.color } : undefined} />
+      <label className="ph-field">
+        <span>Your name</span>
+        <input
+          value={profile.name ?? ""}
+          maxLength={NAME_LENGTH_MAX}
+          placeholder="Optional"
+          autoComplete="nickname"
+          disabled={props.nameIsFixed}
+          onChange={(event) => onChange({ ...profile, name: event.target.value })}
+        />
+      </label>
+      <fieldset className="swatches">
+        <legend className="ph-hidden">Your colour</legend>
+        {Object.entries(COLORS).map(([label, color]) => (
+          <input
+            key={color}
+            type="radio"
+            name={group}
+            aria-label={label}
+            style={{ backgroundColor: color }}
+            checked={profile.color === color}
+            onChange={() => onChange({ ...profile, color })}
+          />
+        ))}
+      </fieldset>
+    </div>
+  );
+}
+
+/** Changes the name and colour in this room, and keeps them for the next. */
+export function ProfileDialog({ me, onClose }: { me: Person; onClose(): void }) {
+  const send = useSend();
+  const [profile, setProfile] = useState<Profile>({ name: me.name, color: me.color });
+  const [refusal, setRefusal] = useState("");
+
+  async function save(event: FormEvent) {
+    event.preventDefault();
+    const name = tidyName(profile.name);
+    const changes = {
+      ...(name && name !== me.name && { name }),
+      ...(profile.color !== me.color && { color: profile.color }),
+    };
+    if (Object.keys(changes).length === 0) return onClose();
+    const answer = await send("Rename", changes, { quiet: true });
+    if (!answer.ok) return setRefusal(answer.message);
+    visit.identity.profile = { ...visit.identity.profile, ...changes };
+    onClose();
+  }
+
+  return (
+    <Dialog title="Name and colour" onClose={onClose}>
+      <form className="ph-stack" onSubmit={save}>
+        <ProfileFields profile={profile} nameIsFixed={me.account} onChange={setProfile} />
+        {refusal && (
+          <p className="form-error ph-bad" role="alert">
+            {refusal}
+          </p>
+        )}
+        <Button kind="primary" type="submit">
+          Save
+        </Button>
+      </form>
+    </Dialog>
+  );
+}

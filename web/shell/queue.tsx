@@ -1,0 +1,90 @@
+import { Button, formatSeconds, joinQueue, type NewRoom, type QueueState, useAnnounce } from "playhall";
+import { useEffect, useState } from "react";
+import { GameIcon } from "./art";
+import { ConnectionBanner, Farewell, Header } from "./frame";
+import { address, type GameCard, visit } from "./site";
+import { BotButtons, useStart } from "./start";
+
+const BOT_OFFER_SECONDS = 10;
+
+export function QueuePage({ game }: { game: GameCard }) {
+  const [queue, setQueue] = useState<QueueState>({ status: "connecting" });
+  const [seconds, setSeconds] = useState(0);
+  const { start, starting } = useStart(game.name);
+
+  // Choosing another way to play gives up the place at once, so no stranger is matched with an empty chair.
+  useEffect(() => {
+    if (starting) return;
+    const leave = joinQueue(visit, game.name, (state) => {
+      setQueue(state);
+      if (state.status === "matched") location.replace(address(`play/${game.name}/${state.room}`));
+    });
+    addEventListener("pagehide", leave);
+    return () => {
+      leave();
+      removeEventListener("pagehide", leave);
+    };
+  }, [game.name, starting]);
+
+  useEffect(() => {
+    const since = performance.now();
+    const timer = setInterval(() => setSeconds(Math.floor((performance.now() - since) / 1000)), 250);
+    return () => clearInterval(timer);
+  }, []);
+
+  const offersBot = seconds >= BOT_OFFER_SECONDS && game.bots.length > 0;
+  useAnnounce(offersBot && "Nobody else is here yet. You can play a bot instead.");
+  const instead = (options?: NewRoom) => void start(options);
+
+  return (
+    <>
+      <Header title={game.title} />
+      <main>
+        <ConnectionBanner
+          lost={queue.status === "reconnecting"}
+          problem={"problem" in queue ? queue.problem : null}
+        />
+        {queue.status === "closed" ? (
+          <Farewell problem={queue.problem} />
+        ) : (
+          <div className="queue">
+            <div className="game-felt queue-beacon">
+              <GameIcon src={game.icon} />
+            </div>
+            <h2>
+              {queue.status === "matched"
+                ? "Found a game!"
+                : `Looking for ${game.seats[0] > 2 ? "players" : "a rival"}…`}
+            </h2>
+            <p className="ph-muted">
+              <span role="status">{placeInWords(queue)}</span> ·{" "}
+              <span role="timer">{formatSeconds(seconds)}</span>
+            </p>
+            {offersBot && (
+              <div className="queue-offer ph-panel">
+                <p>Nobody else is here yet. Play a bot instead?</p>
+                <div className="ph-row">
+                  <BotButtons levels={game.bots} disabled={starting} onPick={(bot) => instead({ bot })} />
+                </div>
+              </div>
+            )}
+            <div className="ph-row">
+              <Button icon="link" disabled={starting} onClick={() => instead()}>
+                Invite a friend
+              </Button>
+              <a className="ph-button ph-quiet" href={address("")}>
+                Stop looking
+              </a>
+            </div>
+          </div>
+        )}
+      </main>
+    </>
+  );
+}
+
+function placeInWords(queue: QueueState): string {
+  if (queue.status === "matched") return "Taking your seat";
+  if (queue.status !== "waiting") return "Joining the queue";
+  return queue.position === 1 ? "You are first in line" : `You are number ${queue.position} in line`;
+}

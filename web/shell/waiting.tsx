@@ -1,0 +1,95 @@
+import {
+  Avatar,
+  Badge,
+  Button,
+  InviteButton,
+  Panel,
+  type Person,
+  useAnnounce,
+  useMembers,
+  useSend,
+  useYou,
+} from "playhall";
+import { GameIcon } from "./art";
+import { InviteLink } from "./frame";
+import type { GameCard } from "./site";
+import { BotButtons } from "./start";
+
+/** Before any game starts: who is here, and the ways to fill the other seats. */
+export function WaitingRoom({ game }: { game: GameCard }) {
+  const { people, seats, matched } = useMembers();
+  const you = useYou();
+  const send = useSend();
+  const [least, most] = game.seats;
+  const missing = Math.max(0, least - seats.length);
+  const seated = seats.includes(you);
+  const hasRoom = seats.length < most && !matched;
+  const mayAddBot = hasRoom && people[you]?.owner;
+  const needsReady = game.start === "ready" && !matched;
+  const emptySeats = Array.from(
+    { length: Math.max(missing, hasRoom ? 1 : 0) },
+    (_, index) => seats.length + index,
+  );
+
+  let heading = people[you]?.ready ? "Waiting for the others" : "Ready when you are";
+  if (!needsReady) heading = "Waiting for everyone to arrive";
+  if (missing > 0) heading = `Waiting for ${missing === 1 ? "one more player" : `${missing} more players`}`;
+  useAnnounce(heading);
+
+  return (
+    <div className="waiting">
+      <div className="game-felt">
+        <GameIcon src={game.icon} />
+      </div>
+      <h2>{heading}</h2>
+      <p className="ph-muted">{game.summary}</p>
+      <Panel className="ph-stack">
+        <ul className="seats" aria-label="Seats">
+          {seats.map((id) => people[id] && <Seat key={id} person={people[id]} you={id === you} />)}
+          {emptySeats.map((seat) => (
+            <li key={seat} className="ph-muted">
+              <Avatar size={56} />
+              Free seat
+            </li>
+          ))}
+        </ul>
+        {!seated && hasRoom && (
+          <Button kind="primary" onClick={() => send("Sit")}>
+            Sit down
+          </Button>
+        )}
+        {seated && needsReady && missing === 0 && (
+          <Button kind="primary" icon="check" disabled={people[you]?.ready} onClick={() => send("Start")}>
+            I am ready
+          </Button>
+        )}
+        {!matched && (
+          <>
+            <InviteLink />
+            <InviteButton kind={seated && missing > 0 ? "primary" : "plain"} />
+          </>
+        )}
+      </Panel>
+      {mayAddBot && game.bots.length > 0 && (
+        <div className="ph-row">
+          <span className="ph-muted">Or add</span>
+          <BotButtons small levels={game.bots} onPick={(level) => send("AddBot", { level })} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Seat({ person, you }: { person: Person; you: boolean }) {
+  return (
+    <li>
+      <Avatar person={person} size={56} />
+      <bdi>{person.name}</bdi>
+      <span className="ph-row">
+        {you && <Badge>you</Badge>}
+        {person.ready && <Badge tone="good">ready</Badge>}
+        {!person.online && !person.bot && <Badge tone="warn">away</Badge>}
+      </span>
+    </li>
+  );
+}
