@@ -5,7 +5,7 @@ import sys
 from Cython.Build import cythonize
 from setuptools import Extension
 
-MODULES = ["playhall.games.robots.solver.bounds", "playhall.games.robots.solver.search"]
+MODULES = [f"playhall.games.robots.solver.{name}" for name in ("batch", "bounds", "search")]
 
 DIRECTIVES = {
     "language_level": 3,
@@ -23,7 +23,9 @@ def extensions() -> list[Extension]:
     sources = [
         Extension(name, [f"src/{name.replace('.', '/')}.py"], extra_compile_args=flags) for name in MODULES
     ]
-    modules = cythonize(sources, build_dir="build/cython", compiler_directives=DIRECTIVES, quiet=True)
+    modules = cythonize(
+        sources, build_dir="build/cython", include_path=["src"], compiler_directives=DIRECTIVES, quiet=True
+    )
     for module in modules:
         # Without a C compiler the install goes on, and the source runs. `cythonize` drops this flag.
         module.optional = True

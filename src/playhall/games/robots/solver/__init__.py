@@ -4,7 +4,7 @@ A square is `16 * y + x`, from the top left. `walls` has one number per square, 
 2 east, 4 south and 8 west, set on both sides of a wall. The edge of the board always stops a robot.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -15,6 +15,7 @@ from .budget import Budget, OutOfBudget
 __all__ = [
     "COMPILED",
     "DIRECTIONS",
+    "MEGABYTES",
     "ROBOTS_MAX",
     "SIDE",
     "SQUARES",
@@ -28,6 +29,9 @@ __all__ = [
 ]
 
 COMPILED = not search.__file__.endswith((".py", ".pyc"))
+MEGABYTES = 96  # Leaves room for the interpreter in a process of 128 MB.
+PAIRS_FROM_STATES = 4_000
+TRIPLES_FROM_STATES = 150_000
 
 Status = Literal["solved", "unsolvable", "out_of_budget"]
 
@@ -51,7 +55,7 @@ def solve(
     goal_square: int,
     *,
     seconds: float = 60,
-    megabytes: float = 96,
+    megabytes: float = MEGABYTES,
     max_moves: int | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> Result:
@@ -66,22 +70,20 @@ def solve(
     budget = Budget(seconds, megabytes, max_moves, progress)
     start = [robots[goal_robot], *sorted(set(robots) - {robots[goal_robot]})]
     solo = bounds.solo_moves(board, goal_square)
+    # Better bounds cost more to build, so each waits until the search has cost about as much.
+    stages = [
+        bounds.Stage(0, lambda: bounds.rook_table(board, goal_square, budget)),
+        bounds.Stage(PAIRS_FROM_STATES, lambda: bounds.pair_table(board, solo, budget)),
+    ]
+    search_bytes = budget.bytes_max - SQUARES**2
+    if COMPILED and len(robots) >= 3 and budget.bytes_max >= 2 * SQUARES**3:
+        stages.append(bounds.Stage(TRIPLES_FROM_STATES, lambda: bounds.triple_table(board, solo, budget)))
+        search_bytes -= SQUARES**3
     try:
-        for table, states_max in _stages(board, goal_square, solo, budget):
-            try:
-                path = search.Search(board, start, solo, table, states_max, budget).run()
-            except search.Full:
-                continue
-            return Result("unsolvable") if path is None else Result("solved", _moves(robots, path))
+        path = search.Search(board, start, solo, search_bytes, budget).run(stages)
     except OutOfBudget:
-        pass
-    return Result("out_of_budget")
-
-
-def _stages(board: Board, goal: int, solo: bytearray, budget: Budget) -> Iterator[tuple[bytearray, int]]:
-    """Ever better and dearer bounds, each with the size of search that is worth trying before the next."""
-    yield bounds.rook_table(board, goal, budget), 2_000
-    yield bounds.pair_table(board, solo, budget), search.STATES_MAX
+        return Result("out_of_budget")
+    return Result("unsolvable") if path is None else Result("solved", _moves(robots, path))
 
 
 def _moves(robots: Sequence[int], path: list[set[int]]) -> tuple[Move, ...]:

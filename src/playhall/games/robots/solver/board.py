@@ -22,11 +22,11 @@ class Board:
         for square, bits in enumerate(walls):
             if not 0 <= bits <= 15:
                 raise ValueError(f"the walls at {_place(square)} must be a number from 0 to 15")
-        self.across = [run for y in range(SIDE) for run in _runs(walls, y * SIDE, 1, EAST, WEST)]
-        self.down = [run for x in range(SIDE) for run in _runs(walls, x, SIDE, SOUTH, NORTH)]
+        across = [run for y in range(SIDE) for run in _runs(walls, y * SIDE, 1, EAST, WEST)]
+        down = [run for x in range(SIDE) for run in _runs(walls, x, SIDE, SOUTH, NORTH)]
         # The squares that a lone robot would travel, at 4 * square + direction.
         self.reach = bytearray(4 * SQUARES)
-        for runs, back, forth in ((self.across, 3, 1), (self.down, 0, 2)):
+        for runs, back, forth in ((across, 3, 1), (down, 0, 2)):
             for run in runs:
                 for behind, square in enumerate(run):
                     self.reach[4 * square + back] = behind

@@ -1,6 +1,7 @@
 """What one call of the solver may spend. This module is never compiled: see `Budget.check_clock`."""
 
 import mmap
+import struct
 import sys
 import time
 from collections.abc import Callable
@@ -45,10 +46,11 @@ class Budget:
             self._progress(moves)
 
 
-def zeros(kind: Literal["I", "Q"], count: int) -> memoryview:
-    """An array of 32-bit ("I") or 64-bit ("Q") numbers that takes memory only where it is written."""
-    pages = mmap.mmap(-1, count * (4 if kind == "I" else 8), access=mmap.ACCESS_COPY)
-    if sys.platform == "linux" and len(pages) >= HUGE_PAGE_BYTES:
+def zeros(kind: Literal["B", "I", "Q"], count: int) -> memoryview:
+    """An array of numbers of 8, 32 or 64 bits that takes memory only where it is written."""
+    pages = mmap.mmap(-1, count * struct.calcsize(kind), access=mmap.ACCESS_COPY)
+    # Huge pages speed up a big search. A small one stays in the first, ordinary ones.
+    if sys.platform == "linux" and len(pages) > HUGE_PAGE_BYTES:
         with suppress(OSError):  # Only advice, which some kernels do not take.
-            pages.madvise(mmap.MADV_HUGEPAGE)
+            pages.madvise(mmap.MADV_HUGEPAGE, HUGE_PAGE_BYTES)
     return memoryview(pages).cast(kind)

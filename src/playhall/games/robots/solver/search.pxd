@@ -1,7 +1,9 @@
 cimport cython
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 
-cdef int NEVER, NOT_DUE, BATCH
+from .batch cimport Batch
+
+cdef int NEVER, NOT_DUE, BATCH_SIZE
 cdef uint32_t INDEX_BITS
 cdef uint64_t KEY_BITS, WORD_BITS, GOLDEN_RATIO
 
@@ -9,43 +11,31 @@ cdef uint64_t KEY_BITS, WORD_BITS, GOLDEN_RATIO
 @cython.final
 cdef class Search:
     cdef object budget
-    cdef uint8_t[1024] reach
-    cdef uint8_t[256] solo
-    cdef const uint8_t[::1] table
-    cdef int[5] squares
-    cdef int robots, total, due, next_total, capacity, count, goal, waiting
-    cdef int slot_count
-    cdef uint32_t fetched
-    cdef uint64_t[::1] nodes, waiting_nodes
-    cdef uint32_t[::1] parents, slots, waiting_parents
+    cdef Batch batch
+    cdef int[256] batch_indices
+    cdef int total, next_total, capacity, count, goal, slot_count
+    cdef uint64_t fetched
+    cdef uint64_t[::1] nodes
+    cdef uint32_t[::1] parents, slots
 
-    @cython.locals(old=int, fresh=int, batches=int)
-    cdef void _admit_total(self) except *
+    @cython.locals(old=int, fresh=int, size=int, due=int, next_total=int)
+    cdef void _admit_total(self, list later) except *
 
-    @cython.locals(node=uint64_t, robot=int, depth=int)
-    cdef inline void _visit(self, int index) noexcept
+    @cython.locals(batch=Batch, column=int, node=uint64_t, depth=int, bound=int, due=int)
+    cdef void _expand(self, int size) noexcept
 
-    @cython.locals(square=int, up=int, right=int, down=int, left=int, mirrored=int, other=int, gap=int)
-    cdef inline void _move_robot(self, int robot, int parent, int depth) noexcept
+    @cython.locals(batch=Batch, child=Py_ssize_t, key=uint64_t, column=int)
+    cdef void _store_children(self) except *
 
-    @cython.locals(origin=int, bound=int)
-    cdef inline void _consider(self, int robot, int stop, int parent, int depth) noexcept
-
-    @cython.locals(bound=int, helper=int)
-    cdef inline int _bound(self, int square) noexcept
-
-    @cython.locals(key=uint64_t, helper=int)
-    cdef inline uint64_t _key(self, int robot, int stop) noexcept
-
-    cdef inline void _queue(self, uint64_t key, int parent, int depth, int bound) noexcept
-
-    @cython.locals(fetched=uint32_t, child=int, node=uint64_t)
-    cdef void _store_waiting(self) except *
+    @cython.locals(batch=Batch, fetched=uint64_t, child=Py_ssize_t, hashed=uint64_t, other=uint32_t)
+    cdef void _prefetch(self) noexcept
 
     @cython.locals(hashed=uint64_t, tag=uint32_t, slot=int, other=uint32_t)
     cdef inline bint _claim_slot(self, uint64_t node, int index) noexcept
 
     cdef inline int _home(self, uint64_t hashed) noexcept
+
+    cdef inline int _slots_max(self) noexcept
 
     @cython.locals(index=int)
     cdef void _grow_slots(self) except *
@@ -55,5 +45,6 @@ cdef class Search:
 
 
 cdef uint64_t _node(uint64_t key, uint64_t depth, uint64_t due) noexcept
+cdef int _depth(uint64_t node) noexcept
+cdef uint32_t _tag(uint64_t hashed) noexcept
 cdef uint64_t _hash(uint64_t node) noexcept
-cdef int _mirror(int square) noexcept
