@@ -1,0 +1,5 @@
+"""The `playhall solve` command."""
+
+from .command import solve
+
+__all__ = ["solve"]
