@@ -92,7 +92,15 @@ export function Header({ title, children }: { title?: string; children?: ReactNo
       <a className="brand" href={address("")} aria-label="Playhall lobby">
         <svg viewBox="0 0 32 32" aria-hidden="true">
           <path d="M3 15a13 13 0 0 1 26 0v13a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2z" fill="#d1402a" />
-          <path d={PAWN} fill="#fff6e6" transform="translate(0 1.5)" />
+          <path
+            d={PAWN}
+            fill="#fff6e6"
+            stroke="#fff6e6"
+            strokeWidth="2.4"
+            strokeLinejoin="round"
+            transform="translate(0 1)"
+          />
+          <path d="M14.2 12v1.4m3.6-1.4v1.4" stroke="#2d1f33" strokeWidth="1.5" strokeLinecap="round" />
         </svg>
         <span className={title ? "roomy-only" : undefined}>Playhall</span>
       </a>

@@ -73,10 +73,10 @@ export function Dialog(props: { title: string; onClose(): void; children: ReactN
   );
 }
 
-/** Black or white, whichever reads better on a #rrggbb colour. */
+/** Black or white, for a shape or large text on a #rrggbb colour. */
 export function inkOn(color: string): string {
   const channel = (at: number) => (Number.parseInt(color.slice(at, at + 2), 16) / 255) ** 2.2;
-  return 0.2126 * channel(1) + 0.7152 * channel(3) + 0.0722 * channel(5) > 0.18 ? "#000" : "#fff";
+  return 0.2126 * channel(1) + 0.7152 * channel(3) + 0.0722 * channel(5) > 0.3 ? "#000" : "#fff";
 }
 
 export interface Someone {
@@ -86,7 +86,7 @@ export interface Someone {
   online?: boolean;
 }
 
-/** A player's token: a pawn, or a robot's head, in their colour. It is decoration, so put the name beside it. */
+/** A player's token: a face, or a robot's head, in their colour. It is decoration, so put the name beside it. */
 export function Avatar({ person, size = 32 }: { person?: Someone; size?: number }) {
   return (
     <svg
@@ -104,13 +104,15 @@ export function Avatar({ person, size = 32 }: { person?: Someone; size?: number 
       <path
         fill={person ? inkOn(person.color) : "currentColor"}
         fillRule="evenodd"
-        d={person?.bot ? ROBOT : PAWN}
+        d={person?.bot ? ROBOT : FACE}
       />
     </svg>
   );
 }
 
 export const PAWN = "M13.7 15.3a4.3 4.3 0 1 1 4.6 0c.2 3.3 1.4 5.2 3.7 7.2v2H10v-2c2.3-2 3.5-3.9 3.7-7.2z";
+const FACE =
+  "M10 12a1.8 1.8 0 0 1 3.6 0v2.5a1.8 1.8 0 0 1-3.6 0zm8.4 0a1.8 1.8 0 0 1 3.6 0v2.5a1.8 1.8 0 0 1-3.6 0zM11.5 19.5h9a4.5 4.2 0 0 1-9 0z";
 const ROBOT =
   "M15 7h2v4h4a3 3 0 0 1 3 3v6a3 3 0 0 1-3 3H11a3 3 0 0 1-3-3v-6a3 3 0 0 1 3-3h4zm-3.5 8v3.5h3V15zm6 0v3.5h3V15z";
 

@@ -80,9 +80,16 @@ function Requeue() {
   useEffect(() => {
     if (seconds === null) return;
     if (seconds === 0) return go(`play/${game}`);
-    const timer = setTimeout(() => setSeconds(seconds - 1), 1000);
-    return () => clearTimeout(timer);
+    // A hidden tab stays out of the queue: a stranger would be matched with nobody.
+    const timer = setInterval(() => document.hidden || setSeconds(seconds - 1), 1000);
+    return () => clearInterval(timer);
   }, [seconds, game, go]);
+  useEffect(() => {
+    // Someone who starts to write, in the chat for one, means to stay.
+    const stop = () => setSeconds(null);
+    addEventListener("input", stop);
+    return () => removeEventListener("input", stop);
+  }, []);
   return (
     <div className="ph-again">
       <div className="ph-row">

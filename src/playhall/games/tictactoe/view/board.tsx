@@ -72,7 +72,7 @@ export function Grid({ board, confirmed, playing, onPlace }: GridProps) {
           <button
             key={square}
             type="button"
-            className={classes("ttt-square", pending && "ttt-pending", winning && "ttt-winning")}
+            className={classes("ttt-square", pending && "ttt-pending", winning && `ttt-winning ttt-${mark}`)}
             aria-label={`${square}: ${mark?.toUpperCase() ?? "empty"}${pending ? ", pending" : ""}${winning ? ", winning line" : ""}`}
             aria-disabled={!open}
             tabIndex={cell === focused ? 0 : -1}
