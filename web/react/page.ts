@@ -12,6 +12,8 @@ export interface Page {
   flagTitle(text: string): () => void;
   /** Shares or copies the room's link. */
   invite(): void;
+  /** Shares or copies the link to another page of this Playhall. */
+  share(path: string): void;
   /** Goes to a page of this Playhall, such as "" (the lobby) or "play/tictactoe" (a queue). */
   go(path: string): void;
 }
@@ -24,6 +26,7 @@ export const PageContext = createContext<Page>({
   announce: nothing,
   flagTitle: () => nothing,
   invite: nothing,
+  share: nothing,
   go: nothing,
 });
 

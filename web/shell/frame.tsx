@@ -12,7 +12,7 @@ export function Frame({ children }: { children: ReactNode }) {
   const [toasts, setToasts] = useState<{ text: string }[]>([]);
   const [announcements, setAnnouncements] = useState<{ id: number; text: string }[]>([]);
   const [flags, setFlags] = useState<{ text: string }[]>([]);
-  const [showsLink, setShowsLink] = useState(false);
+  const [shownLink, setShownLink] = useState<string | null>(null);
 
   const page = useMemo<Page>(() => {
     let announced = 0;
@@ -20,6 +20,19 @@ export function Frame({ children }: { children: ReactNode }) {
       const shown = { text };
       setToasts((all) => [...all.filter((other) => other.text !== text), shown].slice(-TOASTS_MAX));
       setTimeout(() => setToasts((all) => all.filter((other) => other !== shown)), TOAST_MS);
+    }
+    async function share(link: string) {
+      try {
+        if ("share" in navigator && matchMedia("(pointer: coarse)").matches) {
+          await navigator.share({ title: plainTitle, url: link });
+        } else {
+          await navigator.clipboard.writeText(link);
+          toast("Link copied. Send it to a friend.");
+        }
+      } catch (error) {
+        // Plain HTTP, as on a home network, has neither sharing nor a clipboard.
+        if ((error as Error).name !== "AbortError") setShownLink(link);
+      }
     }
     return {
       go,
@@ -34,19 +47,8 @@ export function Frame({ children }: { children: ReactNode }) {
         setFlags((all) => [...all, flag]);
         return () => setFlags((all) => all.filter((other) => other !== flag));
       },
-      async invite() {
-        try {
-          if ("share" in navigator && matchMedia("(pointer: coarse)").matches) {
-            await navigator.share({ title: plainTitle, url: roomLink });
-          } else {
-            await navigator.clipboard.writeText(roomLink);
-            toast("Link copied. Send it to a friend.");
-          }
-        } catch (error) {
-          // Plain HTTP, as on a home network, has neither sharing nor a clipboard.
-          if ((error as Error).name !== "AbortError") setShowsLink(true);
-        }
-      },
+      invite: () => share(roomLink),
+      share: (path) => share(new URL(path, document.baseURI).href),
     };
   }, []);
 
@@ -68,20 +70,20 @@ export function Frame({ children }: { children: ReactNode }) {
           <p key={id}>{text}</p>
         ))}
       </div>
-      {showsLink && (
-        <Dialog title="Invite a friend" onClose={() => setShowsLink(false)}>
-          <InviteLink />
+      {shownLink && (
+        <Dialog title="Invite a friend" onClose={() => setShownLink(null)}>
+          <InviteLink link={shownLink} />
         </Dialog>
       )}
     </PageContext>
   );
 }
 
-export function InviteLink() {
+export function InviteLink({ link = roomLink }: { link?: string }) {
   return (
     <label className="ph-field invite-link">
       <span>Anyone with this link can join</span>
-      <input readOnly value={roomLink} onFocus={(event) => event.target.select()} />
+      <input readOnly value={link} onFocus={(event) => event.target.select()} />
     </label>
   );
 }

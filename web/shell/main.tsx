@@ -2,6 +2,7 @@ import { ErrorBoundary } from "playhall";
 import { createRoot } from "react-dom/client";
 import { DeadEnd, Frame } from "./frame";
 import { LobbyPage } from "./lobby";
+import { NewRoomPage } from "./new-room";
 import { QueuePage } from "./queue";
 import { RoomPage } from "./room";
 import { adoptToken, pageData } from "./site";
@@ -14,6 +15,8 @@ function CurrentPage() {
       return <LobbyPage icons={pageData.icons} />;
     case "queue":
       return <QueuePage game={pageData.game} />;
+    case "new":
+      return <NewRoomPage game={pageData.game} />;
     case "room":
       return <RoomPage {...pageData} />;
     case "missing":

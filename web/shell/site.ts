@@ -16,7 +16,7 @@ export interface GameCard {
 /** Written into the page by `server/pages.py`. */
 export type PageData =
   | { kind: "lobby"; icons: Record<string, string | null> }
-  | { kind: "queue"; game: GameCard }
+  | { kind: "queue" | "new"; game: GameCard }
   | { kind: "room"; game: GameCard; room: string; view: ViewAddress | null }
   | { kind: "missing"; title: string; text: string };
 

@@ -71,6 +71,7 @@ def add_routes(app: web.Application, games: Mapping[str, Game], prefix: str = ""
     app.router.add_get("/play/{game}/", _queue)
     app.router.add_get("/play/{game}/{room}", _room)
     app.router.add_get("/play/{game}/{room}/", _room)
+    app.router.add_get("/new/{game}", _new_room)
     app.router.add_get("/static/{name}", _static_file)
     app.router.add_get("/views/{game}/{version}/{name:.+}", _view_file)
 
@@ -150,6 +151,12 @@ async def _room(request: web.Request) -> web.Response:
     except Refused as refusal:
         return _missing(request, "There is no such room", f"{refusal.message} Check the link.")
     return await _game_page(request, game, kind="room", room=room)
+
+
+async def _new_room(request: web.Request) -> web.Response:
+    """The page makes the room, so a chat app that previews the link makes none."""
+    game = _game(request)
+    return _no_such_game(request) if game is None else await _game_page(request, game, kind="new")
 
 
 async def _game_page(request: web.Request, game: Game, **data: str) -> web.Response:
