@@ -29,7 +29,7 @@ __all__ = [
 ]
 
 COMPILED = not search.__file__.endswith((".py", ".pyc"))
-MEGABYTES = 96  # Leaves room for the interpreter in a process of 128 MB.
+MEGABYTES = 80  # Leaves room for the interpreter in a process of 128 MB.
 PAIRS_FROM_STATES = 4_000
 TRIPLES_FROM_STATES = 150_000
 
