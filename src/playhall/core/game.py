@@ -78,8 +78,9 @@ class Game:
         self.table = table
         self.grace_seconds = grace_seconds
         self.version = version
-        self.settings_slice: Slice[Any] | None = None
-        self.presets: Mapping[str, Mapping[str, Any]] = {}
+        self.settings_slices: list[Slice[Any]] = []
+        self._setting_names: set[str] = set()
+        self.presets: dict[str, Mapping[str, Any]] = {}
         self.source: str | None = None  # What `load_game` found it by, so that a worker can too.
         self.rules = Rules()
         add_membership(self)
@@ -105,19 +106,27 @@ class Game:
         return piece
 
     def settings(self, kind: type[S], *, presets: Mapping[str, Mapping[str, Any]] | None = None) -> Slice[S]:
-        """The common slice that a room is created with, and that `Configured` changes.
+        """A common slice that a room is created with, and that `Configured` changes.
 
+        A game and its add-ons may each have one; their fields share one set of names.
         Each preset is a button in the lobby, which makes a room with those values.
         """
-        if self.settings_slice is not None:
-            raise DeclarationError("A game has one settings slice. Put all settings in one class.")
-        piece = self.settings_slice = self.common(kind)
+        taken = self.complete_settings({})
+        piece = self.common(kind)
+        names = to_json(kind()).keys()
+        if clash := sorted(names & taken):
+            raise DeclarationError(f"This game already has a setting named `{clash[0]}`. Rename one.")
+        self.settings_slices.append(piece)
 
         def configure(state: Any, action: Configured) -> Any:
-            return decoder(kind)(encode({**to_json(state), **action.values}))
+            if unknown := action.values.keys() - self._setting_names:
+                raise LookupError(f"{self.title} has no setting named {min(unknown)!r}.")
+            values = {name: value for name, value in action.values.items() if name in names}
+            return decoder(kind)(encode({**to_json(state), **values})) if values else state
 
+        self._setting_names = {*taken, *names}
         piece.reducer(configure)
-        self.presets = presets or {}
+        self.presets |= presets or {}
         for label, values in self.presets.items():
             try:
                 self.complete_settings(values)
@@ -127,14 +136,17 @@ class Game:
 
     def complete_settings(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """The values over the defaults. Raises `Refused` if one is unknown or out of range."""
-        if self.settings_slice is None:
-            if values:
-                raise Refused("bad_settings", f"{self.title} has no settings.")
-            return {}
-        try:
-            return dict(to_json(decoder(self.settings_slice.kind)(encode(dict(values)))))
-        except msgspec.ValidationError as error:
-            raise Refused("bad_settings", f"Settings of {self.title}: {error}") from None
+        complete: dict[str, Any] = {}
+        for piece in self.settings_slices:
+            own = {name: values[name] for name in to_json(piece.kind()) if name in values}
+            try:
+                complete |= to_json(decoder(piece.kind)(encode(own)))
+            except msgspec.ValidationError as error:
+                raise Refused("bad_settings", f"Settings of {self.title}: {error}") from None
+        if unknown := values.keys() - complete.keys():
+            known = f"Its settings are: {', '.join(complete)}." if complete else "It has no settings."
+            raise Refused("bad_settings", f"{self.title} has no setting named {min(unknown)[:64]!r}. {known}")
+        return complete
 
     def action(self, kind: type[A]) -> type[A]:
         """Declare an action that has no reducer, such as a signal sent with `to`."""
