@@ -2,6 +2,7 @@ from typing import Annotated, Literal
 
 import playhall
 from playhall import Action, Actions, Command, Context, Meta, PlayerId, Room, State, replace, require
+from playhall.social import Chat
 
 game = playhall.Game(
     "tictactoe", seats=2, title="Tic-tac-toe", view="dist/view.js", queue=True, rematch=True,
@@ -53,6 +54,7 @@ class Ended(Action):
 
 settings = game.settings(Settings)
 board = game.common(Board)
+chat = Chat(game)
 
 
 @board.reducer

@@ -4,6 +4,10 @@ export interface AddBot {
   level: string;
 }
 
+export interface Announced {
+  text: string;
+}
+
 export interface Banned {
   player: string;
   at: number;
@@ -22,6 +26,39 @@ export interface Board {
 
 export interface CameBack {
   player: string;
+}
+
+export interface ChatCommandInfo {
+  name: string;
+  usage: string;
+  help: string;
+}
+
+export interface ChatCommands {
+  commands: readonly ChatCommandInfo[];
+}
+
+export interface ChatLine {
+  id: number;
+  text: string;
+  player: string | null;
+  name: string;
+  color: string;
+}
+
+export interface ChatLog {
+  lines: readonly ChatLine[];
+  muted: readonly string[];
+}
+
+export interface ChatPaced {
+  player: string;
+  at: number;
+  rested_at: number;
+}
+
+export interface ChatSettings {
+  chat_lines_per_minute: number;
 }
 
 export interface Configured {
@@ -88,6 +125,11 @@ export interface Members {
   matched: boolean;
 }
 
+export interface MuteChanged {
+  player: string;
+  muted: boolean;
+}
+
 export interface OwnerChanged {
   player: string;
   owner: boolean;
@@ -100,6 +142,21 @@ export interface Place {
 export interface Placed {
   cell: number;
   mark: "o" | "x";
+}
+
+export interface PrivateChat {
+  lines: readonly PrivateLine[];
+}
+
+export interface PrivateChatCleared {
+  player: string;
+}
+
+export interface PrivateLine {
+  id: number;
+  after: number;
+  text: string;
+  tone: "info" | "problem";
 }
 
 export interface Readied {
@@ -117,6 +174,17 @@ export interface Renamed {
   color: string;
 }
 
+export interface Said {
+  player: string;
+  name: string;
+  color: string;
+  text: string;
+}
+
+export interface Say {
+  text: string;
+}
+
 export interface Seated {
   player: string;
 }
@@ -130,6 +198,13 @@ export type Sit = Record<string, never>;
 export type Start = Record<string, never>;
 
 export type Started = Record<string, never>;
+
+export interface Told {
+  player: string;
+  after: number;
+  text: string;
+  tone: "info" | "problem";
+}
 
 export interface TurnGiven {
   turn: string | null;
@@ -146,6 +221,10 @@ export interface Game {
     members: Members;
     settings: Settings;
     board: Board;
+    chat_settings: ChatSettings;
+    chat_log: ChatLog;
+    private_chat: PrivateChat;
+    chat_commands: ChatCommands;
   };
   commands: {
     Leave: Leave;
@@ -153,6 +232,7 @@ export interface Game {
     Start: Start;
     Rename: Rename;
     AddBot: AddBot;
+    Say: Say;
     Place: Place;
   };
   actions: {
@@ -170,6 +250,12 @@ export interface Game {
     Banned: Banned;
     Configured: Configured;
     Kicked: Kicked;
+    Said: Said;
+    Announced: Announced;
+    MuteChanged: MuteChanged;
+    Told: Told;
+    PrivateChatCleared: PrivateChatCleared;
+    ChatPaced: ChatPaced;
     Dealt: Dealt;
     Placed: Placed;
     TurnGiven: TurnGiven;

@@ -1,0 +1,29 @@
+"""Chat, scores and polls for any game, in a line each."""
+
+from playhall.social.chat import Chat, Say
+from playhall.social.lines import Announced, ChatLine, MuteChanged, PrivateLine, Said, Told
+from playhall.social.parameters import Someone
+from playhall.social.people import short_uid
+from playhall.social.polls import Poll, PollClosed, PollOpened, Polls, Voted
+from playhall.social.scores import Scores, ScoreSet, ScoresReset
+
+__all__ = [
+    "Announced",
+    "Chat",
+    "ChatLine",
+    "MuteChanged",
+    "Poll",
+    "PollClosed",
+    "PollOpened",
+    "Polls",
+    "PrivateLine",
+    "Said",
+    "Say",
+    "ScoreSet",
+    "Scores",
+    "ScoresReset",
+    "Someone",
+    "Told",
+    "Voted",
+    "short_uid",
+]

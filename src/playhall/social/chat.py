@@ -1,0 +1,175 @@
+"""`Chat`: the `Say` command, system lines, and the slash commands that other add-ons hang on it."""
+
+import re
+from collections.abc import Callable
+from typing import Annotated, Literal, NamedTuple
+
+from playhall import (
+    Action,
+    Actions,
+    Command,
+    Context,
+    DeclarationError,
+    Game,
+    Joined,
+    Left,
+    Meta,
+    OwnerChanged,
+    PlayerId,
+    Reader,
+    Refused,
+    Room,
+    State,
+    clean_text,
+    field,
+    require,
+)
+from playhall.social import lines
+from playhall.social.lines import Announced, ChatPaced, PrivateChatCleared, Said, Told
+from playhall.social.words import quoted, suggestion
+
+LINE_LENGTH_MAX = 500
+
+SlashHandler = Callable[[Context, str], Actions]
+
+
+class Say(Command):
+    # Stray spaces do not count towards a line's length, so the raw text may be longer.
+    text: Annotated[str, Meta(max_length=4 * LINE_LENGTH_MAX)]
+
+
+class ChatCommandInfo(State):
+    name: str
+    usage: str
+    help: str
+
+
+class _SlashCommand(NamedTuple):
+    info: ChatCommandInfo
+    handle: SlashHandler
+
+
+class Chat:
+    """Adds chat to a game: `chat = Chat(game)`. Everyone in the room may talk, at any time."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.settings = game.settings(lines.ChatSettings)
+        self.log = game.common(lines.ChatLog)
+        self.private = game.private(lines.PrivateChat)
+        self._pace = game.server(lines.ChatPace)
+        self.log.reducer(lines.reduce_log)
+        self.private.reducer(lines.reduce_private)
+        self._pace.reducer(lines.reduce_pace)
+        self._commands: dict[str, _SlashCommand] = {}
+        self.help_topics: list[Callable[[str], str | None]] = []  # Each explains a topic, or all for "".
+
+        class ChatCommands(State):
+            commands: tuple[ChatCommandInfo, ...] = field(default_factory=self._command_infos)
+
+        # Being transient it is never stored, so an old room offers the commands of today's code.
+        game.common(ChatCommands, transient=True)
+        game.command(spectators=True, anytime=True)(self._say)
+        game.on(self._note_membership)
+        self.command("help", "Show what you can type here")(self._help)
+
+    def announce(self, text: str) -> Action:
+        """A system line for everyone: `yield chat.announce("Round two!")`."""
+        return Announced(text)
+
+    def tell(
+        self, room: Reader, player: PlayerId, text: str, *, tone: Literal["info", "problem"] = "info"
+    ) -> Action:
+        """A system line for one player: `yield chat.tell(room, player, "Psst.")`."""
+        return Told(player, room[self.log].last_id, text, tone)
+
+    def is_muted(self, room: Reader, player: PlayerId) -> bool:
+        return player in room[self.log].muted
+
+    def command(self, name: str, help: str, *, usage: str = "") -> Callable[[SlashHandler], SlashHandler]:
+        """Handle `/name`, given the rest of the line. A refusal before the first yield is a private line."""
+        if not re.fullmatch("[a-z_]+", name) or name in self._commands:
+            raise DeclarationError(f"A chat command needs a new name made of a-z and _, unlike {name!r}.")
+
+        def declare(handle: SlashHandler) -> SlashHandler:
+            info = ChatCommandInfo(name, f"/{name} {usage}".rstrip(), help)
+            self._commands[name] = _SlashCommand(info, handle)
+            return handle
+
+        return declare
+
+    def _command_infos(self) -> tuple[ChatCommandInfo, ...]:
+        return tuple(command.info for command in self._commands.values())
+
+    def _say(self, room: Context, command: Say) -> Actions:
+        yield self._spend_allowance(room)
+        text = clean_text(command.text)
+        require(text, "empty_line", "Type something first.")
+        require(
+            len(text) <= LINE_LENGTH_MAX, "line_too_long", f"A line has at most {LINE_LENGTH_MAX} characters."
+        )
+        if typed := re.fullmatch(r"[/／] ?(\w*)[ ,:]*(.*)", text):
+            try:
+                actions = begin(self._find(typed[1]).handle(room, typed[2]))
+            except Refused as refusal:
+                yield self.tell(room, room.player, refusal.message, tone="problem")
+            else:
+                yield from actions
+            return
+        require(not self.is_muted(room, room.player), "muted", "You are muted in this room.")
+        member = room.members.people[room.player]
+        yield Said(room.player, member.name, member.color, text)
+
+    def _spend_allowance(self, room: Context) -> Action:
+        """A minute's worth of lines may come at once; the allowance then refills evenly."""
+        cost_seconds = 60 / room[self.settings].chat_lines_per_minute
+        rested_at = max(room.now, room[self._pace].rested_at.get(room.player, 0.0)) + cost_seconds
+        # Half a line of slack keeps rounding from refusing the last line that is allowed.
+        allowed = rested_at - room.now < 60 + cost_seconds / 2
+        require(allowed, "chat_too_fast", "You are chatting too fast. Wait a moment.")
+        return ChatPaced(room.player, room.now, rested_at)
+
+    def _find(self, typed: str) -> _SlashCommand:
+        name = typed.casefold()
+        if name in self._commands:
+            return self._commands[name]
+        forms = ", ".join(info.usage for info in self._command_infos())
+        hint = (name and self._explain(name)) or f"{suggestion(name, self._commands, '/')}Type {forms}."
+        raise Refused("unknown_chat_command", f"There is no command {quoted('/' + typed)}. {hint}")
+
+    def _explain(self, topic: str) -> str:
+        return "\n".join(text for explain in self.help_topics if (text := explain(topic)))
+
+    def _help(self, room: Context, topic: str) -> Actions:
+        wanted = topic.lstrip("/").casefold()
+        listed = [
+            f"{info.usage} – {info.help}" for info in self._command_infos() if wanted in ("", info.name)
+        ]
+        text = "\n".join([*listed, self._explain(wanted)]).strip()
+        require(text, "unknown_topic", f"There is no help on {quoted(topic)}. Type /help for all of it.")
+        yield self.tell(room, room.player, text)
+
+    def _note_membership(self, room: Room, action: Joined | Left | OwnerChanged) -> Actions:
+        match action:
+            case Joined(_, member):
+                yield Announced(f"{member.name} joined.")
+            case Left(player, name):
+                yield Announced(f"{name} left.")
+                if room[self.private, player].lines:
+                    yield PrivateChatCleared(player)
+            case OwnerChanged(player, owner) if player in room.members.people:
+                name = room.members.people[player].name
+                yield Announced(f"{name} is {'now' if owner else 'no longer'} an owner.")
+
+
+def begin(actions: Actions | None) -> Actions:
+    """Run a handler up to its first action, so that it refuses while nothing has changed yet."""
+    rest = iter(actions or ())
+    first = next(rest, None)
+
+    def resumed() -> Actions:
+        if first is not None:
+            yield first
+            yield from rest
+
+    return resumed()

@@ -1,0 +1,107 @@
+"""The chat's state, all of it bounded: recent lines, private lines, mutes and each speaker's pace."""
+
+from typing import Annotated, Literal
+
+from playhall import Action, Meta, PlayerId, State, replace
+
+LINES_MAX = 100
+PRIVATE_LINES_MAX = 20
+MUTES_MAX = 500
+
+
+class ChatSettings(State):
+    # It has no description, so that it is the host's to change and not an option for players.
+    chat_lines_per_minute: Annotated[int, Meta(ge=1)] = 240
+
+
+class ChatLine(State):
+    """A player's line, with their name and colour at the time; or, without a player, a system line."""
+
+    id: int
+    text: str
+    player: PlayerId | None = None
+    name: str = ""
+    color: str = ""
+
+
+class ChatLog(State):
+    lines: tuple[ChatLine, ...] = ()
+    muted: tuple[PlayerId, ...] = ()  # Those who have left stay in it.
+
+    @property
+    def last_id(self) -> int:
+        return self.lines[-1].id if self.lines else 0
+
+
+class PrivateLine(State):
+    id: int
+    after: int  # The id of the public line that it follows.
+    text: str
+    tone: Literal["info", "problem"]
+
+
+class PrivateChat(State):
+    lines: tuple[PrivateLine, ...] = ()
+
+
+class ChatPace(State):
+    """When each recent speaker's allowance will be whole again."""
+
+    rested_at: dict[PlayerId, float] = {}
+
+
+class Said(Action):
+    player: PlayerId
+    name: str
+    color: str
+    text: str
+
+
+class Announced(Action):
+    text: str
+
+
+class Told(Action):
+    player: PlayerId
+    after: int
+    text: str
+    tone: Literal["info", "problem"]
+
+
+class PrivateChatCleared(Action):
+    player: PlayerId
+
+
+class MuteChanged(Action):
+    player: PlayerId
+    muted: bool
+
+
+class ChatPaced(Action):
+    player: PlayerId
+    at: float
+    rested_at: float
+
+
+def reduce_log(state: ChatLog, action: Said | Announced | MuteChanged) -> ChatLog:
+    match action:
+        case Said(player, name, color, text):
+            line = ChatLine(state.last_id + 1, text, player, name, color)
+        case Announced(text):
+            line = ChatLine(state.last_id + 1, text)
+        case MuteChanged(player, muted):
+            others = tuple(other for other in state.muted if other != player)
+            return replace(state, muted=(*others, player)[-MUTES_MAX:] if muted else others)
+    return replace(state, lines=(*state.lines, line)[-LINES_MAX:])
+
+
+def reduce_private(state: PrivateChat, action: Told | PrivateChatCleared) -> PrivateChat:
+    if isinstance(action, PrivateChatCleared):
+        return PrivateChat()
+    line = PrivateLine(state.lines[-1].id + 1 if state.lines else 1, action.after, action.text, action.tone)
+    return PrivateChat((*state.lines, line)[-PRIVATE_LINES_MAX:])
+
+
+def reduce_pace(state: ChatPace, action: ChatPaced) -> ChatPace:
+    busy = {player: at for player, at in state.rested_at.items() if at > action.at}
+    return ChatPace({**busy, action.player: action.rested_at})

@@ -1,0 +1,57 @@
+"""The options that every game with polls has: owners, mutes, kicks and scores."""
+
+from typing import Annotated
+
+from playhall import Actions, Kicked, Meta, OwnerChanged, Room, require
+from playhall.social.chat import Chat
+from playhall.social.lines import MuteChanged
+from playhall.social.options import Options
+from playhall.social.parameters import Someone
+from playhall.social.scores import ScoreSet, ScoresReset
+
+KICK_SECONDS = 600.0
+
+
+def declare_moderation(options: Options, chat: Chat) -> None:
+    def owner(room: Room, player: Someone) -> Actions:
+        member = room.members.people[player]
+        require(room.members.owned, "no_owners", "This room has no owners. It runs on polls.")
+        require(member.bot is None, "bot", "A bot cannot be an owner.")
+        require(not member.owner, "no_change", f"{member.name} is already an owner.")
+        yield OwnerChanged(player, True)
+
+    def demote(room: Room, player: Someone) -> Actions:
+        member = room.members.people[player]
+        require(member.owner, "no_change", f"{member.name} is not an owner.")
+        yield OwnerChanged(player, False)
+
+    def mute(room: Room, player: Someone) -> Actions:
+        name = room.members.people[player].name
+        require(not chat.is_muted(room, player), "no_change", f"{name} is already muted.")
+        yield MuteChanged(player, True)
+
+    def unmute(room: Room, player: Someone) -> Actions:
+        require(chat.is_muted(room, player), "no_change", f"{room.members.people[player].name} is not muted.")
+        yield MuteChanged(player, False)
+
+    def kick(room: Room, player: Someone) -> Actions:
+        yield Kicked(player, KICK_SECONDS)
+
+    options.declare(owner, "Make {player} an owner", ())
+    options.declare(demote, "Remove {player} as an owner", ())
+    options.declare(mute, "Mute {player}", ())
+    options.declare(unmute, "Unmute {player}", ())
+    options.declare(kick, f"Kick {{player}} for {KICK_SECONDS / 60:g} minutes", ())
+
+
+def declare_scoring(options: Options) -> None:
+    def set_score(
+        room: Room, player: Someone, points: Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
+    ) -> Actions:
+        yield ScoreSet(player, points)
+
+    def reset_scores(room: Room) -> Actions:
+        yield ScoresReset()
+
+    options.declare(set_score, "Set the score of {player} to {points}", ("score",))
+    options.declare(reset_scores, "Reset all scores to 0", ())

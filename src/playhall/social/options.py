@@ -1,0 +1,130 @@
+"""The things that `/set` and `/poll` can do, declared by handlers or derived from settings."""
+
+import inspect
+import re
+import typing
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from playhall import Actions, Configured, DeclarationError, Game, Reader, Refused, Room, Slice, State
+from playhall.social.parameters import Parameter, ParameterInfo, Value, read_values, word_key
+from playhall.social.words import quoted, suggestion
+
+OptionHandler = Callable[..., Actions | None]
+
+_NAME_WORDS_MAX = 6
+
+
+class OptionInfo(State):
+    name: str
+    aliases: tuple[str, ...]
+    usage: str
+    help: str
+    parameters: tuple[ParameterInfo, ...]
+    slice: str | None  # For a setting, the slice that holds its value.
+
+
+class Option:
+    def __init__(
+        self,
+        name: str,
+        deed: str,
+        parameters: Sequence[Parameter],
+        handle: OptionHandler,
+        aliases: Sequence[str] = (),
+        help: str | None = None,
+        slice_name: str | None = None,
+    ) -> None:
+        self.name = name
+        self.parameters = parameters
+        self.handle = handle
+        self._deed = deed
+        try:
+            general = deed.format(**{part.info.name: f"<{part.info.name}>" for part in parameters})
+        except (KeyError, IndexError, ValueError, AttributeError):
+            raise DeclarationError(f"The braces in {deed!r} must name parameters of `{name}`.") from None
+        usage = " ".join([name, *(part.placeholder for part in parameters)])
+        infos = tuple(part.info for part in parameters)
+        self.info = OptionInfo(name, tuple(aliases), usage, help or general, infos, slice_name)
+
+    def deed(self, room: Reader, values: Sequence[Value]) -> str:
+        """What it would do, such as "Mute Ada". Refuses if a player whom it names has left."""
+        pairs = zip(self.parameters, values, strict=True)
+        return self._deed.format(**{part.info.name: part.show(room, value) for part, value in pairs})
+
+    def explain(self) -> str:
+        notes = [part.info.expects for part in self.parameters if part.info.kind in ("int", "float")]
+        notes += [f"also “{alias}”" for alias in self.info.aliases]
+        return f"{self.info.usage} – {self.info.help}" + (f" ({'; '.join(notes)})" if notes else "")
+
+
+class Options:
+    """A game's options by name. Settings are picked up late, since they may be declared after the polls."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._by_word: dict[str, Option] = {}
+        self._settings_seen = 0
+
+    def declare(self, handle: OptionHandler, deed: str, aliases: Sequence[str]) -> None:
+        name = handle.__name__
+        hints = typing.get_type_hints(handle, include_extras=True)
+        names = list(inspect.signature(handle).parameters)
+        if not names or not hints.keys() >= set(names[1:]):
+            raise DeclarationError(
+                f"Write it as `def {name}(room, ...)`, and annotate each further parameter."
+            )
+        self._add_new_settings()
+        self._add(Option(name, deed, [Parameter(part, hints[part]) for part in names[1:]], handle, aliases))
+
+    def __iter__(self) -> Iterator[Option]:
+        self._add_new_settings()
+        return iter(sorted(dict.fromkeys(self._by_word.values()), key=lambda one: one.info.slice is not None))
+
+    def get(self, word: str) -> Option | None:
+        self._add_new_settings()
+        return self._by_word.get(word_key(word))
+
+    def read(self, room: Reader, command: str, typed: str) -> tuple[Option, list[Value]]:
+        """The option and values in the rest of a `/set` or `/poll` line. A refusal gives the right form."""
+        words = list(re.finditer(r"[^\s,，:=]+", typed))[:_NAME_WORDS_MAX]
+        # The longest name wins, or "reset scores" would be read as "reset".
+        for word in reversed(words):
+            if option := self.get(typed[words[0].start() : word.end()]):
+                try:
+                    return option, read_values(room, option.parameters, typed[word.end() :].lstrip(" ,:="))
+                except Refused as refusal:
+                    form = f"Type /{command} {option.info.usage}"
+                    raise Refused(refusal.code, f"{refusal.message} {form}") from None
+        fault = "Name an option. "
+        if words:
+            fault = f"There is no option {quoted(words[0][0])}. {suggestion(words[0][0], self._by_word)}"
+        names = ", ".join(option.name for option in self)
+        raise Refused("unknown_option", f"{fault}Type /{command} <option> [params], with one of: {names}.")
+
+    def _add(self, option: Option) -> None:
+        for word in (option.name, *option.info.aliases):
+            if self._by_word.setdefault(word_key(word), option) is not option:
+                raise DeclarationError(f"This game already has an option named `{word}`. Rename one.")
+
+    def _add_new_settings(self) -> None:
+        for piece in self._game.settings_slices[self._settings_seen :]:
+            for setting in msgspec.structs.fields(piece.kind):
+                described = msgspec.inspect.type_info(setting.type)
+                extras = getattr(described, "extra_json_schema", None) or {}
+                if "description" in extras:
+                    self._add(self._setting_option(piece, setting, extras["description"]))
+            self._settings_seen += 1
+
+    def _setting_option(self, piece: Slice[Any], setting: msgspec.structs.FieldInfo, help: str) -> Option:
+        name = setting.encode_name
+
+        def configure(room: Room, value: Value) -> Actions:
+            # The slice may have rules of its own that tie one setting to another.
+            self._game.complete_settings({**msgspec.to_builtins(room[piece]), name: value})
+            yield Configured({name: value})
+
+        parameters = [Parameter("value", setting.type, label=name)]
+        return Option(name, f"Set {name} to {{value}}", parameters, configure, (), help, piece.name)

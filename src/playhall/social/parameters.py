@@ -1,0 +1,177 @@
+"""An option's typed parameters, and reading their values from what a player typed."""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, TypeAlias
+
+import msgspec
+from msgspec import inspect as types
+
+from playhall import DeclarationError, Meta, PlayerId, Reader, Refused, State, replace
+from playhall.social.people import find_member
+from playhall.social.words import quoted
+
+Someone: TypeAlias = Annotated[PlayerId, Meta(extra={"member": True})]
+"""The type of a parameter that names a member of the room, by UID or by name."""
+
+Value: TypeAlias = bool | int | float | str
+
+YES_NO = dict.fromkeys(("yes", "y", "on", "true", "1"), True) | dict.fromkeys(
+    ("no", "n", "off", "false", "0"), False
+)
+_NAME_WORDS_MAX = 13  # A name has at most 24 characters, and an `@` may stand apart from it.
+_WORD = re.compile(r"[^\s,，]+")
+_WRAPPED = re.compile(r'\[(.*)\]|<([^<>]*)>|["“]([^"“”]*)["”]')
+# Fifteen digits are as many as a browser holds exactly.
+_NUMBERS = {"int": re.compile(r"[+-]?\d{1,15}"), "float": re.compile(r"[+-]?(\d{1,15}(\.\d*)?|\.\d+)")}
+
+
+class ParameterInfo(State):
+    name: str
+    kind: Literal["int", "float", "bool", "choice", "player"]
+    expects: str  # Such as "a whole number from 30 to 3600".
+    minimum: float | None = None
+    maximum: float | None = None
+    choices: tuple[str, ...] = ()
+
+
+class Parameter:
+    def __init__(self, name: str, annotation: Any, label: str | None = None) -> None:
+        self.annotation = annotation
+        self._choices: dict[str, Value] = {}
+        self.info = replace(self._describe(label or name), name=name)
+        self.placeholder = "|".join(self.info.choices) or f"<{name}>"
+
+    def _describe(self, name: str) -> ParameterInfo:
+        described = types.type_info(self.annotation)
+        if isinstance(described, types.Metadata):
+            if (described.extra or {}).get("member"):
+                return ParameterInfo(name, "player", "a name or UID")
+            described = described.type
+        if isinstance(described, types.BoolType):
+            self._choices = dict(YES_NO)
+            return ParameterInfo(name, "bool", "on or off", choices=("on", "off"))
+        if isinstance(described, types.LiteralType):
+            self._choices = {word_key(str(value)): value for value in _in_declared_order(self.annotation)}
+            choices = tuple(map(str, self._choices.values()))
+            return ParameterInfo(name, "choice", f"one of {', '.join(choices)}", choices=choices)
+        if isinstance(described, types.IntType | types.FloatType):
+            return _describe_number(name, described)
+        raise DeclarationError(
+            f"Players cannot type a value for `{name}`. Make it an int, float, bool, Literal or Someone; "
+            "or, if it is a setting, drop its description so that it is not an option."
+        )
+
+    def read(self, room: Reader, typed: str) -> Value:
+        try:
+            return self._read_bare(room, typed)
+        except Refused:
+            if unwrapped(typed) in (typed, ""):
+                raise
+        return self._read_bare(room, unwrapped(typed))
+
+    def _read_bare(self, room: Reader, typed: str) -> Value:
+        kind = self.info.kind
+        if kind == "player":
+            return find_member(room, typed)
+        if word_key(typed) in self._choices:
+            return self._choices[word_key(typed)]
+        if kind in _NUMBERS and _NUMBERS[kind].fullmatch(number := typed.replace("−", "-")):
+            try:
+                value: Value = msgspec.convert(
+                    int(number) if kind == "int" else float(number), self.annotation
+                )
+                return value
+            except msgspec.ValidationError:
+                pass
+        raise Refused("bad_parameter", f"{quoted(typed)} is not {self.info.expects}.")
+
+    def show(self, room: Reader, value: Value) -> str:
+        if self.info.kind == "player":
+            member = room.members.people.get(str(value))
+            if member is None:
+                raise Refused("player_gone", "That player has left.")
+            return member.name
+        if isinstance(value, bool):
+            return "on" if value else "off"
+        return _plain(value) if isinstance(value, float) else str(value)
+
+
+def read_values(room: Reader, parameters: Sequence[Parameter], typed: str) -> list[Value]:
+    """One value per parameter. A name may hold spaces, commas and digits, so each split is tried."""
+    try:
+        return _read_words(room, parameters, typed, list(_WORD.finditer(typed)))
+    except Refused:
+        if unwrapped(typed) == typed:
+            raise
+    return _read_words(room, parameters, unwrapped(typed), list(_WORD.finditer(unwrapped(typed))))
+
+
+def _read_words(
+    room: Reader, parameters: Sequence[Parameter], typed: str, words: list[re.Match[str]]
+) -> list[Value]:
+    if not parameters:
+        if words:
+            raise Refused("bad_parameter", f"{quoted(typed[words[0].start() :])} is more than it takes.")
+        return []
+    first, *others = parameters
+    if not words:
+        raise Refused("bad_parameter", f"It needs {first.info.expects} for {first.placeholder}.")
+    spaced = first.info.kind in ("player", "choice")
+    unread: Refused | None = None
+    later: Refused | None = None  # A fault after a value that was read says more than a value that was not.
+    longest = min(len(words), _NAME_WORDS_MAX) if spaced else 1
+    for count in range(longest, 0, -1):
+        try:
+            value = first.read(room, typed[words[0].start() : words[count - 1].end()])
+        except Refused as refusal:
+            if unread is None or count >= len(words) - len(others):
+                unread = refusal
+            continue
+        try:
+            return [value, *_read_words(room, others, typed, words[count:])]
+        except Refused as refusal:
+            later = later or refusal
+    raise later or unread or AssertionError("at least one split is tried")
+
+
+def word_key(typed: str) -> str:
+    """Equal for `Reset-Scores`, `reset scores` and `reset_scores`."""
+    return re.sub(r"(?<=\w)[\s_-]+", "_", typed.casefold())
+
+
+def unwrapped(typed: str) -> str:
+    """Without the brackets or quotes that people copy from a usage line."""
+    match = _WRAPPED.fullmatch(typed)
+    return match[match.lastindex or 0].strip() if match else typed
+
+
+def _in_declared_order(annotation: Any) -> tuple[Value, ...]:
+    """msgspec sorts a Literal's values, which would put "hard" before "medium"."""
+    literal = annotation.__origin__ if hasattr(annotation, "__metadata__") else annotation
+    values: tuple[Value, ...] = literal.__args__
+    return values
+
+
+def _describe_number(name: str, number: types.IntType | types.FloatType) -> ParameterInfo:
+    whole = isinstance(number, types.IntType)
+    step = 1 if whole else 0
+    low = number.ge if number.gt is None else number.gt + step
+    high = number.le if number.lt is None else number.lt - step
+    limits = []
+    if low is not None:
+        limits.append(f"{'from' if whole or number.gt is None else 'above'} {_plain(low)}")
+    if high is not None:
+        limits.append(f"{'up to' if whole or number.lt is None else 'below'} {_plain(high)}")
+    elif limits and limits[0].startswith("from"):
+        limits.append("up")
+    if number.multiple_of is not None:
+        limits.append(f"in steps of {_plain(number.multiple_of)}")
+    expects = " ".join(["a whole number" if whole else "a number", *limits])
+    return ParameterInfo(
+        name, "int" if whole else "float", re.sub(r"(\d) up to", r"\1 to", expects), low, high
+    )
+
+
+def _plain(number: float) -> str:
+    return f"{number:.15g}"

@@ -1,0 +1,213 @@
+"""`Polls`: `/set` for owners, `/poll` and `/vote` for everyone."""
+
+from collections.abc import Callable, Sequence
+from typing import Annotated, TypeVar
+
+from playhall import (
+    Action,
+    Actions,
+    Context,
+    DeclarationError,
+    Left,
+    Meta,
+    PlayerId,
+    Reader,
+    Refused,
+    Room,
+    State,
+    field,
+    replace,
+    require,
+)
+from playhall.social.chat import Chat, begin
+from playhall.social.lines import Announced
+from playhall.social.moderation import declare_moderation, declare_scoring
+from playhall.social.options import OptionHandler, OptionInfo, Options
+from playhall.social.parameters import YES_NO, Value
+from playhall.social.scores import Scores
+from playhall.social.words import quoted
+
+HandlerT = TypeVar("HandlerT", bound=OptionHandler)
+
+
+class PollSettings(State):
+    poll_time: Annotated[int, Meta(ge=30, le=86_400, description="Seconds that a poll stays open")] = 120
+
+
+class Poll(State):
+    question: str
+    option: str
+    values: tuple[Value, ...]
+    proposer: PlayerId
+    opened_at: float
+    deadline: float
+    voters: tuple[PlayerId, ...]
+    yes: tuple[PlayerId, ...] = ()
+    no: tuple[PlayerId, ...] = ()
+
+
+class Polling(State):
+    poll: Poll | None = None
+
+
+class PollOpened(Action):
+    poll: Poll
+
+
+class Voted(Action):
+    player: PlayerId
+    yes: bool
+
+
+class PollClosed(Action):
+    passed: bool
+
+
+def reduce_polling(state: Polling, action: PollOpened | Voted | PollClosed) -> Polling:
+    match action, state.poll:
+        case PollOpened(opened), _:
+            return Polling(opened)
+        case Voted(player, True), Poll() as poll:
+            return Polling(replace(poll, yes=(*poll.yes, player)))
+        case Voted(player, False), Poll() as poll:
+            return Polling(replace(poll, no=(*poll.no, player)))
+    return Polling()
+
+
+class Polls:
+    """Lets players run the room from the chat: `polls = Polls(chat, scores)`.
+
+    Each setting that has a description is an option. `scores` adds the options that change scores.
+    """
+
+    def __init__(self, chat: Chat, scores: Scores | None = None) -> None:
+        game = chat.game
+        self._chat = chat
+        self._options = Options(game)
+        declare_moderation(self._options, chat)
+        if scores is not None:
+            declare_scoring(self._options)
+        self.settings = game.settings(PollSettings)
+        self.polling = game.common(Polling)
+        self.polling.reducer(reduce_polling)
+
+        class PollOptions(State):
+            options: tuple[OptionInfo, ...] = field(default_factory=self._option_infos)
+
+        game.common(PollOptions, transient=True)
+        game.timer(self._deadline)(self._close_poll)
+        game.on(self._recount)
+        chat.command("poll", "Put a change to the vote", usage="<option> [params]")(self._poll)
+        chat.command("vote", "Vote in the open poll", usage="yes|no")(self._vote)
+        chat.command("set", "Make a change at once, as an owner", usage="<option> [params]")(self._set)
+        chat.help_topics.append(self._explain)
+
+    def option(self, deed: str, *, aliases: Sequence[str] = ()) -> Callable[[HandlerT], HandlerT]:
+        """Declare an option named after the handler, whose parameters after `room` are the option's.
+
+        `deed` says what it does, as in "Give {player} {cards} cards". Refuse before the first yield:
+        the handler is also run that far, and no further, to see whether a poll is worth opening.
+        """
+        if not isinstance(deed, str) or isinstance(aliases, str):
+            raise DeclarationError('Write it as @polls.option("What it does", aliases=["another_name"]).')
+
+        def declare(handle: HandlerT) -> HandlerT:
+            self._options.declare(handle, deed, aliases)
+            return handle
+
+        return declare
+
+    def _option_infos(self) -> tuple[OptionInfo, ...]:
+        return tuple(option.info for option in self._options)
+
+    def _explain(self, topic: str) -> str | None:
+        if topic in ("", "poll", "set"):
+            return "\n".join(["Options:", *(option.explain() for option in self._options)])
+        option = self._options.get(topic)
+        return None if option is None else f"Type /poll or /set, then {option.explain()}"
+
+    def _set(self, room: Context, typed: str) -> Actions:
+        option, values = self._options.read(room, "set", typed)
+        member = room.members.people[room.player]
+        require(member.owner, "not_owner", f"Only an owner can use /set. Ask the room with /poll {typed}")
+        deed = option.deed(room, values)
+        actions = begin(option.handle(room, *values))
+        yield Announced(f"{member.name} decided: {deed}.")
+        yield from actions
+        yield from self._close_if_decided(room)
+
+    def _poll(self, room: Context, typed: str) -> Actions:
+        require(not self._chat.is_muted(room, room.player), "muted", "You are muted, so you cannot poll.")
+        option, values = self._options.read(room, "poll", typed)
+        # A poll outlives its deadline only if its option's handler failed. It must not block all others.
+        if (running := room[self.polling].poll) and running.deadline >= room.now:
+            raise Refused("poll_running", f"One poll runs at a time. The open one is: {running.question}")
+        begin(option.handle(room, *values))
+        people = room.members.people
+        voters = tuple(
+            player
+            for player, member in people.items()
+            if member.online and member.bot is None and not self._chat.is_muted(room, player)
+        )
+        seconds = room[self.settings].poll_time
+        question = f"{option.deed(room, values)}?"
+        yield PollOpened(
+            Poll(question, option.name, tuple(values), room.player, room.now, room.now + seconds, voters)
+        )
+        yield Announced(f"{people[room.player].name} asks: {question} Type /vote yes or /vote no.")
+        yield Voted(room.player, True)
+        yield from self._close_if_decided(room)
+
+    def _vote(self, room: Context, typed: str) -> Actions:
+        poll, player = room[self.polling].poll, room.player
+        require(not self._chat.is_muted(room, player), "muted", "You are muted, so you cannot vote.")
+        yes = YES_NO.get(typed.strip(".!, ").casefold())
+        if yes is None:
+            fault = f"{quoted(typed)} is not a vote. " if typed else "Say which way you vote. "
+            raise Refused("bad_vote", f"{fault}Type /vote yes or /vote no.")
+        if poll is None:
+            raise Refused("no_poll", "No poll is open. Start one with /poll <option> [params]")
+        require(player in poll.voters, "not_a_voter", "Only those who could vote when it opened may vote.")
+        require(player not in poll.yes + poll.no, "already_voted", "You have already voted in this poll.")
+        yield Voted(player, yes)
+        yield from self._close_if_decided(room)
+
+    def _deadline(self, room: Reader) -> float | None:
+        poll = room[self.polling].poll
+        return None if poll is None else poll.deadline
+
+    def _recount(self, room: Room, action: Left) -> Actions:
+        yield from self._close_if_decided(room)
+
+    def _close_if_decided(self, room: Room) -> Actions:
+        poll = room[self.polling].poll
+        if poll is None:
+            return
+        awaited = {*poll.voters} - {*poll.yes, *poll.no, *room[self._chat.log].muted}
+        open_votes = sum(player in room.members.people for player in awaited)
+        lead = len(poll.yes) - len(poll.no)
+        if lead > open_votes or lead + open_votes <= 0:
+            yield from self._close_poll(room)
+
+    def _close_poll(self, room: Room) -> Actions:
+        poll = room[self.polling].poll
+        if poll is None:
+            return
+        passed = len(poll.yes) > len(poll.no)
+        verdict = f"Poll {'passed' if passed else 'failed'}, {len(poll.yes)} to {len(poll.no)}"
+        yield PollClosed(passed)
+        yield Announced(f"{verdict}: {poll.question.removesuffix('?')}.")
+        if passed:
+            try:
+                actions = self._begin_carrying_out(room, poll)
+            except Refused as refusal:
+                yield Announced(f"Nothing changed. {refusal.message}")
+            else:
+                yield from actions
+
+    def _begin_carrying_out(self, room: Room, poll: Poll) -> Actions:
+        option = self._options.get(poll.option)
+        if option is None or len(option.parameters) != len(poll.values):
+            raise Refused("unknown_option", "The game no longer has that option.")
+        option.deed(room, poll.values)
+        return begin(option.handle(room, *poll.values))
