@@ -3,18 +3,23 @@
 import json
 from pathlib import Path
 
+from playhall import Game
 from playhall.loading import load_game
 from playhall.protocol.schema import game_schema, protocol_schema
 from playhall.protocol.typescript import typescript
+from playhall.social import Chat, Polls, Scores
 
 ROOT = Path(__file__).parent.parent
 
 
 def generated_files() -> dict[Path, str]:
     protocol = protocol_schema()
+    social = Game("social", seats=1)
+    Polls(Chat(social), Scores(social))
     files = {
         ROOT / "web/client/generated/protocol.schema.json": json.dumps(protocol, indent=2) + "\n",
         ROOT / "web/client/generated/protocol.ts": typescript(protocol),
+        ROOT / "web/social/generated/types.ts": typescript(game_schema(social)),
     }
     for view in sorted(ROOT.glob("src/playhall/games/*/view")):
         game = load_game(f"playhall.games.{view.parent.name}")

@@ -10,6 +10,7 @@ import {
   usePage,
   useTitle,
 } from "playhall";
+import { Chat } from "playhall/social";
 import { useRef } from "react";
 import { Grid, type Mark, MarkArt, squareName } from "./board";
 import type { Game } from "./types";
@@ -84,6 +85,7 @@ export default function TicTacToe() {
           {members.round > 1 && ` · round ${members.round}`}
         </p>
       </div>
+      <Chat />
     </div>
   );
 }

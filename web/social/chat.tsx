@@ -1,0 +1,135 @@
+import { Avatar, Button, classes, Panel, useMembers } from "playhall";
+import { useEffect, useLayoutEffect, useRef, useState } from "react";
+import { Composer } from "./composer";
+import { withEmoticons } from "./emoticons";
+import { type ChatLine, type PrivateLine, useSelect } from "./state";
+
+const HIDE_SYSTEM_KEY = "playhall:hide-system-lines";
+
+/** The room's recent lines and a box to type in. `--ph-chat-height` sets the height of the lines. */
+export function Chat({ title = "Chat", className }: { title?: string; className?: string }) {
+  const lines = useSelect((state) => state.chat_log?.lines);
+  const privateLines = useSelect((state) => state.private_chat?.lines) ?? [];
+  const [hideSystem, setHideSystem] = useRemembered(HIDE_SYSTEM_KEY);
+  const log = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  const [missed, setMissed] = useState(false);
+
+  function follow() {
+    following.current = true;
+    setMissed(false);
+    log.current?.scrollTo(0, log.current.scrollHeight);
+  }
+
+  if (!lines) throw new Error("<Chat> needs `Chat(game)` in the game's rules.");
+  const shown = [...lines.filter((line) => line.player !== null || !hideSystem), ...privateLines].sort(
+    (a, b) => position(a) - position(b),
+  );
+  const newest = `${shown.length} ${shown.map(keyOf).at(-1)}`;
+
+  useLayoutEffect(() => (following.current ? follow() : setMissed(true)), [newest]);
+  useEffect(() => {
+    // A chat behind a tab has no height to scroll in until it is shown.
+    const box = log.current;
+    const watcher = new ResizeObserver(() => following.current && box?.scrollTo(0, box.scrollHeight));
+    if (box) watcher.observe(box);
+    return () => watcher.disconnect();
+  }, []);
+
+  const toggle = (
+    <label className="ph-chat-switch ph-muted">
+      <input type="checkbox" checked={!hideSystem} onChange={() => setHideSystem(!hideSystem)} />
+      System lines
+    </label>
+  );
+  return (
+    <Panel title={title} actions={toggle} className={classes("ph-chat", className)}>
+      <div
+        ref={log}
+        className="ph-chat-log"
+        role="log"
+        aria-label="Messages"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        tabIndex={0}
+        onScroll={({ currentTarget: box }) => {
+          following.current = box.scrollHeight - box.scrollTop - box.clientHeight < 24;
+          if (following.current) setMissed(false);
+        }}
+      >
+        {shown.length === 0 && <p className="ph-chat-system">Nobody has said anything yet.</p>}
+        {shown.map((line) =>
+          "after" in line ? (
+            <Private key={keyOf(line)} line={line} />
+          ) : (
+            <Line key={keyOf(line)} line={line} />
+          ),
+        )}
+      </div>
+      {missed && (
+        <Button small className="ph-chat-missed" onClick={follow}>
+          New messages ↓
+        </Button>
+      )}
+      <Composer onSend={follow} />
+    </Panel>
+  );
+}
+
+const position = (line: ChatLine | PrivateLine) => ("after" in line ? line.after + 0.5 : line.id);
+const keyOf = (line: ChatLine | PrivateLine) => ("after" in line ? -line.id : line.id);
+
+function Line({ line }: { line: ChatLine }) {
+  const { people } = useMembers();
+  if (line.player === null) return <p className="ph-chat-system">{line.text}</p>;
+  const { name, color } = people[line.player] ?? line;
+  return (
+    <p>
+      <Avatar person={{ name, color }} size={18} /> <bdi className="ph-chat-name">{name}</bdi>{" "}
+      <bdi>{withEmoticons(line.text)}</bdi>
+    </p>
+  );
+}
+
+/** It answers something that this player did, so the switch does not hide it. */
+function Private({ line }: { line: PrivateLine }) {
+  return (
+    <div className={classes("ph-chat-private", line.tone === "problem" && "ph-warn")}>
+      <small>Only you see this</small>
+      {line.text.split("\n").map((row) => {
+        const [, form, meaning] = /^(.+?)( – .*)$/.exec(row) ?? [];
+        return (
+          <p key={row}>
+            {line.tone === "info" && form ? (
+              <>
+                <b>{form}</b>
+                {meaning}
+              </>
+            ) : (
+              row
+            )}
+          </p>
+        );
+      })}
+    </div>
+  );
+}
+
+/** A switch that lasts across visits, where the browser allows storage. */
+function useRemembered(key: string): [boolean, (on: boolean) => void] {
+  const [on, setOn] = useState(() => {
+    try {
+      return localStorage.getItem(key) === "true";
+    } catch {
+      return false;
+    }
+  });
+  function remember(next: boolean) {
+    setOn(next);
+    try {
+      localStorage.setItem(key, String(next));
+    } catch {
+      // It then lasts for this visit.
+    }
+  }
+  return [on, remember];
+}

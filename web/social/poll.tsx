@@ -1,0 +1,59 @@
+import { Button, Countdown, classes, Panel, useMembers, useYou } from "playhall";
+import { useState } from "react";
+import { type Poll as OpenPoll, useMuted, useSelect, useSend } from "./state";
+
+/** The open poll. It draws nothing while there is none. */
+export function Poll({ className }: { className?: string }) {
+  const poll = useSelect((state) => state.polling?.poll);
+  return poll ? <Ballot key={poll.opened_at} poll={poll} className={className} /> : null;
+}
+
+function Ballot({ poll, className }: { poll: OpenPoll; className?: string }) {
+  const { people } = useMembers();
+  const you = useYou();
+  const muted = useMuted();
+  const send = useSend();
+  const [sending, setSending] = useState(false);
+  const { yes, no, voters } = poll;
+  const mine = yes.includes(you) ? "yes" : no.includes(you) && "no";
+  const barred = muted ? "You are muted." : !voters.includes(you) && "It opened before you could vote.";
+  const proposer = people[poll.proposer]?.name;
+
+  async function vote(choice: "yes" | "no") {
+    setSending(true);
+    await send("Say", { text: `/vote ${choice}` });
+    setSending(false);
+  }
+
+  const button = (choice: "yes" | "no", label: string, count: number) => (
+    <Button
+      className={`ph-poll-${choice}`}
+      icon={choice === "yes" ? "check" : "close"}
+      disabled={sending || Boolean(mine || barred)}
+      onClick={() => vote(choice)}
+    >
+      {label} <b>{count}</b>
+    </Button>
+  );
+  return (
+    <Panel
+      title={proposer ? `Poll by ${proposer}` : "Poll"}
+      actions={<Countdown deadline={poll.deadline} urgentBelow={11} />}
+      className={classes("ph-poll", className)}
+    >
+      <p className="ph-poll-question">{poll.question}</p>
+      <div className="ph-poll-tally" aria-hidden="true">
+        <i className="ph-poll-yes" style={{ flexGrow: yes.length }} />
+        <i style={{ flexGrow: voters.length - yes.length - no.length }} />
+        <i className="ph-poll-no" style={{ flexGrow: no.length }} />
+      </div>
+      <div className="ph-poll-buttons">
+        {button("yes", "Yes", yes.length)}
+        {button("no", "No", no.length)}
+      </div>
+      <p className="ph-muted" role="status">
+        {yes.length + no.length} of {voters.length} voted. {mine ? `You voted ${mine}.` : barred}
+      </p>
+    </Panel>
+  );
+}

@@ -1,0 +1,164 @@
+/** A form for each option, which types the `/set` or `/poll` line for the player. */
+import { Button, Dialog, Icon, useMembers, useYou } from "playhall";
+import { type FormEvent, useRef, useState } from "react";
+import { type OptionInfo, type ParameterInfo, useAction, useSelect, useSend, useSession } from "./state";
+
+const SLIDERS = "M4 7h8m4 0h4M4 17h4m4 0h8M14 4.5v5m-4 5v5";
+
+/** A button that opens the room's options in a dialog. */
+export function RoomSettings({ label = "Settings" }: { label?: string }) {
+  const [open, setOpen] = useState(false);
+  const close = () => setOpen(false);
+  return (
+    <>
+      <Button small onClick={() => setOpen(true)}>
+        <Icon path={SLIDERS} />
+        {label}
+      </Button>
+      {open && (
+        <Dialog title="Room settings" onClose={close}>
+          <SettingsForms onDone={close} />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+/** The forms alone. `onDone` is called when there is something to see in the room, such as a poll. */
+export function SettingsForms({ onDone }: { onDone?(): void }) {
+  const options = useSelect((state) => state.poll_options?.options);
+  const { people } = useMembers();
+  const owner = people[useYou()]?.owner ?? false;
+  const [asking, setAsking] = useState(false);
+  if (!options) throw new Error("The settings panel needs `Polls(chat)` in the game's rules.");
+  const command = owner && !asking ? "set" : "poll";
+  const aboutPlayers = (option: OptionInfo) => option.parameters.some(({ kind }) => kind === "player");
+  const groups = {
+    Rules: options.filter((option) => option.slice),
+    Game: options.filter((option) => !option.slice && !aboutPlayers(option)),
+    Players: options.filter(aboutPlayers),
+  };
+  return (
+    <div className="ph-options">
+      {owner ? (
+        <label className="ph-chat-switch">
+          <input type="checkbox" checked={asking} onChange={() => setAsking(!asking)} />
+          Put my changes to a vote
+        </label>
+      ) : (
+        <p className="ph-muted">Propose a change, and everyone here votes on it.</p>
+      )}
+      {Object.entries(groups).map(
+        ([heading, group]) =>
+          group.length > 0 && (
+            <section key={heading}>
+              <h3>{heading}</h3>
+              {group.map((option) => (
+                <OptionForm key={option.name} option={option} command={command} onDone={onDone} />
+              ))}
+            </section>
+          ),
+      )}
+    </div>
+  );
+}
+
+function OptionForm(props: { option: OptionInfo; command: "set" | "poll"; onDone?(): void }) {
+  const { option, command, onDone } = props;
+  const send = useSend();
+  const { live } = useSession();
+  const current = useSelect((state) => {
+    const slices = state as unknown as Record<string, Record<string, unknown>>;
+    const value = option.slice ? slices[option.slice]?.[option.name] : "";
+    return typeof value === "boolean" ? (value ? "on" : "off") : String(value);
+  });
+  const [edits, setEdits] = useState<Record<string, string>>({});
+  const [outcome, setOutcome] = useState<{ problem: string } | "saved" | null>(null);
+  const told = useRef("");
+  useAction("Told", (line) => {
+    if (line?.tone === "problem") told.current = line.text;
+  });
+  const values = option.parameters.map(({ name }) => edits[name] ?? current);
+  const label = option.help.replace(/<player>/g, "a player").replace(/<(\w+)>/g, "…");
+
+  async function submit(event: FormEvent) {
+    event.preventDefault();
+    told.current = "";
+    const text = `/${command} ${option.name} ${values.join(", ")}`.trim();
+    const answer = await send("Say", { text }, { quiet: true });
+    const problem = answer.ok ? told.current : answer.message;
+    if (problem) return setOutcome({ problem });
+    setEdits({});
+    setOutcome("saved");
+    if (command === "poll" || !option.slice) onDone?.();
+  }
+
+  const unchanged = option.slice !== null && values[0] === current;
+  const verb = command === "poll" ? "Propose" : option.slice ? "Save" : "Do it";
+  return (
+    <form className="ph-option" aria-label={label} onSubmit={submit}>
+      <span>{label}</span>
+      {option.parameters.map((parameter, index) => (
+        <Field
+          key={parameter.name}
+          parameter={parameter}
+          label={option.parameters.length > 1 ? `${label}: ${parameter.name}` : label}
+          value={values[index] ?? ""}
+          onChange={(value) => {
+            setEdits({ ...edits, [parameter.name]: value });
+            setOutcome(null);
+          }}
+        />
+      ))}
+      <Button small type="submit" disabled={unchanged || !live}>
+        {unchanged && outcome === "saved" && command === "set" ? "Saved" : verb}
+      </Button>
+      {outcome && outcome !== "saved" && (
+        <p className="ph-chat-note ph-bad" role="alert">
+          {outcome.problem}
+        </p>
+      )}
+    </form>
+  );
+}
+
+function Field(props: {
+  parameter: ParameterInfo;
+  label: string;
+  value: string;
+  onChange(to: string): void;
+}) {
+  const { parameter, label, value, onChange } = props;
+  const { people } = useMembers();
+  const shared = {
+    "aria-label": label,
+    required: true,
+    value,
+    onChange: (event: { target: { value: string } }) => onChange(event.target.value),
+  };
+  if (parameter.kind === "int" || parameter.kind === "float")
+    return (
+      <input
+        type="number"
+        title={parameter.expects}
+        min={parameter.minimum ?? undefined}
+        max={parameter.maximum ?? undefined}
+        step={parameter.kind === "int" ? 1 : "any"}
+        {...shared}
+      />
+    );
+  const choices =
+    parameter.kind === "player"
+      ? Object.entries(people).map(([id, { name }]) => [id, name])
+      : parameter.choices.map((choice) => [choice, choice]);
+  return (
+    <select {...shared}>
+      {value === "" && <option value="">Choose…</option>}
+      {choices.map(([choice, text]) => (
+        <option key={choice} value={choice}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
