@@ -1,0 +1,67 @@
+"""Flags made from the fields of `Settings`."""
+
+import dataclasses
+import inspect
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import Annotated, Any
+
+import msgspec
+import typer
+
+from playhall.cli._shared import fail
+from playhall.core.declarations import Refused
+from playhall.core.game import Game
+from playhall.settings import Settings
+
+
+def with_settings(*only: str, **defaults: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Replace a command's `settings` parameter by a flag and a variable for each field, or those named."""
+    fields = [field for field in dataclasses.fields(Settings) if not only or field.name in only]
+    standard = Settings(**defaults)
+    flags = [
+        inspect.Parameter(
+            field.name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=getattr(standard, field.name),
+            annotation=Annotated[
+                field.type, typer.Option(envvar=f"PLAYHALL_{field.name.upper()}", **field.metadata)
+            ],
+        )
+        for field in fields
+    ]
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def run(**given: Any) -> None:
+            settings = Settings(**defaults | {field.name: given.pop(field.name) for field in fields})
+            command(settings=settings, **given)
+
+        own = [each for each in inspect.signature(command).parameters.values() if each.name != "settings"]
+        parameters = [*own, *flags]
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return run
+
+    return decorate
+
+
+def room_defaults(settings: Settings, games: Iterable[Game]) -> dict[str, dict[str, Any]]:
+    """The host's `--set GAME.SETTING=VALUE` flags, checked against each game's declaration."""
+    by_name = {game.name: game for game in games}
+    defaults: dict[str, dict[str, Any]] = {}
+    for assignment in settings.set or ():
+        target, equals, text = assignment.partition("=")
+        name, _, option = target.strip().lower().partition(".")
+        if not (equals and option and name in by_name):
+            fail(f"--set takes GAME.SETTING=VALUE for one of {', '.join(by_name)}, not {assignment!r}.")
+        try:
+            value = msgspec.json.decode(text)
+        except msgspec.DecodeError:
+            value = text.strip()
+        try:
+            by_name[name].complete_settings({option: value})
+        except Refused as refusal:
+            fail(refusal.message)
+        defaults.setdefault(name, {})[option] = value
+    return defaults

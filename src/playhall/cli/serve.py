@@ -1,0 +1,32 @@
+import logging
+from typing import Annotated
+
+import typer
+
+from playhall.cli._settings import room_defaults, with_settings
+from playhall.cli._shared import fail, game_or_fail
+from playhall.loading import installed_games
+from playhall.server import running
+from playhall.settings import Settings
+from playhall.storage.interface import StorageError
+
+Sources = Annotated[
+    list[str] | None,
+    typer.Argument(
+        envvar="PLAYHALL_GAMES", help="Names, files, folders or modules. Default: all installed games."
+    ),
+]
+
+
+@with_settings()
+def serve(settings: Settings, games: Sources = None) -> None:
+    """Serve games, and a lobby for them."""
+    loaded = list({game_or_fail(source): None for source in games or installed_games().values()})
+    if len({game.name for game in loaded}) < len(loaded):
+        fail(f"Two of these games have the same name: {', '.join(game.name for game in loaded)}.")
+    defaults = room_defaults(settings, loaded)
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    try:
+        running.run_loop(running.serve(loaded, settings, defaults))
+    except (StorageError, running.CannotListen) as error:
+        fail(str(error))

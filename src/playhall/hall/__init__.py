@@ -1,0 +1,1 @@
+"""Hosting rooms: loading, timers, commits, delivery, the queue and identity. No HTTP here."""

@@ -1,0 +1,174 @@
+"""The hall: every room that this process hosts, and what they share."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine, Iterable, Mapping
+from random import Random, SystemRandom
+from typing import Any
+
+from playhall.core.declarations import Refused, replace
+from playhall.core.game import Game
+from playhall.core.membership import CreateRoom
+from playhall.hall.committer import Committer
+from playhall.hall.hosted import HostedRoom
+from playhall.hall.identity import Identity, random_id
+from playhall.hall.jobs import WorkerProcesses, Workers
+from playhall.hall.queue import Queue, QueueSession
+from playhall.hall.session import STORAGE_UNAVAILABLE, Peer, RoomSession, Session
+from playhall.protocol.messages import CommandMessage
+from playhall.settings import Settings
+from playhall.storage.interface import RoomKey, Storage, StorageError
+
+log = logging.getLogger("playhall")
+
+PUBLIC_TABLE = "public"
+ROOM_NAME_LENGTH = 16  # About 79 bits.
+HOUSEKEEPING_SECONDS = 1.0
+ROOMS_PER_ROUND_MAX = 200  # Woken or unloaded in one round of housekeeping.
+RESTARTING = Refused("restarting", "The server is restarting.")
+
+RefusalObserver = Callable[[HostedRoom, RoomSession, CommandMessage, Refused], None]
+
+
+class Hall:
+    """Create it inside the event loop, whose clock it runs on. `defaults` are settings by game name."""
+
+    def __init__(
+        self,
+        games: Iterable[Game],
+        storage: Storage,
+        settings: Settings,
+        *,
+        defaults: Mapping[str, Mapping[str, Any]] | None = None,
+        random: Random | None = None,
+        workers: Workers | None = None,
+        careful: bool = False,
+    ) -> None:
+        self.games = {game.name: game for game in games}
+        self.storage = storage
+        self.settings = settings
+        self.defaults = defaults or {}
+        self.random = random or SystemRandom()
+        self.workers = workers or WorkerProcesses(settings.job_workers)
+        self.careful = careful
+        self.identity = Identity(storage.signing_key, self.random)
+        self.committer = Committer(storage, self.now)
+        self.queues = {name: Queue(self, game) for name, game in self.games.items()}
+        self.rooms: dict[RoomKey, HostedRoom] = {}
+        self.idle: dict[HostedRoom, float] = {}  # Rooms with nobody connected, and since when.
+        self.damaged: set[RoomKey] = set()
+        self.sessions: set[Session] = set()
+        self.refusal_observers: list[RefusalObserver] = []
+        self.stopping = False
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._loop_time = asyncio.get_running_loop().time
+        self._zero = self._loop_time() - storage.clock
+        self.spawn(self._keep_house())
+
+    def now(self) -> float:
+        """Seconds of uptime, across restarts: an outage takes no time on this clock."""
+        return self._loop_time() - self._zero
+
+    def game(self, name: str) -> Game:
+        game = self.games.get(name.lower())
+        if game is None:
+            raise Refused("unknown_game", f"This server has these games: {', '.join(self.games)}.")
+        return game
+
+    def room_session(self, peer: Peer, game: str, room: str) -> Session:
+        """Begin a client's conversation with a room. Raises `Refused`."""
+        return RoomSession(self, peer, self.game(game), room)
+
+    def queue_session(self, peer: Peer, game: str) -> Session:
+        return QueueSession(self, peer, self.game(game))
+
+    def room(self, key: RoomKey, plan: CreateRoom | None = None) -> HostedRoom:
+        """The room, which may still be loading. With a plan, it is created if storage lacks it."""
+        if self.stopping:
+            raise RESTARTING
+        if plan is not None:
+            plan = replace(plan, settings={**self.defaults.get(key.game, {}), **plan.settings})
+        room = self.rooms.get(key)
+        if room is None:
+            room = self.rooms[key] = HostedRoom(self, key, plan)
+        room.plan = plan or room.plan
+        return room
+
+    def plan_for_visit(self, key: RoomKey) -> CreateRoom:
+        is_table = key.name == PUBLIC_TABLE and self.games[key.game].table
+        return CreateRoom(owned=not is_table, listed=is_table)
+
+    async def create_room(self, game: Game, plan: CreateRoom) -> str:
+        """Store a room under a name that cannot be guessed, and return that name. Raises `Refused`."""
+        room = self.room(RoomKey(game.name, random_id(self.random, ROOM_NAME_LENGTH)), plan)
+        await room.ready()
+        if not await room.outbox.stored():
+            raise STORAGE_UNAVAILABLE
+        return room.key.name
+
+    def forget(self, room: HostedRoom) -> None:
+        self.idle.pop(room, None)
+        if self.rooms.get(room.key) is room:
+            del self.rooms[room.key]
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Start a task that ends with the hall."""
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    async def stop(self) -> None:
+        """Finish the commits under way, deliver their answers, and tell every client to come back."""
+        self.stopping = True
+        rooms = list(self.rooms.values())
+        for room in rooms:
+            room.halt()
+        await self.committer.drain()
+        self.committer.store_clock()
+        for room in rooms:
+            room.close(RESTARTING)
+        for session in list(self.sessions):
+            session.end(RESTARTING)
+        await self.committer.drain()
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def _keep_house(self) -> None:
+        while not self.stopping:
+            try:
+                await self._wake_due_rooms()
+            except StorageError as error:
+                log.error("Could not look for rooms that are due. %s", error)
+            self._unload_idle_rooms()
+            if self.now() - self.storage.clock > (HOUSEKEEPING_SECONDS / 2 if self.rooms else 60):
+                self.committer.store_clock()
+            await asyncio.sleep(HOUSEKEEPING_SECONDS)
+
+    async def _wake_due_rooms(self) -> None:
+        due = await self.storage.due_rooms(self.now() + 2 * HOUSEKEEPING_SECONDS)
+        asleep = [
+            key for key in due if key.game in self.games and key not in self.rooms and key not in self.damaged
+        ]
+        for key in asleep[: 0 if self.stopping else ROOMS_PER_ROUND_MAX]:
+            self.room(key)
+
+    def _unload_idle_rooms(self) -> None:
+        settings, unloaded = self.settings, 0
+        for room, since in list(self.idle.items()):
+            if self.now() - since < settings.idle_room_seconds or unloaded == ROOMS_PER_ROUND_MAX:
+                break
+            machine = room.machine
+            if machine is None or room.outbox.held is not None:
+                continue
+            now, deadline = room.now(), machine.agenda.deadline
+            deserted = all(member.bot for member in machine.members.people.values())
+            if (machine.agenda.work and not deserted) or (deadline is not None and deadline < now + 5):
+                continue
+            unloaded += 1
+            if deserted and not room.journal.record.played:
+                expiry = machine.at + settings.visited_room_seconds
+                room.unload(delete=expiry <= now, wake=expiry)
+            else:
+                room.unload(wake=deadline)

@@ -1,0 +1,335 @@
+"""A room in memory: it feeds its machine commands, timers and answers, and passes each step on."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from playhall.core.codec import encode
+from playhall.core.declarations import Refused, ServerCommand
+from playhall.core.entries import ReplayError
+from playhall.core.machine import TICK_SECONDS, Machine
+from playhall.core.members import bans
+from playhall.core.membership import Connect, CreateRoom, Disconnect
+from playhall.core.replication import Step
+from playhall.core.work import Answer, Work
+from playhall.hall.committer import Parcel
+from playhall.hall.jobs import RoomJobs
+from playhall.hall.journal import Journal, new_record
+from playhall.hall.opening import rebuild
+from playhall.hall.outbox import FAREWELL, WELCOME, Outbox
+from playhall.hall.session import STORAGE_UNAVAILABLE, RoomSession, bye
+from playhall.protocol.messages import Ack, CommandMessage, Pong, Refusal, Welcome, checked
+from playhall.storage.interface import RoomKey, StorageError
+
+if TYPE_CHECKING:
+    from playhall.hall.hall import Hall
+
+log = logging.getLogger("playhall")
+
+BACKLOG_MAX = 4096
+RELOAD_PAUSE_SECONDS_MAX = 1.0
+DAMAGED = Refused("room_damaged", "This room cannot be loaded. Its data is untouched, and the host was told.")
+NO_SUCH_ROOM = Refused("unknown_room", "There is no such room.")
+
+
+class HostedRoom:
+    """While `machine` is None the room is loading or unloading, and requests wait in its backlog."""
+
+    def __init__(self, hall: "Hall", key: RoomKey, plan: CreateRoom | None) -> None:
+        self.hall = hall
+        self.key = key
+        self.game = hall.games[key.game]
+        self.plan = plan  # How to create it, should storage not have it.
+        self.machine: Machine | None = None
+        self.journal: Journal
+        self.outbox = Outbox()
+        self.gone: Refused | None = None  # Why the hall no longer has this room.
+        self.jobs: RoomJobs | None = None
+        self._origin = 0.0
+        self._backlog: list[Callable[[], None]] = []
+        self._unanswered: list[tuple[RoomSession, int]] = []
+        self._timer: tuple[float, asyncio.TimerHandle] | None = None
+        self._tick: asyncio.TimerHandle | None = None
+        self._failures = 0
+        self._unloading = False
+        hall.spawn(self._load())
+
+    def now(self) -> float:
+        return int((self.hall.now() - self._origin) * 1000) / 1000
+
+    def report(self, message: str, error: BaseException | None) -> None:
+        log.error("%s/%s: %s.", *self.key, message, exc_info=error)
+
+    async def ready(self) -> Machine:
+        """Wait until the room is loaded. Raises `Refused` if it cannot be."""
+        while self.machine is None:
+            if self.gone is not None:
+                raise self.gone
+            loaded = asyncio.Event()
+            self._backlog.append(loaded.set)
+            await loaded.wait()
+        return self.machine
+
+    async def execute(self, command: ServerCommand) -> None:
+        """Run a command of the server's own, and wait until it is stored. Raises `Refused`."""
+        self._apply((await self.ready()).server_command(command, self.now()))
+        if not await self.outbox.stored():
+            raise STORAGE_UNAVAILABLE
+
+    def admit(self, session: RoomSession) -> None:
+        machine = self.machine
+        if machine is None:
+            return self._postpone(session, partial(self.admit, session))
+        if session.ended:
+            return None
+        people = machine.members.people
+        try:
+            if session.player not in people and len(people) >= self.hall.settings.members_max:
+                raise Refused("room_full", "This room is full.")
+            self._apply(machine.server_command(Connect(session.visitor.profile, session.watch), self.now()))
+        except Refused as refusal:
+            return self.outbox.send(session, bye(refusal), FAREWELL)
+        self.outbox.sessions[session] = session.player
+        self.hall.idle.pop(self, None)
+        self._welcome(machine, session)
+        return self._turn_out_strangers(machine)
+
+    def dismiss(self, session: RoomSession) -> None:
+        if self.outbox.sessions.pop(session, None) is None:
+            return
+        self._note_if_idle()
+        if self.machine is not None and not self.outbox.of(session.player):
+            self._apply(self.machine.server_command(Disconnect((session.player,)), self.now()))
+
+    def command(self, session: RoomSession, message: CommandMessage) -> None:
+        machine = self.machine
+        if machine is None:
+            return self._postpone(session, partial(self.command, session, message))
+        now, command_id = self.now(), message.id
+        deadline = machine.agenda.deadline
+        if deadline is not None and deadline <= now:
+            self._fire_timers(machine)
+        if session not in self.outbox.sessions:
+            return None
+        try:
+            rule = machine.rules.commands.get(message.name)
+            if rule is not None and rule.transient:
+                command_id = None
+            elif rule is not None and command_id is None:
+                raise Refused("bad_message", "That command needs an `id`.")
+            step = machine.command(session.player, session.tab, command_id, message.name, message.args, now)
+        except Refused as refusal:
+            if self.hall.refusal_observers:
+                for observe in self.hall.refusal_observers:
+                    observe(self, session, message, refusal)
+            return self.outbox.send(
+                session, checked(Refusal(message.id, refusal.code, refusal.message)), command_id
+            )
+        if step is None:
+            return self.outbox.send(session, encode(Ack(command_id or 0)), command_id)
+        if not self.journal.record.played and step.entry is not None and message.name != "Leave":
+            self.journal.mark_played()
+        return self._apply(step, session, command_id)
+
+    def ping(self, session: RoomSession) -> None:
+        if session.welcomed:
+            session.peer.send(encode(Pong(self.now())))
+        elif self.machine is None:
+            self._postpone(session, partial(self.ping, session))
+        else:
+            self.outbox.send(session, encode(Pong(self.now())))
+
+    def finish_work(self, key: str, work: Work, answer: Answer | None) -> None:
+        if self.machine is not None:
+            self._apply(self.machine.finish_work(key, work, answer, self.now()))
+
+    def _postpone(self, session: RoomSession, request: Callable[[], None]) -> None:
+        if self.gone is not None or len(self._backlog) >= BACKLOG_MAX:
+            session.end(self.gone or STORAGE_UNAVAILABLE)
+        else:
+            self._backlog.append(request)
+
+    def _apply(
+        self, step: Step | None, sender: RoomSession | None = None, command_id: int | None = None
+    ) -> None:
+        machine = self.machine
+        assert machine is not None
+        if step is not None and step.entry is not None:
+            self.journal.append(self._parcel(), step.entry)
+            self.outbox.broadcast(step, sender, command_id)
+            if "members" in step.changed:
+                self._turn_out_strangers(machine)
+        if machine.needs_tick and self._tick is None:
+            self._tick = asyncio.get_running_loop().call_later(TICK_SECONDS, self._send_tick, machine)
+        agenda = machine.agenda
+        deadline = agenda.deadline
+        # A deadline that moves later is left to the timer that is already set, which looks again.
+        if deadline is not None and (self._timer is None or deadline < self._timer[0]):
+            self._set_timer(machine, deadline)
+        if agenda.work or (self.jobs and self.jobs.running):
+            self.jobs = self.jobs or RoomJobs(self)
+            self.jobs.follow(agenda.work)
+
+    def _parcel(self) -> Parcel:
+        parcel = self.outbox.held = self.hall.committer.parcel_for(self)
+        return parcel
+
+    def _welcome(self, machine: Machine, session: RoomSession) -> None:
+        welcome = Welcome(session.visitor.token, session.player, self.now(), machine.view(session.player))
+        self.outbox.send(session, encode(welcome), WELCOME)
+
+    def _turn_out_strangers(self, machine: Machine) -> None:
+        people = machine.members.people
+        for session in [session for session in self.outbox.sessions if session.player not in people]:
+            del self.outbox.sessions[session]
+            if machine.state[bans.name].until.get(session.player, 0) > self.now():
+                reason = Refused("kicked", "You were removed from this room.")
+            else:
+                reason = Refused("left", "You have left this room.")
+            self.outbox.send(session, bye(reason), FAREWELL)
+        self._note_if_idle()
+
+    def _note_if_idle(self) -> None:
+        if not self.outbox.sessions and self.gone is None:
+            self.hall.idle.setdefault(self, self.hall.now())
+
+    def _send_tick(self, machine: Machine) -> None:
+        self._tick = None
+        self.outbox.broadcast(machine.tick(self.now()))
+
+    def _set_timer(self, machine: Machine, deadline: float) -> None:
+        if self._timer is not None:
+            self._timer[1].cancel()
+        delay = min(max(deadline - self.now(), 0) + 0.001, 3600)
+        self._timer = deadline, asyncio.get_running_loop().call_later(delay, self._fire_timers, machine)
+
+    def _fire_timers(self, machine: Machine) -> None:
+        if self._timer is not None:
+            self._timer[1].cancel()
+            self._timer = None
+        now = self.now()
+        # Bounded, so that timers which keep waking each other cannot hold the event loop.
+        for _ in machine.rules.timers:
+            if machine.agenda.deadline is not None and machine.agenda.deadline <= now:
+                self._apply(machine.fire_timer(now))
+        self._apply(None)
+
+    def committed(self, parcel: Parcel) -> None:
+        self._failures = 0
+        self.outbox.release(parcel)
+        if self._unloading and self.outbox.held is None:
+            self._unloading = False
+            if self._backlog and self.gone is None:
+                self.hall.spawn(self._load())
+            else:
+                self.close(NO_SUCH_ROOM)
+
+    def commit_failed(self, parcels: list[Parcel]) -> None:
+        """Only the log knows what was stored, so load the room again and answer from that."""
+        self._unanswered += self.outbox.recall(parcels)
+        self._failures += 1
+        self._unloading = False
+        self.halt()
+        if self.gone is None:
+            self.hall.spawn(self._load())
+
+    def halt(self) -> None:
+        """Stop acting. What is being committed is still delivered."""
+        self.machine = None
+        for handle in (self._tick, self._timer and self._timer[1]):
+            if handle is not None:
+                handle.cancel()
+        self._tick = self._timer = None
+        if self.jobs is not None:
+            self.jobs.follow({})
+
+    def unload(self, *, delete: bool = False, wake: float | None = None) -> None:
+        """Leave memory once that is stored. `wake` is a time on the room's clock."""
+        if delete:
+            self.journal.delete(self._parcel())
+        else:
+            self.journal.release(self._parcel(), wake)
+        self._unloading = True
+        self.halt()
+
+    def close(self, reason: Refused) -> None:
+        """Leave the hall at once, and end every session."""
+        self.halt()
+        self.gone = reason
+        self.hall.forget(self)
+        for session in list(self.outbox.sessions):
+            session.end(reason)
+        self._run_backlog()
+
+    def _run_backlog(self) -> None:
+        backlog, self._backlog = self._backlog, []
+        for request in backlog:
+            request()
+
+    def new_machine(self) -> Machine:
+        return Machine(self.game, self.hall.random, self.report, self.hall.careful)
+
+    async def _load(self) -> None:
+        if self._failures:
+            await asyncio.sleep(min(0.02 * 2 ** min(self._failures, 10), RELOAD_PAUSE_SECONDS_MAX))
+        try:
+            stored = await self.hall.storage.open_room(self.key)
+            rebuilt = stored and await rebuild(self.hall.storage, stored, self.new_machine)
+        except StorageError as error:
+            log.error("%s/%s could not be read. %s", *self.key, error)
+            return self.close(STORAGE_UNAVAILABLE)
+        except ReplayError as error:
+            log.error("%s/%s cannot be loaded, and is left untouched. %s", *self.key, error)
+            self.hall.damaged.add(self.key)
+            return self.close(DAMAGED)
+        if self.gone is not None:
+            return None
+        if stored is not None and rebuilt is not None:
+            machine, log_bytes = rebuilt
+            # The stored clock may lag the last commit a little, and a room's clock never runs back.
+            self._origin = min(stored.record.origin, self.hall.now() - machine.at)
+            self.journal = Journal(self.hall, machine, stored.record._replace(origin=self._origin), log_bytes)
+            return self.go_live(machine)
+        if self.plan is None or self._failures:
+            return self.close(STORAGE_UNAVAILABLE if self._failures else NO_SUCH_ROOM)
+        machine, self._origin = self.new_machine(), self.hall.now()
+        try:
+            step = machine.server_command(self.plan, 0.0)
+        except Refused as refusal:
+            return self.close(refusal)
+        self.journal = Journal(self.hall, machine, new_record(self.hall, self.key, self._origin), 0)
+        self.journal.append(self._parcel(), step.entry or b"")
+        return self.go_live(machine)
+
+    def go_live(self, machine: Machine) -> None:
+        """Start acting on this machine, and give everyone who is connected its whole state."""
+        self.machine = machine
+        people = machine.members.people
+        for session in list(self.outbox.sessions):
+            if session.player in people:
+                self._welcome(machine, session)
+            elif not session.welcomed:
+                session.end(STORAGE_UNAVAILABLE)
+        unanswered, self._unanswered = self._unanswered, []
+        for session, command_id in unanswered:
+            self.outbox.send(session, _answer_from_log(machine, session, command_id), command_id)
+        self._turn_out_strangers(machine)
+        connected = {session.player: session for session in self.outbox.sessions}
+        absent = (player for player, member in people.items() if not member.bot and player not in connected)
+        self._apply(machine.server_command(Disconnect(tuple(absent)), self.now()))
+        for player, session in connected.items():
+            if player in people and not people[player].online:
+                self.outbox.sessions.pop(session, None)
+                self.admit(session)
+        self._run_backlog()
+
+
+def _answer_from_log(machine: Machine, session: RoomSession, command_id: int) -> bytes:
+    try:
+        if machine.receipts.was_applied(session.player, session.tab, command_id):
+            return encode(Ack(command_id))
+        raise STORAGE_UNAVAILABLE
+    except Refused as refusal:
+        return checked(Refusal(command_id, refusal.code, refusal.message))

@@ -1,0 +1,173 @@
+"""One client's conversation, whatever carries it: messages in through `receive`, out through a `Peer`."""
+
+import asyncio
+from typing import TYPE_CHECKING, Protocol
+
+from playhall.core.codec import encode
+from playhall.core.declarations import PlayerId, Refused
+from playhall.core.game import Game
+from playhall.hall.identity import Visitor
+from playhall.protocol.messages import (
+    UNREADABLE,
+    Bye,
+    CommandMessage,
+    Hello,
+    Ping,
+    Pong,
+    Refusal,
+    checked,
+    decode_client_message,
+    refusal_of_unreadable,
+    room_name,
+)
+from playhall.storage.interface import RoomKey
+
+if TYPE_CHECKING:
+    from playhall.hall.hall import Hall
+    from playhall.hall.hosted import HostedRoom
+
+# Codes after which a client should try again by itself.
+RETRY_CODES = frozenset({"restarting", "storage_unavailable", "too_fast", "too_slow", "no_hello"})
+STORAGE_UNAVAILABLE = Refused(
+    "storage_unavailable", "The server cannot store moves right now. Try again soon."
+)
+
+
+class Peer(Protocol):
+    """The way to one client. Neither method may block, raise, or call back into the session."""
+
+    address: str
+
+    def send(self, *messages: bytes) -> None: ...
+
+    def close(self) -> None: ...
+
+
+def bye(reason: Refused) -> bytes:
+    return checked(Bye(reason.code, reason.message, retry=reason.code in RETRY_CODES))
+
+
+class Session:
+    __slots__ = ("_allowance", "_hello_timer", "_metered_at", "ended", "game", "hall", "peer", "visitor")
+    visitor: Visitor
+
+    def __init__(self, hall: "Hall", peer: Peer, game: Game) -> None:
+        self.hall = hall
+        self.peer = peer
+        self.game = game
+        self.ended = False
+        self._allowance = hall.settings.commands_per_second
+        self._metered_at = hall.now()
+        silent = Refused("no_hello", "The first message must be hello, and none came in time.")
+        loop = asyncio.get_running_loop()
+        self._hello_timer: asyncio.TimerHandle | None = loop.call_later(
+            hall.settings.hello_seconds, self.end, silent
+        )
+        hall.sessions.add(self)
+
+    def receive(self, data: bytes | str) -> None:
+        if self.ended:
+            return
+        try:
+            message = decode_client_message(data)
+        except UNREADABLE as error:
+            message = refusal_of_unreadable(data, error)
+        if self._hello_timer is not None:
+            self._greet(message)
+        elif not self._within_rate():
+            self.peer.send(checked(Refusal(getattr(message, "id", None), "too_fast", "Slow down a little.")))
+        elif type(message) is CommandMessage:
+            self.command(message)
+        elif type(message) is Ping:
+            self.ping()
+        elif type(message) is Refusal:
+            self.peer.send(checked(message))
+        else:
+            self.peer.send(checked(Refusal(None, "bad_message", "This connection has already said hello.")))
+
+    def end(self, reason: Refused) -> None:
+        """Say bye and close."""
+        self.end_with(bye(reason))
+
+    def end_with(self, *last_messages: bytes) -> None:
+        if not self.ended:
+            self.peer.send(*last_messages)
+            self.peer.close()
+            self.lost()
+
+    def lost(self) -> None:
+        """The connection is gone. Calling it again does nothing."""
+        if self.ended:
+            return
+        self.ended = True
+        self.hall.sessions.discard(self)
+        if self._hello_timer is not None:
+            self._hello_timer.cancel()
+        else:
+            self.depart()
+
+    def _greet(self, message: object) -> None:
+        try:
+            if not isinstance(message, Hello):
+                problem = message.message if isinstance(message, Refusal) else ""
+                raise Refused("bad_message", f"The first message must be hello. {problem}".strip())
+            self.visitor = self.hall.identity.identify(message.token, message.name, message.color)
+            self.prepare(message)
+        except Refused as refusal:
+            self.end(refusal)
+            return
+        if self._hello_timer is not None:
+            self._hello_timer.cancel()
+            self._hello_timer = None
+        self.arrive()
+
+    def _within_rate(self) -> bool:
+        now, rate = self.hall.now(), self.hall.settings.commands_per_second
+        # A client that reconnects may send all its unanswered commands at once.
+        allowance = min(self._allowance + (now - self._metered_at) * rate, 2 * rate)
+        self._metered_at = now
+        self._allowance = allowance - 1 if allowance >= 1 else allowance
+        return allowance >= 1
+
+    def prepare(self, hello: Hello) -> None:
+        """Raise `Refused` to turn the client away. Otherwise `arrive` follows, and in the end `depart`."""
+
+    def arrive(self) -> None:
+        raise NotImplementedError
+
+    def depart(self) -> None:
+        raise NotImplementedError
+
+    def command(self, message: CommandMessage) -> None:
+        self.peer.send(checked(Refusal(message.id, "bad_message", "Commands are sent to a room.")))
+
+    def ping(self) -> None:
+        self.peer.send(encode(Pong(round(self.hall.now(), 3))))
+
+
+class RoomSession(Session):
+    __slots__ = ("key", "player", "room", "tab", "watch", "welcomed")
+    player: PlayerId
+    room: "HostedRoom"
+
+    def __init__(self, hall: "Hall", peer: Peer, game: Game, name: str) -> None:
+        """Raises `Refused` for a name that no room can have."""
+        self.key = RoomKey(game.name, room_name(name))
+        self.welcomed = False
+        super().__init__(hall, peer, game)
+
+    def prepare(self, hello: Hello) -> None:
+        self.player, self.tab, self.watch = self.visitor.player, hello.tab, hello.watch
+        self.room = self.hall.room(self.key, self.hall.plan_for_visit(self.key))
+
+    def arrive(self) -> None:
+        self.room.admit(self)
+
+    def depart(self) -> None:
+        self.room.dismiss(self)
+
+    def command(self, message: CommandMessage) -> None:
+        self.room.command(self, message)
+
+    def ping(self) -> None:
+        self.room.ping(self)

@@ -1,0 +1,128 @@
+"""The JSON routes that the lobby uses."""
+
+from functools import lru_cache
+from typing import Any
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from msgspec import Struct
+
+from playhall.core.codec import decoder, encode
+from playhall.core.declarations import Refused
+from playhall.core.game import Game
+from playhall.core.members import Color, Members
+from playhall.core.membership import CreateRoom
+from playhall.hall.hall import Hall
+from playhall.protocol.messages import UNREADABLE, Token, WantedName
+from playhall.protocol.schema import game_schema
+from playhall.server.keys import HALL
+
+LISTED_ROOMS_MAX = 50
+_STATUS = {
+    **dict.fromkeys(("unknown_game", "unknown_room"), 404),
+    **dict.fromkeys(("bad_token", "expired_token", "guests_off"), 401),
+    **dict.fromkeys(("storage_unavailable", "restarting"), 503),
+    "game_error": 500,
+}
+
+
+class NewRoom(Struct, forbid_unknown_fields=True):
+    token: Token | None = None
+    name: WantedName | None = None
+    color: Color | None = None
+    listed: bool = False
+    bot: str | None = None
+    preset: str | None = None
+    settings: dict[str, Any] = {}
+
+
+def json_response(value: object, status: int = 200) -> web.Response:
+    headers = {"Cache-Control": "no-store"}
+    return web.Response(body=encode(value), status=status, content_type="application/json", headers=headers)
+
+
+@web.middleware
+async def refusals_as_json(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except Refused as refusal:
+        return json_response(
+            {"code": refusal.code, "message": refusal.message}, _STATUS.get(refusal.code, 400)
+        )
+
+
+async def healthz(request: web.Request) -> web.Response:
+    return web.Response(text="ok\n")
+
+
+async def list_games(request: web.Request) -> web.Response:
+    hall = request.app[HALL]
+    rooms = _listed_rooms(hall)
+    games = [
+        {
+            **{name: getattr(game, name) for name in ("name", "title", "summary", "seats", "queue", "table")},
+            "bots": list(game.rules.bots),
+            "presets": list(game.presets),
+            "rooms": rooms[game.name][:LISTED_ROOMS_MAX],
+        }
+        for game in hall.games.values()
+    ]
+    return json_response({"games": games, "guests": True})
+
+
+def _listed_rooms(hall: Hall) -> dict[str, list[dict[str, Any]]]:
+    listed: dict[str, list[dict[str, Any]]] = {name: [] for name in hall.games}
+    for key, room in hall.rooms.items():
+        if room.machine is not None and room.outbox.sessions and room.machine.members.listed:
+            listed[key.game].append(describe_room(key.name, room.machine.members))
+    return listed
+
+
+def describe_room(name: str, members: Members) -> dict[str, Any]:
+    online = {player: member for player, member in members.people.items() if member.online}
+    seated = [online[player] for player in members.seats if player in online]
+    return {
+        "name": name,
+        "phase": members.phase,
+        "players": [{"name": member.name, "color": member.color} for member in seated],
+        "watchers": len(online) - len(seated),
+    }
+
+
+async def create_room(request: web.Request) -> web.Response:
+    hall = request.app[HALL]
+    game = hall.game(request.match_info["game"])
+    try:
+        wish: NewRoom = decoder(NewRoom)(await request.read() or b"{}")
+    except UNREADABLE as error:
+        raise Refused("bad_message", f"That request could not be read: {str(error)[:200]}") from None
+    if wish.preset is not None and wish.preset not in game.presets:
+        raise Refused(
+            "bad_settings", f"The presets of {game.title} are: {', '.join(game.presets) or 'none'}."
+        )
+    visitor = hall.identity.identify(wish.token, wish.name, wish.color)
+    plan = CreateRoom(
+        settings={**game.presets.get(wish.preset or "", {}), **wish.settings},
+        listed=wish.listed,
+        reserved=(visitor.profile,),
+        bots=() if wish.bot is None else (wish.bot,) * max(1, game.seats[0] - 1),
+    )
+    return json_response({"room": await hall.create_room(game, plan), "token": visitor.token}, 201)
+
+
+async def schema(request: web.Request) -> web.Response:
+    response = json_response(_cached_schema(request.app[HALL].game(request.match_info["game"])))
+    response.enable_compression()
+    return response
+
+
+@lru_cache(maxsize=64)
+def _cached_schema(game: Game) -> dict[str, Any]:
+    return game_schema(game)
+
+
+def add_routes(app: web.Application) -> None:
+    app.router.add_get("/healthz", healthz)
+    app.router.add_get("/v1/games", list_games)
+    app.router.add_get("/v1/games/{game}/schema", schema)
+    app.router.add_post("/v1/rooms/{game}", create_room)

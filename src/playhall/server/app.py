@@ -1,0 +1,16 @@
+"""The web application: every route, over one hall."""
+
+from aiohttp import web
+
+from playhall.hall.hall import Hall
+from playhall.server import api, pages, sockets
+from playhall.server.keys import HALL
+
+
+def make_app(hall: Hall) -> web.Application:
+    app = web.Application(middlewares=[api.refusals_as_json], client_max_size=hall.settings.message_bytes_max)
+    app[HALL] = hall
+    sockets.add_routes(app)
+    api.add_routes(app)
+    pages.add_routes(app, hall.games, hall.settings.prefix)
+    return app

@@ -1,0 +1,1 @@
+"""Where rooms are kept: one interface, and the databases behind it."""

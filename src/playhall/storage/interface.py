@@ -1,0 +1,68 @@
+"""What the hall needs from a database. Entries and snapshots are opaque lines of JSON here.
+
+Times are on the hall's clock, which counts seconds of uptime across restarts, unless named otherwise.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+
+class StorageError(Exception):
+    """The database could not be opened, read or written. The message is fit for the host."""
+
+
+class RoomKey(NamedTuple):
+    game: str
+    name: str
+
+
+class RoomRecord(NamedTuple):
+    id: int  # Of this log. A room that rolls over keeps its name and gets a new id.
+    game: str
+    name: str
+    origin: float  # When the room's own clock read zero.
+    played: bool  # Someone sent a command, so it is worth keeping.
+    hosted: bool  # A server has it in memory, so `wake` is not up to date.
+    wake: float | None
+    updated_unix: float
+
+
+class StoredRoom(NamedTuple):
+    record: RoomRecord
+    snapshot: bytes | None
+    entries: list[bytes]  # Those after the snapshot.
+
+
+@dataclass(slots=True)
+class RoomWrite:
+    """One room's share of a commit. The first write of a new room must carry its record."""
+
+    room_id: int
+    first_seq: int
+    entries: list[bytes] = field(default_factory=list)
+    record: RoomRecord | None = None
+    snapshot: tuple[int, bytes] | None = None  # With the seq of the last entry that it includes.
+    delete: bool = False
+
+
+class Storage(Protocol):
+    signing_key: bytes
+    clock: float  # The hall's clock, as last stored.
+
+    async def open_room(self, key: RoomKey) -> StoredRoom | None:
+        """A room to host, as of every commit that has ended. A stored room is opened before it is written."""
+
+    async def commit(self, writes: Sequence[RoomWrite], clock: float) -> None:
+        """Store all of the writes, in order, or none. After a `StorageError` it is unknown which."""
+
+    async def due_rooms(self, before: float) -> list[RoomKey]:
+        """Rooms that nobody hosts and that must wake by then, which includes those whose host died."""
+
+    async def find_room(self, key: RoomKey) -> RoomRecord | None: ...
+
+    async def list_rooms(self, updated_before_unix: float | None = None) -> list[RoomRecord]: ...
+
+    async def read_log(self, room_id: int, after_seq: int = 0) -> list[bytes]: ...
+
+    async def close(self) -> None: ...

@@ -1,0 +1,36 @@
+import secrets
+from contextlib import ExitStack
+from itertools import count
+
+import aiohttp
+import pytest
+
+from tests.support.server import Server
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One server with the bundled games, shared by tests that keep to rooms of their own."""
+    with Server(tmp_path_factory.mktemp("shared")) as shared:
+        yield shared
+
+
+@pytest.fixture
+def start_server(tmp_path):
+    """Start a server of this test's own, with these arguments for `playhall serve`."""
+    numbers = count()
+    with ExitStack() as servers:
+        yield lambda *arguments, **options: servers.enter_context(
+            Server(tmp_path / f"server{next(numbers)}", *arguments, **options)
+        )
+
+
+@pytest.fixture
+def room_name():
+    return f"room-{secrets.token_hex(6)}"
+
+
+@pytest.fixture
+async def http():
+    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
+        yield session
