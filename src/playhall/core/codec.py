@@ -16,7 +16,11 @@ def _encode_custom(value: object) -> object:
 
 def _decode_custom(kind: Any, plain: object) -> object:
     if isinstance(kind, type) and issubclass(kind, Map):
-        return kind(decoder(kind.plain_type)(encode(plain)))
+        try:
+            return kind(decoder(kind.plain_type)(encode(plain)))
+        except msgspec.ValidationError as error:
+            # msgspec adds the field's name to a plain ValueError only.
+            raise ValueError(str(error).replace("- at `$", "in `Map")) from None
     raise TypeError(f"A {kind!r} cannot be read from JSON.")
 
 

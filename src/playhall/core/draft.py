@@ -11,6 +11,7 @@ from playhall.core.codec import encode
 from playhall.core.context import Context
 from playhall.core.declarations import Addressed, PlayerId
 from playhall.core.entries import LoggedAction
+from playhall.core.members import Started
 from playhall.core.reduction import Changed, Effect, reduce_action
 from playhall.core.rules import Rules
 from playhall.core.slices import RoomState
@@ -41,6 +42,8 @@ class Draft(Context):
             to = None
             if type(action) is Addressed:
                 to, action = action
+            if not hooks and type(action) is Started:
+                continue  # A game cannot begin without the handlers that set it up.
             rule = rules.actions.get(type(action))
             if rule is None:
                 raise TypeError(

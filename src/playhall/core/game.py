@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Callable, Mapping
+from inspect import isgeneratorfunction
 from pathlib import PurePath
 from typing import Any, Literal, TypeVar, overload
 
@@ -66,6 +67,10 @@ class Game:
             raise DeclarationError(f"`seats` is a number or (fewest, most) from 1 up, not {seats!r}.")
         if start not in ("auto", "ready"):
             raise DeclarationError(f'`start` is "auto" or "ready", not {start!r}.')
+        if not (isinstance(version, int) and version >= 1):
+            raise DeclarationError(f"`version` is a whole number from 1 up, not {version!r}.")
+        if not grace_seconds >= 0:
+            raise DeclarationError(f"`grace_seconds` is a number from 0 up, not {grace_seconds!r}.")
         self.name = name
         self.title = title or re.sub("[-_]", " ", name).title()
         self.summary = summary
@@ -150,6 +155,8 @@ class Game:
 
     def action(self, kind: type[A]) -> type[A]:
         """Declare an action that has no reducer, such as a signal sent with `to`."""
+        if not (isinstance(kind, type) and issubclass(kind, Action)):
+            raise DeclarationError(f"@game.action decorates a subclass of Action, not {kind!r}.")
         self.rules.action(kind)
         return kind
 
@@ -191,6 +198,8 @@ class Game:
 
     def timer(self, deadline: Callable[[Reader], float | None]) -> Callable[[TimerT], TimerT]:
         """Run a handler when the room's clock reaches a deadline. It must move or clear that deadline."""
+        if isgeneratorfunction(deadline):
+            raise DeclarationError("Say when the timer is due: @game.timer(lambda room: room[...].deadline).")
 
         def declare(handle: TimerT) -> TimerT:
             parameter_types(handle, "room")
@@ -230,6 +239,8 @@ class Game:
 
         def declare(choose: BotT) -> BotT:
             parameter_types(choose, "view")
+            if level in self.rules.bots:
+                raise DeclarationError(f"This game already has a bot of the level {level!r}. Rename one.")
             self.rules.bots[level] = BotRule(level, when, choose, pause_seconds, seconds)
             return choose
 

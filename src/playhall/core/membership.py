@@ -245,7 +245,7 @@ class Membership:
 
     def _start_if_ready(self, room: Room) -> Actions:
         state = room.members
-        if state.phase == "playing":
+        if state.phase == "playing" or (state.phase == "finished" and not self.game.rematch):
             return
         present = [state.people[player] for player in state.seats if state.people[player].online]
         if len(present) < self.game.seats[0] or all(member.bot for member in present):

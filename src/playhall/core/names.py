@@ -26,7 +26,8 @@ _ANIMALS = (
 # Persian, Indic scripts and emoji need the two joiners, so they stay in a name but never distinguish one.
 _JOINERS = "\u200c\u200d"
 _BLANK_LETTERS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0"
-_LOOK_ALIKES = str.maketrans("аеорсухіјѕοαρ", "aeopcyxijsoap")
+# Cyrillic and Greek letters that look Latin in either case.
+_LOOK_ALIKES = str.maketrans("авекмнорстухіјѕ" + "αβεζηικμνορτυχ", "abekmhopctyxijs" + "abezhikmnoptyx")
 
 
 def clean_text(text: str) -> str:

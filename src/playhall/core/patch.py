@@ -5,7 +5,7 @@ from itertools import compress, count
 from operator import is_not
 from typing import Any, TypeAlias
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
 from playhall.core.codec import encode, to_json
 from playhall.core.frozen_map import Map, changed_keys
@@ -42,6 +42,7 @@ def _learn_fields(kind: Any) -> tuple[tuple[str, str], ...]:
     """Attribute and JSON names of a struct that encodes as an object with all its fields."""
     config = kind.__struct_config__ if issubclass(kind, Struct) else None
     whole = config is not None and not (config.array_like or config.omit_defaults)
+    whole = whole and not any(default is UNSET for default in kind.__struct_defaults__)
     names = zip(kind.__struct_fields__, kind.__struct_encode_fields__, strict=True) if whole else ()
     _fields[kind] = tuple(names)
     return _fields[kind]
@@ -50,11 +51,12 @@ def _learn_fields(kind: Any) -> tuple[tuple[str, str], ...]:
 def _diff_mapping(
     old: Mapping[Any, Any], new: Mapping[Any, Any], keys: list[Any], path: Path, patch: list[Operation]
 ) -> None:
+    start = len(patch)
     for key in keys:
         at = (*path, key if type(key) is str else next(iter(to_json({key: 0}))))
         if key not in new:
             if key in old:
-                patch.append((at,))
+                patch.insert(start, (at,))  # First, since 1 and "1" are the same key in JSON.
         elif key in old:
             diff(old[key], new[key], at, patch)
         else:

@@ -115,7 +115,15 @@ class Rules:
     def add_reducer(self, piece: AnySlice[Any], reduce: Callable[[Any, Any], Any], every: bool) -> None:
         if inspect.isgeneratorfunction(reduce):
             raise DeclarationError(f"The reducer `{reduce.__name__}` must return the new state, not yield.")
-        for kind in annotated_kinds(reduce, "state, action: SomeAction", Action):
+        form = "state, action: SomeAction"
+        state_kind = parameter_types(reduce, form)[0]
+        for other in self.slices.values():
+            if other.kind is state_kind and not issubclass(piece.kind, other.kind):
+                raise DeclarationError(
+                    f"`{reduce.__name__}` takes a {other.kind.__name__}, so decorate it with "
+                    f"@{other.name}.reducer, not @{piece.name}.reducer."
+                )
+        for kind in annotated_kinds(reduce, form, Action):
             rule = self.action(kind)
             if piece.transient and kind.__module__.startswith("playhall.core."):
                 raise DeclarationError(
@@ -184,8 +192,12 @@ def checked_decoder(kind: Any) -> Callable[[Any], Any]:
 def _check_storable(info: object, seen: dict[int, object]) -> None:
     if id(info) in seen:
         return
-    if isinstance(info, msgspec.inspect.CustomType) and not issubclass(info.cls, Map):
-        raise TypeError(f"{info.cls.__name__} is not a known type. Make it a subclass of State.")
+    if isinstance(info, msgspec.inspect.CustomType):
+        if not issubclass(info.cls, Map):
+            raise TypeError(f"{info.cls.__name__} is not a known type. Make it a subclass of State.")
+        if id(info.cls) not in seen:
+            seen[id(info.cls)] = info.cls
+            _check_storable(msgspec.inspect.type_info(info.cls.plain_type), seen)
     if isinstance(info, msgspec.inspect.SetType | msgspec.inspect.FrozenSetType):
         raise TypeError("a set's order differs between runs, which breaks replay. Use a tuple.")
     if isinstance(info, tuple):
