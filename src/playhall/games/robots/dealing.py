@@ -1,0 +1,85 @@
+"""Starting rounds. The next puzzle is found ahead, for wherever the leading solution leaves the robots."""
+
+from playhall import Actions, Created, Reader, Refused, Room, ServerCommand
+from playhall.games.robots.codes import read_code
+from playhall.games.robots.dealer import Search, find_puzzle
+from playhall.games.robots.puzzle import Move, Puzzle, play
+from playhall.games.robots.state import (
+    AnswerKept,
+    Deal,
+    Dealt,
+    Prepared,
+    Shuffled,
+    chat,
+    current,
+    deck,
+    game,
+    notebooks,
+    settings,
+)
+
+
+class PuzzleFound(ServerCommand):
+    deal: Deal
+
+
+def leading_moves(room: Reader) -> tuple[Move, ...]:
+    standings = room[current].standings
+    return room[notebooks, standings[0].player].best if standings else ()
+
+
+def next_search(room: Reader) -> Search:
+    cards, now, rules = room[deck], room[current], room[settings]
+    if asked := cards.asked:
+        return Search(cards.seed, rules.difficulty, asked.board, asked.robots, (asked.goal,), asked=True)
+    if now.puzzle is None or cards.new_board or len(now.played) >= rules.puzzles_before_new_board:
+        return Search(cards.seed, rules.difficulty)
+    board, robots = now.puzzle.board, play(now.puzzle, leading_moves(room)).robots
+    goals = tuple(goal for goal in range(len(board.goals)) if goal not in now.played)
+    return Search(cards.seed, rules.difficulty, board, robots, goals)
+
+
+def ready_deal(room: Reader) -> Deal | None:
+    key = next_search(room).key
+    return next((deal for deal in room[deck].ready if deal.key == key), None)
+
+
+def wanted_search(room: Reader) -> Search | None:
+    if room.members.phase != "playing" or not any(who.online for who in room.members.people.values()):
+        return None
+    return None if ready_deal(room) else next_search(room)
+
+
+@game.job(wanted_search, seconds=90)
+def search_puzzle(search: Search) -> PuzzleFound:
+    return PuzzleFound(Deal(search.key, *find_puzzle(search)))
+
+
+@game.command
+def keep_puzzle(room: Room, command: PuzzleFound) -> Actions:
+    yield Prepared(command.deal)
+    yield from deal_if_ready(room)
+
+
+def deal_if_ready(room: Room) -> Actions:
+    if not (room[current].open or room[current].resting) and (deal := ready_deal(room)):
+        if room[deck].asked not in (None, deal.puzzle):
+            yield chat.announce("That puzzle could not be proven to take two moves or more. Here is another.")
+        yield AnswerKept(deal.optimal)
+        yield shuffled(room)
+        yield Dealt(room[current].number + 1, deal.puzzle, room.now)
+
+
+def shuffled(room: Room, *, new_board: bool = False, asked: Puzzle | None = None) -> Shuffled:
+    """A fresh seed for every puzzle, which stays on the server: one puzzle says nothing of the next."""
+    return Shuffled(f"{room.random.getrandbits(128):032x}", new_board, asked)
+
+
+@game.on
+def shuffle_first(room: Room, action: Created) -> Actions:
+    code = room[settings].puzzle.strip()
+    try:
+        asked = read_code(code) if code else None
+    except ValueError as error:
+        raise Refused("bad_puzzle", f"This puzzle link does not work: {error}.") from None
+    yield shuffled(room, asked=asked)

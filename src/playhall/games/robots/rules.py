@@ -1,0 +1,108 @@
+"""Solutions, the countdown, and the end of a round."""
+
+from typing import Annotated
+
+from playhall import Actions, Command, Context, Meta, Reader, Refused, Room, replace, require
+from playhall.games.robots.codes import write_code
+from playhall.games.robots.dealing import deal_if_ready, leading_moves, shuffled
+from playhall.games.robots.puzzle import Move, Puzzle, colors_in, play
+from playhall.games.robots.state import (
+    CountdownStarted,
+    NotebooksCleared,
+    Noted,
+    Result,
+    Resumed,
+    RoundEnded,
+    Solved,
+    Standing,
+    chat,
+    current,
+    deck,
+    game,
+    notebooks,
+    polls,
+    scores,
+    settings,
+)
+
+MOVES_MAX = 200
+
+
+class Submit(Command):
+    """Moves from the start squares, after which the goal's robot stands on the goal."""
+
+    round: int
+    moves: Annotated[tuple[Move, ...], Meta(max_length=MOVES_MAX)]
+
+
+def open_puzzle(room: Reader, number: int) -> Puzzle:
+    now = room[current]
+    if now.puzzle is None or not now.open or number != now.number:
+        if number > now.number:
+            raise Refused("wrong_round", "That round has not begun.")
+        raise Refused("wrong_round", "That round is already over.")
+    return now.puzzle
+
+
+@game.command
+def submit(room: Context, command: Submit) -> Actions:
+    puzzle, rules, player = open_puzzle(room, command.round), room[settings], room.player
+    moves, _, solved = play(puzzle, command.moves)
+    require(solved, "not_solved", f"Those moves do not leave the {puzzle.target.color} robot on the goal.")
+    robots = len(colors_in(moves))
+    can_score = robots > 1 or len(moves) >= rules.min_moves
+    standing = Standing(player, room.members.people[player].name, len(moves), robots, can_score)
+    if any(own.player == player and own.rank <= standing.rank for own in room[current].standings):
+        return
+    yield Noted(player, replace(room[notebooks, player], best=moves))
+    yield Solved(standing)
+    if rules.practice:
+        yield from end_round(room, standing, rest=True)
+        return
+    if room[current].standings[0] == standing:
+        too_short = "" if can_score else f" To score, one robot alone needs {rules.min_moves} moves or more."
+        yield chat.announce(f"{standing.name} leads with {_effort(standing)}.{too_short}")
+    if room[current].deadline is None:
+        yield CountdownStarted(room.now + rules.countdown_time)
+
+
+@game.timer(lambda room: room[current].deadline)
+def time_is_up(room: Room) -> Actions:
+    best = room[current].standings[0]
+    shortest = len(room[deck].optimal)
+    beside = "Nothing is shorter." if best.moves == shortest else f"The shortest has {shortest}."
+    if best.scores:
+        yield scores.award(room, best.player)
+        yield chat.announce(f"{best.name} wins with {_effort(best)}. {beside}")
+    else:
+        yield chat.announce(f"Nobody scores: {best.name} used one robot for only {best.moves} moves.")
+    yield from end_round(room, best)
+    yield from deal_if_ready(room)
+
+
+def end_round(room: Room, best: Standing | None, *, rest: bool = False) -> Actions:
+    """Reveal the moves, and leave the robots where `best` put them. With `rest`, no round follows yet."""
+    now = room[current]
+    if now.puzzle is not None and now.open:
+        moves = leading_moves(room) if best else ()
+        result = Result(now.number, now.puzzle, write_code(now.puzzle), best, moves, room[deck].optimal)
+        yield RoundEnded(result, play(now.puzzle, moves).robots, rest)
+        yield NotebooksCleared()
+
+
+@polls.option("Skip to a new goal", aliases=["new"])
+def new_game(room: Room) -> Actions:
+    yield from end_round(room, None)
+    if room[current].resting:
+        yield Resumed()
+    yield from deal_if_ready(room)
+
+
+@polls.option("Start over on a new board", aliases=["reset"])
+def reset_board(room: Room) -> Actions:
+    yield shuffled(room, new_board=True)
+    yield from new_game(room)
+
+
+def _effort(standing: Standing) -> str:
+    return f"{standing.moves} moves and {standing.robots} robot{'' if standing.robots == 1 else 's'}"

@@ -1,0 +1,201 @@
+"""The game's slices, the actions that change them, and who sees which."""
+
+from typing import Annotated
+
+from playhall import Action, Game, Meta, PlayerId, State, replace
+from playhall.games.robots.board import SYMBOLS, Color
+from playhall.games.robots.dealer import Difficulty
+from playhall.games.robots.puzzle import Move, Puzzle
+from playhall.social import Chat, Polls, Scores
+
+game = Game(
+    "robots",
+    seats=(1, 64),
+    title="Rickety Robots",
+    summary="Robots slide until they hit something. Race to find the shortest way to the goal.",
+    view="dist/view.js",
+    late_join=True,
+    table=True,
+    grace_seconds=180,
+)
+
+
+class Settings(State):
+    countdown_time: Annotated[int, Meta(ge=1, le=3600, description="Seconds to beat the first solution")] = 60
+    puzzles_before_new_board: Annotated[
+        int, Meta(ge=1, le=len(SYMBOLS), description="Puzzles on each board")
+    ] = 10
+    min_moves: Annotated[
+        int, Meta(ge=0, le=100, description="Moves that a one-robot solution needs to score")
+    ] = 0
+    difficulty: Annotated[Difficulty, Meta(description="How long the shortest solution is")] = "any"
+    practice: bool = False
+    puzzle: Annotated[str, Meta(max_length=200)] = ""  # The code of a shared puzzle to begin with.
+
+
+class Standing(State):
+    """A player's best solution, as the others know it."""
+
+    player: PlayerId
+    name: str
+    moves: int
+    robots: int
+    scores: bool
+
+    @property
+    def rank(self) -> tuple[bool, int, int]:
+        """Lower is better."""
+        return not self.scores, self.moves, -self.robots
+
+
+class Round(State):
+    number: int = 0
+    puzzle: Puzzle | None = None
+    open: bool = False  # False while the next puzzle is being found. The robots show where it will start.
+    resting: bool = False  # In practice, the next round waits until it is asked for.
+    played: tuple[int, ...] = ()  # The goals that this board has had, the present one included.
+    started_at: float = 0.0
+    deadline: float | None = None
+    standings: tuple[Standing, ...] = ()  # The best first.
+
+
+class Result(State):
+    number: int
+    puzzle: Puzzle
+    code: str
+    best: Standing | None
+    moves: tuple[Move, ...]  # Those of `best`.
+    optimal: tuple[Move, ...]
+
+
+class Review(State):
+    last: Result | None = None
+
+
+class Notebook(State):
+    """What one player knows of this round and the others do not."""
+
+    best: tuple[Move, ...] = ()
+    hint_length: int | None = None
+    hint_robots: tuple[Color, ...] = ()
+    hint_moves: tuple[Move, ...] = ()
+
+
+class Deal(State):
+    key: str  # Of the search that found it.
+    puzzle: Puzzle
+    optimal: tuple[Move, ...]
+
+
+class Deck(State):
+    optimal: tuple[Move, ...] = ()
+    seed: str = ""
+    new_board: bool = False
+    asked: Puzzle | None = None
+    ready: tuple[Deal, ...] = ()
+
+
+class Shuffled(Action):
+    """Says how the next puzzle is to be found."""
+
+    seed: str
+    new_board: bool = False
+    asked: Puzzle | None = None
+
+
+class Prepared(Action):
+    deal: Deal
+
+
+class Dealt(Action):
+    number: int
+    puzzle: Puzzle
+    at: float
+
+
+class AnswerKept(Action):
+    optimal: tuple[Move, ...]
+
+
+class NotebooksCleared(Action):
+    pass
+
+
+class Noted(Action):
+    player: PlayerId
+    notebook: Notebook
+
+
+class Solved(Action):
+    standing: Standing
+
+
+class CountdownStarted(Action):
+    deadline: float
+
+
+class RoundEnded(Action):
+    result: Result
+    robots: tuple[int, ...]
+    rest: bool
+
+
+class Resumed(Action):
+    pass
+
+
+settings = game.settings(Settings, presets={"Practice alone": {"practice": True}})
+current = game.common(Round)
+review = game.common(Review)
+notebooks = game.private(Notebook)
+deck = game.server(Deck)
+chat = Chat(game)
+scores = Scores(game)
+polls = Polls(chat, scores)
+
+
+@current.reducer
+def update_round(state: Round, action: Dealt | Solved | CountdownStarted | RoundEnded | Resumed) -> Round:
+    match action:
+        case Dealt(number, puzzle, at):
+            played = state.played if state.puzzle and state.puzzle.board == puzzle.board else ()
+            played = tuple(dict.fromkeys((*played, puzzle.goal)))
+            return Round(number, puzzle, open=True, played=played, started_at=at)
+        case Solved(standing):
+            others = (other for other in state.standings if other.player != standing.player)
+            # The sort is stable, so the earlier of two equals stays ahead.
+            return replace(state, standings=tuple(sorted((*others, standing), key=lambda each: each.rank)))
+        case CountdownStarted(deadline):
+            return replace(state, deadline=deadline)
+        case RoundEnded(result, robots, rest):
+            puzzle = replace(result.puzzle, robots=robots)
+            return replace(state, puzzle=puzzle, open=False, resting=rest, deadline=None, standings=())
+        case Resumed():
+            return replace(state, resting=False)
+
+
+@review.reducer
+def keep_result(state: Review, action: RoundEnded) -> Review:
+    return Review(action.result)
+
+
+@notebooks.reducer
+def write_notebook(state: Notebook, action: Noted) -> Notebook:
+    return action.notebook
+
+
+@notebooks.reducer_for_all
+def clear_notebook(state: Notebook, action: NotebooksCleared) -> Notebook:
+    return Notebook()
+
+
+@deck.reducer
+def update_deck(state: Deck, action: Shuffled | Prepared | AnswerKept) -> Deck:
+    match action:
+        case Shuffled(seed, new_board, asked):
+            return Deck(state.optimal, seed, new_board, asked)
+        case Prepared(deal):
+            # The first was found for the start squares, where the robots stay if the round is skipped.
+            return replace(state, ready=(*state.ready[:1], deal))
+        case AnswerKept(optimal):
+            return replace(state, optimal=optimal)
