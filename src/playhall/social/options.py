@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from playhall import Actions, Configured, DeclarationError, Game, Reader, Refused, Room, Slice, State
-from playhall.social.parameters import Parameter, ParameterInfo, Value, read_values, word_key
+from playhall.social.parameters import Parameter, ParameterInfo, Value, can_be_typed, read_values, word_key
 from playhall.social.words import quoted, suggestion
 
 OptionHandler = Callable[..., Actions | None]
@@ -114,7 +114,7 @@ class Options:
             for setting in msgspec.structs.fields(piece.kind):
                 described = msgspec.inspect.type_info(setting.type)
                 extras = getattr(described, "extra_json_schema", None) or {}
-                if "description" in extras:
+                if "description" in extras and can_be_typed(setting.type):
                     self._add(self._setting_option(piece, setting, extras["description"]))
             self._settings_seen += 1
 
@@ -126,5 +126,5 @@ class Options:
             self._game.complete_settings({**msgspec.to_builtins(room[piece]), name: value})
             yield Configured({name: value})
 
-        parameters = [Parameter("value", setting.type, label=name)]
+        parameters = [Parameter("value", setting.type)]
         return Option(name, f"Set {name} to {{value}}", parameters, configure, (), help, piece.name)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 import msgspec
 from msgspec import inspect as types
 
-from playhall import DeclarationError, Meta, PlayerId, Reader, Refused, State, replace
+from playhall import DeclarationError, Meta, PlayerId, Reader, Refused, State
 from playhall.social.people import find_member
 from playhall.social.words import quoted
 
@@ -36,10 +36,10 @@ class ParameterInfo(State):
 
 
 class Parameter:
-    def __init__(self, name: str, annotation: Any, label: str | None = None) -> None:
+    def __init__(self, name: str, annotation: Any) -> None:
         self.annotation = annotation
         self._choices: dict[str, Value] = {}
-        self.info = replace(self._describe(label or name), name=name)
+        self.info = self._describe(name)
         self.placeholder = "|".join(self.info.choices) or f"<{name}>"
 
     def _describe(self, name: str) -> ParameterInfo:
@@ -58,8 +58,7 @@ class Parameter:
         if isinstance(described, types.IntType | types.FloatType):
             return _describe_number(name, described)
         raise DeclarationError(
-            f"Players cannot type a value for `{name}`. Make it an int, float, bool, Literal or Someone; "
-            "or, if it is a setting, drop its description so that it is not an option."
+            f"Players cannot type a value for `{name}`. Make it an int, float, bool, Literal or Someone."
         )
 
     def read(self, room: Reader, typed: str) -> Value:
@@ -95,6 +94,14 @@ class Parameter:
         if isinstance(value, bool):
             return "on" if value else "off"
         return _plain(value) if isinstance(value, float) else str(value)
+
+
+def can_be_typed(annotation: Any) -> bool:
+    try:
+        Parameter("value", annotation)
+    except DeclarationError:
+        return False
+    return True
 
 
 def read_values(room: Reader, parameters: Sequence[Parameter], typed: str) -> list[Value]:
@@ -162,15 +169,16 @@ def _describe_number(name: str, number: types.IntType | types.FloatType) -> Para
     if low is not None:
         limits.append(f"{'from' if whole or number.gt is None else 'above'} {_plain(low)}")
     if high is not None:
-        limits.append(f"{'up to' if whole or number.lt is None else 'below'} {_plain(high)}")
+        word = "up to" if whole or number.lt is None else "below"
+        if limits:
+            word = "to" if word == "up to" and limits[0].startswith("from") else f"and {word}"
+        limits.append(f"{word} {_plain(high)}")
     elif limits and limits[0].startswith("from"):
         limits.append("up")
     if number.multiple_of is not None:
         limits.append(f"in steps of {_plain(number.multiple_of)}")
     expects = " ".join(["a whole number" if whole else "a number", *limits])
-    return ParameterInfo(
-        name, "int" if whole else "float", re.sub(r"(\d) up to", r"\1 to", expects), low, high
-    )
+    return ParameterInfo(name, "int" if whole else "float", expects, low, high)
 
 
 def _plain(number: float) -> str:
