@@ -61,6 +61,17 @@ test("the room's clock is right despite a slow welcome, a slow pong and a wrong 
   expect(Math.abs(client.now() - serverTime())).toBeLessThan(0.02);
 });
 
+test("a ping that was refused does not skew the clock from then on", () => {
+  const client = connect();
+  const server = FakeSocket.last.welcome(0, 100);
+  server.say({ t: "refused", id: null, code: "too_fast", message: "Slow down." });
+  for (const at of [105, 110]) {
+    vi.advanceTimersByTime(5000);
+    server.say({ t: "pong", at });
+  }
+  expect(client.now()).toBeCloseTo(110);
+});
+
 test("a token that the server does not know is dropped for a new guest's", () => {
   const identity = new Identity();
   identity.token = "stale";

@@ -30,7 +30,8 @@ export class Link {
   #admitted = false;
   #closed = false;
   #failures = 0;
-  #pings: number[] = [];
+  /** When the oldest unanswered ping left. A server may refuse a ping, so pongs cannot be counted off. */
+  #pingedAt: number | null = null;
   #newGuestToken: string | null = null;
   #introduced = () => {};
   #retry: Timer;
@@ -120,8 +121,8 @@ export class Link {
       this.#down({ code, message: message.message }, retry || (unusable && code === "bad_token"));
     } else if (message.t === "pong") {
       this.#failures = 0;
-      const pingedAt = this.#pings.shift();
-      if (pingedAt !== undefined) onPong?.(message.at, pingedAt);
+      if (this.#pingedAt !== null) onPong?.(message.at, this.#pingedAt);
+      this.#pingedAt = null;
     } else if (!this.#admitted && "token" in message) {
       identity.token = message.token;
       this.#newGuestToken = presented === null ? message.token : null;
@@ -139,7 +140,7 @@ export class Link {
   };
 
   #ping(): void {
-    this.#pings.push(monotonic());
+    this.#pingedAt ??= monotonic();
     this.send({ t: "ping" });
     if (this.#silence === undefined) this.#expectAnswer(SILENCE_MAX_MS);
     clearTimeout(this.#nextPing);
@@ -166,7 +167,7 @@ export class Link {
     this.#retry = this.#nextPing = this.#silence = undefined;
     this.#admitted = false;
     this.#newGuestToken = null;
-    this.#pings = [];
+    this.#pingedAt = null;
     this.#introduced();
     if (!this.#socket) return;
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;

@@ -3,7 +3,7 @@ import { createContext, useContext, useEffect, useEffectEvent } from "react";
 
 export interface Page {
   /** How the game was declared. */
-  game?: { seats: [least: number, most: number]; rematch: boolean };
+  game?: { name: string; seats: [least: number, most: number]; rematch: boolean; queue: boolean };
   /** Shows a short message for a few seconds. */
   toast(text: string): void;
   /** Tells screen readers. */

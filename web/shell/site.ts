@@ -9,6 +9,7 @@ export interface GameCard {
   bots: string[];
   start: "auto" | "ready";
   rematch: boolean;
+  queue: boolean;
   late_join: boolean;
   icon: string | null;
 }

@@ -30,44 +30,34 @@ export function InviteButton({ kind = "primary" }: { kind?: "primary" | "plain" 
 /** What comes after a game: back to the queue for those it matched, and a rematch for the rest. */
 export function PlayAgain() {
   const { live } = useSession();
-  const members = useMembers();
-  const you = useYou();
-  const { game, go } = usePage();
-  if (!live || !game || members.phase !== "finished") return null;
-  if (!members.seats.includes(you)) return null;
-  if (members.matched) return <Requeue />;
-  if (!game.rematch)
-    return (
-      <div className="ph-again">
-        <Button kind="primary" onClick={() => go("")}>
-          Back to the lobby
-        </Button>
-      </div>
-    );
-  if (members.seats.length >= game.seats[0]) return <Rematch />;
-  return (
-    <div className="ph-again">
-      <InviteButton />
-      <p className="ph-muted">A rematch needs another player.</p>
-    </div>
-  );
-}
-
-function Rematch() {
-  const { people, seats } = useMembers();
+  const { phase, people, seats, matched } = useMembers();
   const you = useYou();
   const send = useSend();
+  const { game, go } = usePage();
+  if (!live || !game || phase !== "finished" || !seats.includes(you)) return null;
+  if (matched) return <Requeue />;
+
+  const complete = seats.length >= game.seats[0];
   const voted = people[you]?.ready;
-  const keen = seats.filter((id) => id !== you && people[id]?.ready && !people[id].bot);
-  const names = keen.map((id) => people[id]?.name).join(", ");
+  const keen = seats.filter((id) => people[id]?.ready).map((id) => people[id]?.name);
+  let note = keen.length > 0 ? `${keen.join(", ")} ${keen.length > 1 ? "want" : "wants"} a rematch.` : "";
+  if (voted) note = "Waiting for the others to agree…";
+  if (game.rematch && !complete) note = "A rematch needs another player.";
   return (
     <div className="ph-again">
-      <Button kind="primary" icon="again" disabled={voted} onClick={() => send("Start")}>
-        Rematch
-      </Button>
+      <div className="ph-row">
+        {game.rematch && complete && (
+          <Button kind="primary" icon="again" disabled={voted} onClick={() => send("Start")}>
+            Rematch
+          </Button>
+        )}
+        {game.rematch && !complete && <InviteButton />}
+        <Button onClick={() => go(game.queue ? `play/${game.name}` : "")}>
+          {game.queue ? "New game" : "Back to the lobby"}
+        </Button>
+      </div>
       <p className="ph-muted" role="status">
-        {voted && "Waiting for the others to agree…"}
-        {!voted && names && `${names} ${keen.length > 1 ? "want" : "wants"} a rematch.`}
+        {note}
       </p>
     </div>
   );

@@ -161,7 +161,7 @@ async def _new_room(request: web.Request) -> web.Response:
 
 async def _game_page(request: web.Request, game: Game, **data: str) -> web.Response:
     files = await game_files(game)
-    shown = ("name", "title", "summary", "seats", "start", "late_join", "rematch")
+    shown = ("name", "title", "summary", "seats", "start", "late_join", "rematch", "queue")
     card = {name: getattr(game, name) for name in shown} | {"bots": list(game.rules.bots), "icon": files.icon}
     page = {**data, "game": card, "view": files.view}
     return render(request, "shell", f"{game.title} · Playhall", page, summary=game.summary or SUMMARY)

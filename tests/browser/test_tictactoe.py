@@ -1,0 +1,234 @@
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.helpers import CONNECTION_ERRORS, assert_accessible, screenshot
+from tests.support.server import Server
+
+UNHURRIED = ("tictactoe", "--set", "tictactoe.turn_seconds=600")
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """With a queue of its own, and a move timer that a slow machine does not run into."""
+    with Server(tmp_path_factory.mktemp("tictactoe"), *UNHURRIED) as running:
+        yield running
+
+
+def square(page, cell):
+    return page.get_by_role("group", name="Board").get_by_role("button").nth(cell)
+
+
+def heading(page, text):
+    return page.get_by_role("heading", name=text, exact=True)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def expect_board(page, picture):
+    """Such as "x.. .o. ...". A mark that the server has not confirmed does not count."""
+    for cell, mark in enumerate(picture.replace(" ", "")):
+        label = "empty" if mark == "." else mark.upper()
+        expect(square(page, cell)).to_have_attribute("aria-label", re.compile(f": {label}(, winning line)?$"))
+
+
+def play(first, second, cells):
+    for turn, cell in enumerate(cells):
+        square(second if turn % 2 else first, cell).click()  # Playwright waits until it is enabled.
+
+
+def seconds_left(page):
+    minutes, seconds = page.get_by_role("timer").inner_text().split(":")
+    return int(minutes) * 60 + int(seconds)
+
+
+def open_room(page, server, name):
+    page.goto(f"{server.url}/play/tictactoe/{name}")
+    expect(heading(page, "Waiting for one more player")).to_be_visible()
+    return page.url
+
+
+def record_welcomes(page):
+    welcomes = []
+
+    def keep(text):
+        if (message := json.loads(text))["t"] == "welcome":
+            welcomes.append(message)
+
+    page.on("websocket", lambda socket: socket.on("framereceived", keep))
+    return welcomes
+
+
+def test_two_strangers_meet_through_the_queue_finish_a_game_and_queue_again(server, player):
+    ada = player(name="Ada")
+    bo = player(name="Bo", phone=True, dark=True)
+    ada.clock.install()
+    ada.goto(server.url)
+    ada.get_by_role("article", name="Tic-tac-toe").get_by_role("link", name="Play now").click()
+    expect(ada.get_by_text("You are first in line")).to_be_visible()
+    bo.goto(f"{server.url}/play/tictactoe")
+
+    expect(heading(ada, "Your turn")).to_be_visible()
+    expect(heading(bo, "Ada’s turn")).to_be_visible()
+    expect(ada).to_have_title(re.compile("Your turn"))
+    expect(bo).to_have_title("Tic-tac-toe · Playhall")
+    expect(bo.get_by_text(ada.url.rsplit("/", 1)[1])).to_be_visible()
+    play(ada, bo, [0, 1, 4, 2, 8])
+
+    button(bo, "Stop").click()
+    expect(heading(ada, "You win!")).to_be_visible()
+    for _ in range(5):
+        ada.clock.fast_forward(1000)
+    expect(heading(bo, "Ada wins")).to_be_visible()
+    expect(bo.get_by_test_id("announcements")).to_contain_text("Ada wins")
+    expect_board(bo, "xoo .x. ..x")
+    expect(bo.get_by_role("button", name="winning line")).to_have_count(3)
+    assert_accessible(bo)
+    screenshot(bo, "tictactoe-lost-phone")
+
+    expect(ada.get_by_text("You are first in line")).to_be_visible()
+    expect(heading(bo, "Ada wins")).to_be_visible()
+
+
+def test_a_friend_joins_by_link_a_third_watches_and_the_other_starts_the_rematch(server, player):
+    ada = player(server.url, name="Ada", permissions=["clipboard-read", "clipboard-write"])
+    ada.get_by_role("article", name="Tic-tac-toe").get_by_role("button", name="With friends").click()
+    expect(heading(ada, "Waiting for one more player")).to_be_visible()
+    assert_accessible(ada)
+    button(ada, "Invite a friend").click()
+    expect(ada.get_by_text("Link copied")).to_be_visible()
+    link = ada.evaluate("navigator.clipboard.readText()")
+    bo = player(link, name="<b>Bo</b>")
+    play(ada, bo, [4, 0])
+    cy = player(link, phone=True)
+    expect(cy.get_by_text("You are watching")).to_be_visible()
+    expect(square(cy, 8)).to_be_disabled()
+
+    play(ada, bo, [2, 6, 3, 5, 1, 7, 8])
+    expect(heading(cy, "It’s a draw")).to_be_visible()
+    expect_board(cy, "oxx xxo oox")
+    button(ada, "Rematch").click()
+    expect(bo.get_by_text("Ada wants a rematch")).to_be_visible()
+    button(bo, "Rematch").click()
+    expect(heading(bo, "Your turn")).to_be_visible()
+    expect(heading(ada, "<b>Bo</b>’s turn")).to_be_visible()
+    expect_board(cy, "... ... ...")
+
+    button(bo, "Leave").click()
+    button(bo, "Leave the game").click()
+    expect(heading(ada, "You win!")).to_be_visible()
+    expect(heading(bo, "Public rooms")).to_be_visible()
+    button(cy, "Sit down").click()
+    expect(button(cy, "Rematch")).to_be_visible()
+
+
+def test_a_killed_server_comes_back_with_the_moves_the_timer_and_both_browsers(start_server, player):
+    server = start_server(*UNHURRIED)
+    player.allow_errors(CONNECTION_ERRORS)
+    ada = player(name="Ada")
+    bo = player(open_room(ada, server, "crash"), name="Bo", phone=True)
+    play(ada, bo, [0, 4])
+    expect_board(ada, "x.. .o. ...")
+    welcomes = record_welcomes(bo)
+    bo.reload()
+    expect_board(bo, "x.. .o. ...")
+
+    server.kill()
+    for page in (ada, bo):
+        expect(page.get_by_text("Connection lost")).to_be_visible()
+    screenshot(bo, "tictactoe-offline-phone")
+    server.start()
+    for page in (ada, bo):
+        expect(page.get_by_text("Connection lost")).to_be_hidden()
+        expect_board(page, "x.. .o. ...")
+    before, after = welcomes
+    deadline = before["state"]["board"]["deadline"]
+    assert after["state"]["board"]["deadline"] == deadline
+    assert 0 <= deadline - after["at"] + 1 - seconds_left(bo) < 30
+    expect(bo.get_by_role("timer")).not_to_have_text(bo.get_by_role("timer").inner_text())
+
+    server.kill()
+    square(ada, 1).click()
+    expect(square(ada, 1)).to_have_attribute("aria-label", "Top: X, pending")
+    expect(heading(ada, "Bo’s turn")).to_be_visible()
+    server.start()
+    play(bo, ada, [8, 2])
+    expect(heading(ada, "You win!")).to_be_visible()
+    expect_board(bo, "xxx .o. ..o")
+
+
+def test_a_refusal_takes_the_mark_back(server, player):
+    ada = player(name="Ada")
+    held = []
+
+    def delay_commands(socket):
+        real = socket.connect_to_server()
+        socket.on_message(lambda text: held.append((real, text)) if '"Place"' in text else real.send(text))
+
+    ada.route_web_socket(re.compile("/v1/rooms/"), delay_commands)
+    player(open_room(ada, server, "refusal"), name="Bo")
+    square(ada, 0).click()
+    expect(square(ada, 0)).to_have_attribute("aria-label", "Top left: X, pending")
+
+    other_tab = ada.context.new_page()
+    other_tab.goto(ada.url)
+    square(other_tab, 4).click()
+    expect(square(other_tab, 4)).to_have_attribute("aria-label", "Centre: X")
+    [(real, text)] = held
+    real.send(text)
+    expect(ada.get_by_text("Wait for your turn.")).to_be_visible()
+    expect_board(ada, "... .x. ...")
+
+
+def test_two_new_tabs_are_one_player_who_stays_online_until_both_close(server, player):
+    first = player(server.url)
+    with first.context.expect_page() as opened:
+        first.evaluate("url => { open(url); location = url }", f"{server.url}/play/tictactoe/two-tabs")
+    second = opened.value
+    for tab in (first, second):
+        expect(heading(tab, "Waiting for one more player")).to_be_visible()
+
+    bo = player(first.url, name="Bo")
+    square(first, 0).click()
+    expect_board(second, "x.. ... ...")
+    first.close()
+    play(bo, second, [4, 1])
+    expect_board(bo, "xx. .o. ...")
+    expect(bo.get_by_text("offline", exact=True)).to_have_count(0)
+    second.close()
+    expect(bo.get_by_text("offline", exact=True)).to_be_visible()
+
+
+def test_when_time_runs_out_both_are_told_and_the_one_who_waited_wins(start_server, player):
+    server = start_server("tictactoe", "--set", "tictactoe.turn_seconds=1")
+    ada = player(name="Ada")
+    bo = player(open_room(ada, server, "slow"), name="Bo")
+    expect(heading(bo, "You win!")).to_be_visible()
+    expect(bo.get_by_text("Ada ran out of time.", exact=True)).to_be_visible()
+    expect(ada.get_by_text("You ran out of time.", exact=True)).to_be_visible()
+    ada.get_by_role("button", name="New game").click()
+    expect(ada.get_by_text("You are first in line")).to_be_visible()
+
+
+def test_ten_seconds_alone_bring_the_offer_of_a_bot_which_one_can_play_by_keyboard(server, player):
+    ada = player(name="Ada", phone=True)
+    ada.clock.install()
+    ada.goto(f"{server.url}/play/tictactoe")
+    expect(ada.get_by_text("You are first in line")).to_be_visible()
+    expect(button(ada, "Perfect bot")).to_be_hidden()
+    ada.clock.fast_forward(10_000)
+    expect(button(ada, "Easy bot")).to_be_visible()
+    assert_accessible(ada)
+    screenshot(ada, "queue-phone")
+    button(ada, "Perfect bot").press("Enter")
+
+    expect(heading(ada, "Your turn")).to_be_visible()
+    button(ada, "Leave").focus()
+    for key in ("Tab", "ArrowUp", "ArrowLeft", "Enter"):
+        ada.keyboard.press(key)
+    expect_board(ada, "x.. .o. ...")  # Only the centre holds against a corner.
+    assert_accessible(ada)
