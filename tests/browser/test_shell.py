@@ -129,7 +129,7 @@ def test_a_game_without_a_view_is_played_through_forms(authors_server, player):
     assert_accessible(bo)
 
     ada.get_by_role("button", name="Send Eject").click()
-    expect(bo.get_by_role("heading", name="You were removed from this room")).to_be_visible()
+    expect(bo.get_by_role("alert")).to_contain_text("You were removed from this room")
     assert_accessible(bo)
     screenshot(bo, "kicked-phone")
 

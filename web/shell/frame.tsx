@@ -132,8 +132,8 @@ export function ConnectionBanner(props: { lost: boolean; problem?: Problem | nul
 }
 
 const FAREWELLS: Record<string, string> = {
-  kicked: "You were removed from this room",
-  left: "You left this room",
+  kicked: "You cannot stay here",
+  left: "See you next time",
   room_full: "This room is full",
   replaced: "You are waiting in another tab",
   guests_off: "Sign in to play",

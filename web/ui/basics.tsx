@@ -148,14 +148,20 @@ export function Spinner({ label }: { label: string }) {
 export function Notice({ title, text, children }: { title: string; text?: string; children?: ReactNode }) {
   return (
     <div className="ph-notice" role="alert">
-      <svg viewBox="0 0 48 30" width="144" height="90" aria-hidden="true">
-        <ellipse cx="24" cy="26" rx="19" ry="2.5" fill="var(--ph-sunken)" />
-        <path
-          d={PAWN}
-          fill="var(--ph-accent)"
-          transform="translate(24 18) rotate(-100) scale(1.3) translate(-16 -16)"
-        />
-        <path d="m12 8-2-3m8 1.5V3m6 5 2-3" stroke="var(--ph-gold)" strokeWidth="1.5" strokeLinecap="round" />
+      <svg
+        viewBox="2 2 28 25"
+        width="134"
+        height="120"
+        aria-hidden="true"
+        fill="none"
+        strokeLinecap="round"
+        strokeLinejoin="round"
+      >
+        <ellipse cx="16" cy="25" rx="10" ry="1.5" fill="var(--ph-sunken)" />
+        <path d={PAWN} fill="#e0503a" stroke="#e0503a" strokeWidth="1.2" />
+        <path d="M14.5 10.7v.9m3-.9v.9" stroke="#2d1f33" />
+        <path d="m15.1 13.9 1.8-.3" stroke="#2d1f33" strokeWidth=".55" />
+        <path d="M22.5 5.2a1.6 1.6 0 1 1 2.2 1.7q-.8.4-.9 1.2m-.2 1.8v.1" stroke="var(--ph-teal)" />
       </svg>
       <h2>{title}</h2>
       {text && <p>{text}</p>}
