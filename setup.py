@@ -8,5 +8,6 @@ from setuptools import setup
 sys.path.insert(0, str(Path(__file__).parent / "packaging"))
 
 from compiled import extensions
+from web_assets import BuildWithWebAssets
 
-setup(ext_modules=extensions())
+setup(ext_modules=extensions(), cmdclass={"build_py": BuildWithWebAssets})

@@ -2,11 +2,12 @@
 
 import os
 import re
-import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import Page
+
+from tests.support.programs import find_program
 
 ROOT = Path(__file__).parents[2]
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
@@ -25,10 +26,8 @@ CONNECTION_ERRORS = r"WebSocket connection to .* failed|net::ERR_"
 
 
 def find_chromium():
-    names = [os.environ.get("PLAYHALL_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
-    for name in names:
-        if name and (path := shutil.which(name)):
-            return path
+    if path := find_program("chromium"):
+        return path
     pytest.fail("Chromium is missing. Run `sudo apt-get install chromium`, or set PLAYHALL_CHROMIUM.")
 
 

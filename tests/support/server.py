@@ -23,10 +23,10 @@ def eventually(check, seconds=30):
 class Server:
     """`start` again after `kill` or `stop` uses the same port and data folder."""
 
-    def __init__(self, folder: Path, *arguments, command="serve", env=None):
+    def __init__(self, folder: Path, *arguments, command="serve", env=None, python=sys.executable):
         folder.mkdir(parents=True, exist_ok=True)
         self.data = folder / "data"
-        self.arguments = [command, *map(str, arguments)]
+        self.arguments = [python, "-m", "playhall", command, *map(str, arguments)]
         self.env = env or {}
         self.port = 0
         self.process = None
@@ -43,16 +43,7 @@ class Server:
 
     def start(self):
         earlier = len(self.output)
-        command = [
-            sys.executable,
-            "-m",
-            "playhall",
-            *self.arguments,
-            "--port",
-            str(self.port),
-            "--data",
-            self.data,
-        ]
+        command = [*self.arguments, "--port", str(self.port), "--data", self.data]
         with self._log.open("a") as log:
             self.process = subprocess.Popen(command, stdout=log, stderr=log, env=os.environ | self.env)
 

@@ -1,0 +1,55 @@
+"""What a host gets from the committed tree: a wheel that serves every game outside the checkout."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from urllib.request import urlopen
+
+import pytest
+
+from tests.support.server import Server
+
+ROOT = Path(__file__).parents[2]
+pytestmark = pytest.mark.timeout(900)
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """The `bin` folder of a clean environment that has only the wheel."""
+    folder = tmp_path_factory.mktemp("package")
+    subprocess.run([sys.executable, "-m", "venv", folder / "env"], check=True)
+    pip = [folder / "env/bin/python", "-m", "pip", "--quiet"]
+    subprocess.run([*pip, "wheel", "--no-deps", "-w", folder, f"git+{ROOT.as_uri()}"], check=True)
+    (wheel,) = folder.glob("playhall-*.whl")
+    subprocess.run([*pip, "install", "-c", ROOT / "requirements.txt", wheel], check=True)
+    return folder / "env/bin"
+
+
+def run(installed, program, *arguments, cwd):
+    environment = os.environ | {"PATH": str(installed)}
+    return subprocess.run([installed / program, *arguments], cwd=cwd, env=environment, check=True)
+
+
+def test_it_serves_every_game_with_no_node_on_the_path(installed, tmp_path):
+    with Server(tmp_path, python=installed / "python", env={"PATH": str(installed)}) as server:
+        games = json.load(urlopen(f"{server.url}/v1/games"))["games"]
+        assert {game["name"] for game in games} == {"tictactoe", "robots", "scavenger"}
+        for game in games:
+            page = urlopen(f"{server.url}/play/{game['name']}/den").read().decode()
+            files = set(re.findall(r'"(?:\./)?([\w./-]+\.(?:js|css))"', page))
+            assert any(file.endswith("/view.js") for file in files)
+            for file in files:
+                assert urlopen(f"{server.url}/{file.lstrip('/')}").read()
+
+
+def test_the_solver_is_compiled(installed, tmp_path):
+    check = "from playhall.games.robots.solver import COMPILED; assert COMPILED"
+    run(installed, "python", "-c", check, cwd=tmp_path)
+
+
+def test_a_new_game_passes_the_checker(installed, tmp_path):
+    run(installed, "playhall", "new", "duel", cwd=tmp_path)
+    run(installed, "playhall", "check", "duel", cwd=tmp_path)
