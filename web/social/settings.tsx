@@ -46,7 +46,10 @@ export function SettingsForms({ onDone }: { onDone?(): void }) {
           Put my changes to a vote
         </label>
       ) : (
-        <p className="ph-muted">Propose a change, and everyone here votes on it.</p>
+        // It takes the dialog's first focus, which in a field would open a phone's keyboard.
+        <p className="ph-muted" tabIndex={-1}>
+          Propose a change, and everyone here votes on it.
+        </p>
       )}
       {Object.entries(groups).map(
         ([heading, group]) =>
@@ -79,10 +82,12 @@ function OptionForm(props: { option: OptionInfo; command: "set" | "poll"; onDone
     if (line?.tone === "problem") told.current = line.text;
   });
   const values = option.parameters.map(({ name }) => edits[name] ?? current);
+  const unchanged = option.slice !== null && values[0] === current;
   const label = option.help.replace(/<player>/g, "a player").replace(/<(\w+)>/g, "…");
 
   async function submit(event: FormEvent) {
     event.preventDefault();
+    if (unchanged) return;
     told.current = "";
     const text = `/${command} ${option.name} ${values.join(", ")}`.trim();
     const answer = await send("Say", { text }, { quiet: true });
@@ -93,26 +98,34 @@ function OptionForm(props: { option: OptionInfo; command: "set" | "poll"; onDone
     if (command === "poll" || !option.slice) onDone?.();
   }
 
-  const unchanged = option.slice !== null && values[0] === current;
   const verb = command === "poll" ? "Propose" : option.slice ? "Save" : "Do it";
   return (
     <form className="ph-option" aria-label={label} onSubmit={submit}>
       <span>{label}</span>
-      {option.parameters.map((parameter, index) => (
-        <Field
-          key={parameter.name}
-          parameter={parameter}
-          label={option.parameters.length > 1 ? `${label}: ${parameter.name}` : label}
-          value={values[index] ?? ""}
-          onChange={(value) => {
-            setEdits({ ...edits, [parameter.name]: value });
-            setOutcome(null);
-          }}
-        />
-      ))}
-      <Button small type="submit" disabled={unchanged || !live}>
-        {unchanged && outcome === "saved" && command === "set" ? "Saved" : verb}
-      </Button>
+      <div>
+        {option.parameters.map((parameter, index) => (
+          <Field
+            key={parameter.name}
+            parameter={parameter}
+            label={option.parameters.length > 1 ? `${label}: ${parameter.name}` : label}
+            value={values[index] ?? ""}
+            onChange={(value) => {
+              setEdits({ ...edits, [parameter.name]: value });
+              setOutcome(null);
+            }}
+          />
+        ))}
+        {(!unchanged || outcome === "saved") && (
+          <Button
+            small
+            kind={option.slice && !unchanged ? "primary" : "plain"}
+            type="submit"
+            disabled={!live}
+          >
+            {unchanged && command === "set" ? "Saved" : verb}
+          </Button>
+        )}
+      </div>
       {outcome && outcome !== "saved" && (
         <p className="ph-chat-note ph-bad" role="alert">
           {outcome.problem}
@@ -153,7 +166,7 @@ function Field(props: {
       : parameter.choices.map((choice) => [choice, choice]);
   return (
     <select {...shared}>
-      {value === "" && <option value="">Choose…</option>}
+      {value === "" && <option value="">{parameter.kind === "player" ? "Who?" : "Which?"}</option>}
       {choices.map(([choice, text]) => (
         <option key={choice} value={choice}>
           {text}

@@ -118,7 +118,9 @@ class Polls:
         return declare
 
     def _option_infos(self) -> tuple[OptionInfo, ...]:
-        return tuple(option.info for option in self._options)
+        # The game's own settings matter more to players than the length of a poll.
+        infos = (option.info for option in self._options)
+        return tuple(sorted(infos, key=lambda info: info.slice == self.settings.name))
 
     def _explain(self, topic: str) -> str | None:
         if topic in ("", "poll", "set"):
