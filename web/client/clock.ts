@@ -19,6 +19,11 @@ export class RoomClock {
     this.#offset = at - monotonic();
   }
 
+  /** An update was stamped before it arrived, so a new 20 s timer never shows 21. */
+  passed(at: number): void {
+    this.#offset = Math.max(this.#offset, at - monotonic());
+  }
+
   sample(at: number, pingedAt: number): void {
     const least = at - monotonic();
     const most = at - pingedAt;

@@ -61,15 +61,21 @@ test("the room's clock is right despite a slow welcome, a slow pong and a wrong 
   expect(Math.abs(client.now() - serverTime())).toBeLessThan(0.02);
 });
 
+test("the room's clock is never behind the last update", () => {
+  const client = connect();
+  FakeSocket.last.welcome(0, 100).say({ t: "update", at: 100.4, actions: [], patch: [] });
+  expect(client.now()).toBeCloseTo(100.4);
+});
+
 test("a ping that was refused does not skew the clock from then on", () => {
   const client = connect();
   const server = FakeSocket.last.welcome(0, 100);
   server.say({ t: "refused", id: null, code: "too_fast", message: "Slow down." });
-  for (const at of [105, 110]) {
-    vi.advanceTimersByTime(5000);
+  for (const at of [101, 106]) {
+    vi.advanceTimersToNextTimer();
     server.say({ t: "pong", at });
   }
-  expect(client.now()).toBeCloseTo(110);
+  expect(client.now()).toBeCloseTo(106);
 });
 
 test("a token that the server does not know is dropped for a new guest's", () => {

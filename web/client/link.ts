@@ -6,6 +6,8 @@ import { type ClientMessage, decode, encode, type ServerMessage } from "./wire";
 const RETRY_FIRST_MS = 250;
 const RETRY_MAX_MS = 5000;
 const PING_EVERY_MS = 5000;
+/** The first pong waits behind the drawing of the page, so it says little about the clock. */
+const SECOND_PING_MS = 1000;
 const SILENCE_MAX_MS = 8000;
 /** A phone that wakes often holds a socket that is dead but looks open, so it gets less time. */
 const SILENCE_AFTER_WAKING_MS = 3000;
@@ -128,7 +130,7 @@ export class Link {
       this.#newGuestToken = presented === null ? message.token : null;
       this.#admitted = true;
       this.#introduced();
-      this.#ping();
+      this.#ping(SECOND_PING_MS);
       onMessage(message, true);
     } else onMessage(message, false);
   }
@@ -139,12 +141,12 @@ export class Link {
     if (this.#newGuestToken && token && token !== this.#newGuestToken) this.#down(null, true);
   };
 
-  #ping(): void {
+  #ping(nextInMs = PING_EVERY_MS): void {
     this.#pingedAt ??= monotonic();
     this.send({ t: "ping" });
     if (this.#silence === undefined) this.#expectAnswer(SILENCE_MAX_MS);
     clearTimeout(this.#nextPing);
-    this.#nextPing = setTimeout(() => this.#ping(), PING_EVERY_MS);
+    this.#nextPing = setTimeout(() => this.#ping(), nextInMs);
   }
 
   #expectAnswer(withinMs: number): void {

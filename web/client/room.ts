@@ -111,6 +111,7 @@ export class RoomClient<G extends GameTypes = AnyGame> implements Session<G> {
       }
       this.store.welcome(message.state, message.you, message.at);
     } else if (message.t === "update") {
+      this.#clock.passed(message.at);
       const actions = message.actions.filter((action) => this.#isSound(action));
       this.store.update({ at: message.at, actions, patch: message.patch as Patch });
     } else if (message.t === "ack") this.#settle(message.id, { ok: true });

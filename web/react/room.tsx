@@ -93,7 +93,8 @@ export function useClock<Value>(read: (now: number) => Value): Value {
 
 /** Whole seconds until a deadline on the room's clock, or null without one. */
 export function useCountdown(deadline: number | null | undefined): number | null {
-  return useClock((now) => (deadline == null ? null : Math.max(0, Math.ceil(deadline - now))));
+  // Times on the wire are rounded, which must not add a second.
+  return useClock((now) => (deadline == null ? null : Math.max(0, Math.ceil(deadline - now - 0.01))));
 }
 
 /** The hooks whose types depend on the game, bound to a generated `Game`. */

@@ -27,7 +27,9 @@ export default function TicTacToe() {
   const { live } = useSession();
   const { announce } = usePage();
   const { board } = state;
-  const mine = (["x", "o"] as const).find((mark) => board[mark] === you) ?? null;
+  // A game can end before the marks are dealt, when a rival never arrives.
+  const holders = { x: board.x ?? members.seats[0] ?? null, o: board.o ?? members.seats[1] ?? null };
+  const mine = (["x", "o"] as const).find((mark) => holders[mark] === you) ?? null;
   const myTurn = board.turn === you;
 
   // Someone who leaves drops out of the members, but their name still belongs on this board.
@@ -48,7 +50,7 @@ export default function TicTacToe() {
   }
 
   const seat = (mark: Mark) => {
-    const id = board[mark];
+    const id = holders[mark];
     return (
       <Seat
         mark={mark}
