@@ -1,5 +1,5 @@
 /** Hooks through which a view reaches the page around it. */
-import { createContext, useContext, useEffect, useEffectEvent } from "react";
+import { createContext, useContext, useEffect, useEffectEvent, useState } from "react";
 
 export interface Page {
   /** How the game was declared. */
@@ -66,4 +66,24 @@ export function useKeys(shortcuts: Record<string, ((event: KeyboardEvent) => voi
     addEventListener("keydown", listener);
     return () => removeEventListener("keydown", listener);
   }, []);
+}
+
+/** A switch that lasts across visits, where the browser allows storage. */
+export function useRemembered(key: string): [boolean, (on: boolean) => void] {
+  const [on, setOn] = useState(() => {
+    try {
+      return localStorage.getItem(key) === "true";
+    } catch {
+      return false;
+    }
+  });
+  function remember(next: boolean) {
+    setOn(next);
+    try {
+      localStorage.setItem(key, String(next));
+    } catch {
+      // It then lasts for this visit.
+    }
+  }
+  return [on, remember];
 }

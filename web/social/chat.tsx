@@ -1,4 +1,4 @@
-import { Avatar, Button, classes, Panel, useMembers } from "playhall";
+import { Avatar, Button, classes, Panel, useMembers, useRemembered } from "playhall";
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { Composer } from "./composer";
 import { withEmoticons } from "./emoticons";
@@ -112,24 +112,4 @@ function Private({ line }: { line: PrivateLine }) {
       })}
     </div>
   );
-}
-
-/** A switch that lasts across visits, where the browser allows storage. */
-function useRemembered(key: string): [boolean, (on: boolean) => void] {
-  const [on, setOn] = useState(() => {
-    try {
-      return localStorage.getItem(key) === "true";
-    } catch {
-      return false;
-    }
-  });
-  function remember(next: boolean) {
-    setOn(next);
-    try {
-      localStorage.setItem(key, String(next));
-    } catch {
-      // It then lasts for this visit.
-    }
-  }
-  return [on, remember];
 }
