@@ -8,6 +8,12 @@ import pytest
 from tests.support.server import Server
 
 
+def pytest_addoption(parser):
+    parser.addoption("--seeds", type=int, default=1000, help="How many fault simulations to run.")
+    parser.addoption("--first-seed", type=int, default=0, help="The seed of the first fault simulation.")
+    parser.addoption("--kills", type=int, default=3, help="How often to kill a server under load.")
+
+
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """One server with the bundled games, shared by tests that keep to rooms of their own."""

@@ -45,6 +45,10 @@ class Receipts:
         _trim(refusals, IDS_PER_TAB)
         _trim(self._refused, PLAYERS_MAX)
 
+    def keep_refusals_of(self, earlier: "Receipts") -> None:
+        """Refusals are not stored, so a room that is loaded again must be handed them."""
+        self._refused = earlier._refused
+
 
 def _trim(table: dict[Any, Any], size: int) -> None:
     if len(table) > size:

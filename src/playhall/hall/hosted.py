@@ -12,6 +12,7 @@ from playhall.core.entries import ReplayError
 from playhall.core.machine import TICK_SECONDS, Machine
 from playhall.core.members import bans
 from playhall.core.membership import Connect, CreateRoom, Disconnect
+from playhall.core.receipts import Receipts
 from playhall.core.replication import Step
 from playhall.core.work import Answer, Work
 from playhall.hall.committer import Parcel
@@ -50,6 +51,7 @@ class HostedRoom:
         self._origin = 0.0
         self._backlog: list[Callable[[], None]] = []
         self._unanswered: list[tuple[RoomSession, int]] = []
+        self._last_receipts: Receipts | None = None
         self._timer: tuple[float, asyncio.TimerHandle] | None = None
         self._tick: asyncio.TimerHandle | None = None
         self._failures = 0
@@ -306,6 +308,9 @@ class HostedRoom:
     def go_live(self, machine: Machine) -> None:
         """Start acting on this machine, and give everyone who is connected its whole state."""
         self.machine = machine
+        if self._last_receipts is not None:
+            machine.receipts.keep_refusals_of(self._last_receipts)
+        self._last_receipts = machine.receipts
         people = machine.members.people
         for session in list(self.outbox.sessions):
             if session.player in people:
@@ -332,4 +337,5 @@ def _answer_from_log(machine: Machine, session: RoomSession, command_id: int) ->
             return encode(Ack(command_id))
         raise STORAGE_UNAVAILABLE
     except Refused as refusal:
+        machine.receipts.note_refused(session.player, session.tab, command_id, refusal)
         return checked(Refusal(command_id, refusal.code, refusal.message))
