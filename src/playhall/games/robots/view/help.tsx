@@ -1,0 +1,67 @@
+/** The rules in half a minute. */
+import { Button, Dialog } from "playhall";
+import { useState } from "react";
+import { GoalPlate, Robot } from "./art";
+
+export function Help() {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button small icon="help" onClick={() => setOpen(true)}>
+        Rules
+      </Button>
+      {open && (
+        <Dialog title="How to play" onClose={() => setOpen(false)}>
+          <div className="rr-help ph-stack">
+            <Example />
+            <ol>
+              <li>
+                <b>Get the robot onto the lit goal</b> of its own colour and outline.
+              </li>
+              <li>
+                <b>Robots have no brakes.</b> They slide until they hit a wall or another robot. Move any of
+                them, to use as a blocker.
+              </li>
+              <li>
+                <b>Fewest moves wins.</b> Nobody sees your tries. The first solution starts a countdown for
+                everyone to beat it. A tie goes to more robots, then to the earlier.
+              </li>
+            </ol>
+            <p className="rr-by-touch ph-muted">Swipe a robot, or tap it and then tap where it should go.</p>
+            <p className="rr-by-keys ph-muted">
+              <kbd>1</kbd>–<kbd>5</kbd> or <kbd>R</kbd> <kbd>G</kbd> <kbd>B</kbd> <kbd>Y</kbd> <kbd>S</kbd>{" "}
+              pick a robot, the arrows move it, <kbd>Backspace</kbd> undoes and <kbd>Esc</kbd> starts over.
+              You can also click or drag.
+            </p>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function Example() {
+  return (
+    <svg
+      className="rr-example"
+      viewBox="0 0 224 96"
+      role="img"
+      aria-label="Blue slides down to a wall. Red slides right until blue stops it, and then up onto its goal."
+    >
+      <rect className="rr-floor" width="224" height="96" />
+      <path className="rr-grid" d="M0 32h224M0 64h224M32 0v96m32 0V0m32 0v96m32 0V0m32 0v96m32 0V0" />
+      <g transform="translate(144 16)">
+        <GoalPlate goal={{ color: "red", shape: "moon" }} active />
+      </g>
+      <path className="rr-trail rr-blue" d="M176 16v64" pathLength="1" />
+      <path className="rr-trail rr-red" d="M16 80h128V30" pathLength="1" />
+      <rect className="rr-rim" x="-1" y="-1" width="226" height="98" rx="8" style={{ strokeWidth: 6 }} />
+      <g className="rr-example-blue">
+        <Robot color="blue" looks="down" />
+      </g>
+      <g className="rr-example-red">
+        <Robot color="red" looks="right" />
+      </g>
+    </svg>
+  );
+}

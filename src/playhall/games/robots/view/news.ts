@@ -1,0 +1,24 @@
+/** What screen readers and the tab's title are told about the round. */
+import { useAnnounce, useCountdown, usePage, useTitle } from "playhall";
+import { useAction, useSelect, useSession } from "./state";
+import { comparison, effort, task, verdict } from "./words";
+
+const WARNING_SECONDS = 10;
+
+export function useRoundNews(): void {
+  const { announce } = usePage();
+  const { store } = useSession();
+  const { number, puzzle, open, deadline, standings } = useSelect((state) => state.round);
+  const leader = standings[0];
+  useAction("RoundEnded", (ended) => {
+    const { state, you } = store.snapshot();
+    if (ended) announce(`${verdict(ended.result, you, state.settings.practice)} ${comparison(ended.result)}`);
+  });
+  useAction("CountdownStarted", () => {
+    announce(`The countdown has started: ${store.snapshot().state.settings.countdown_time} seconds.`);
+  });
+  useAnnounce(open && puzzle && `Round ${number}. ${task(puzzle)}`);
+  useAnnounce(leader && `${leader.name} leads with ${effort(leader)}.`);
+  useAnnounce(useCountdown(deadline) === WARNING_SECONDS && `${WARNING_SECONDS} seconds left.`);
+  useTitle(leader && `${leader.moves} to beat`);
+}

@@ -1,0 +1,99 @@
+/** Hints in steps, and the choice of difficulty. */
+import { Button, Icon, Panel, useAnnounce, useDispatch } from "playhall";
+import { Figure, ICONS, Robot } from "./art";
+import { type AttemptAction, useAction, useSelect, useSend } from "./state";
+import type { Settings } from "./types";
+import { capital, count } from "./words";
+
+const DIFFICULTIES: Settings["difficulty"][] = ["any", "easy", "medium", "hard"];
+
+export function Practice({ round }: { round: number }) {
+  const send = useSend();
+  const dispatch = useDispatch<AttemptAction>();
+  const {
+    hint_length: length,
+    hint_robots: robots,
+    hint_moves: moves,
+  } = useSelect((state) => state.notebook);
+  const shown = moves.at(-1);
+  const next = length === null ? "How many moves?" : robots.length ? "Next move?" : "Which robots?";
+
+  useAction("Noted", (noted) => {
+    const line = noted?.notebook.hint_moves ?? [];
+    // The last move is left for the player to make.
+    if (line.length > 0) dispatch({ name: "MovesLoaded", args: line.slice(0, (length ?? 1) - 1) });
+  });
+  useAnnounce(length !== null && `It takes ${count(length, "move")}.`);
+  useAnnounce(robots.length > 0 && `Move ${robots.join(" and ")}.`);
+  useAnnounce(shown && `Move ${moves.length}: ${shown.color} ${shown.direction}.`);
+
+  return (
+    <Panel title="Practice" actions={<Difficulty />} className="rr-practice">
+      {length !== null && (
+        <ul>
+          <li>
+            It takes <b>{count(length, "move")}</b>.
+          </li>
+          {robots.length > 0 && (
+            <li>
+              Move{" "}
+              {robots.map((color) => (
+                <b key={color}>
+                  <Figure>
+                    <Robot color={color} />
+                  </Figure>
+                  {color}{" "}
+                </b>
+              ))}
+            </li>
+          )}
+          {shown && (
+            <li>
+              Move {moves.length} is{" "}
+              <b>
+                {shown.color} {shown.direction}
+              </b>
+              .
+            </li>
+          )}
+        </ul>
+      )}
+      <div className="ph-row">
+        <Button small disabled={moves.length === length} onClick={() => send("Hint", { round })}>
+          <Icon path={ICONS.bulb} />
+          {next}
+        </Button>
+        <Button small kind="quiet" onClick={() => send("GiveUp", { round })}>
+          Give up
+        </Button>
+      </div>
+    </Panel>
+  );
+}
+
+function Difficulty() {
+  const send = useSend();
+  const difficulty = useSelect((state) => state.settings.difficulty);
+  const owner = useSelect((state, you) => state.members.people[you]?.owner);
+  if (!owner) return null;
+  function choose(box: HTMLSelectElement) {
+    const chosen = box.value as Settings["difficulty"];
+    send(
+      "Say",
+      { text: `/set difficulty ${chosen}` },
+      { predict: (state) => ({ ...state, settings: { ...state.settings, difficulty: chosen } }) },
+    );
+    send("Say", { text: "/set new_game" });
+    // The arrow keys would otherwise go on choosing, rather than move a robot.
+    box.blur();
+  }
+  return (
+    <select aria-label="Difficulty" value={difficulty} onChange={(event) => choose(event.target)}>
+      {DIFFICULTIES.map((each) => (
+        <option key={each} value={each}>
+          {each === "any" ? "Any length" : capital(each)}
+        </option>
+      ))}
+    </select>
+  );
+}

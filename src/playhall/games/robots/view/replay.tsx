@@ -1,0 +1,126 @@
+/** A finished round: the winning moves or the shortest ones, played on its board. */
+import { Button, Icon, useDispatch, useKeys, usePage, useYou } from "playhall";
+import { useEffect, useState } from "react";
+import { ICONS } from "./art";
+import { RoundClock } from "./bar";
+import { Board } from "./board";
+import { MoveList } from "./controls";
+import { play } from "./sliding";
+import { type Showing, type ShowingAction, useSelect, useSend } from "./state";
+import type { Result } from "./types";
+import { comparison, verdict } from "./words";
+
+const FIRST_MOVE_MS = 700;
+const MOVE_MS = 520;
+/** The next round is already running, so a long line is played faster. */
+const BRIEF_LINE_MS = 3500;
+const BRIEF_LINGER_MS = 2200;
+
+interface ReplayProps {
+  result: Result;
+  showing: Showing;
+  /** In practice, no round runs behind it. */
+  resting: boolean;
+}
+
+export function Replay({ result, showing, resting }: ReplayProps) {
+  const you = useYou();
+  const send = useSend();
+  const { share } = usePage();
+  const dispatch = useDispatch<ShowingAction>();
+  const round = useSelect((state) => state.round);
+  const practice = useSelect((state) => state.settings.practice);
+  const line = showing.line ?? (result.best ? "best" : "optimal");
+  const moves = line === "best" ? result.moves : result.optimal;
+  const show = (args: Showing["line"]) => dispatch({ name: "LineShown", args });
+  // Whoever has just made these moves need not watch them again.
+  const justMade = showing.line === null && result.best?.player === you;
+  const [made, stepBy] = usePlayback(showing, moves.length, justMade);
+  const finished = made === moves.length;
+
+  useEffect(() => {
+    if (!showing.brief || !finished) return;
+    const timer = setTimeout(() => dispatch({ name: "LineShown", args: null }), BRIEF_LINGER_MS);
+    return () => clearTimeout(timer);
+  }, [showing.brief, finished, dispatch]);
+
+  const proceed = () => (resting ? send("Continue", {}) : show(null));
+  // Keys that were meant for the round that has just ended must not disturb its replay.
+  const byKey = (step: number) => () => showing.brief || stepBy(step);
+  useKeys({
+    escape: resting ? undefined : proceed,
+    n: proceed,
+    arrowleft: byKey(-1),
+    arrowright: byKey(1),
+    arrowup: byKey(0),
+    arrowdown: byKey(0),
+  });
+
+  const lineButton = (which: "best" | "optimal", label: string, length: number) => (
+    <Button icon="play" aria-pressed={line === which} onClick={() => show(which)}>
+      {label}: {length}
+    </Button>
+  );
+  return (
+    <>
+      <div className="rr-bar rr-verdict ph-panel">
+        <Icon name={result.best?.scores ? "crown" : "eye"} />
+        <div className="rr-headline">
+          <h2>
+            <bdi>{verdict(result, you, practice)}</bdi>
+          </h2>
+          <p>{comparison(result)}</p>
+        </div>
+        {round.deadline !== null && <RoundClock round={round} />}
+      </div>
+      <Board puzzle={result.puzzle} played={play(result.puzzle, moves.slice(0, made))} />
+      <div className="rr-desk">
+        <section className="rr-card rr-replay ph-panel" aria-label={`Replay of round ${result.number}`}>
+          <div className="rr-pair-of-buttons">
+            {result.best && lineButton("best", practice ? "Yours" : "Winner", result.moves.length)}
+            {lineButton("optimal", "Shortest", result.optimal.length)}
+          </div>
+          <div className="rr-pair-of-buttons">
+            {resting && (
+              <Button icon="again" onClick={() => send("Continue", { again: true })}>
+                Try again
+              </Button>
+            )}
+            <Button kind="primary" aria-keyshortcuts="n" title="Key: N" onClick={proceed}>
+              {resting ? "Next puzzle" : `On to round ${Math.max(round.number, result.number + 1)}`}
+            </Button>
+          </div>
+          <MoveList moves={moves} made={made} />
+          <div className="ph-row">
+            <Button small aria-label="A move back" disabled={showing.brief} onClick={() => stepBy(-1)}>
+              <Icon path={ICONS.left} />
+            </Button>
+            <Button small aria-label="A move on" disabled={showing.brief} onClick={() => stepBy(1)}>
+              <Icon path={ICONS.right} />
+            </Button>
+            <Button small icon="link" onClick={() => share(`new/robots?practice=true&puzzle=${result.code}`)}>
+              Share puzzle
+            </Button>
+          </div>
+        </section>
+      </div>
+    </>
+  );
+}
+
+/** How many of the moves have been made, and a function that takes over from the automatic play. */
+function usePlayback(
+  { take, brief }: Showing,
+  length: number,
+  atEnd: boolean,
+): [number, (by: number) => void] {
+  const [last, setLast] = useState({ take, made: atEnd ? length : 0, running: true });
+  const { made, running } = last.take === take ? last : { made: 0, running: true };
+  useEffect(() => {
+    if (!running || made >= length) return;
+    const pace = brief ? Math.min(MOVE_MS, BRIEF_LINE_MS / length) : MOVE_MS;
+    const timer = setTimeout(() => setLast({ take, made: made + 1, running }), made ? pace : FIRST_MOVE_MS);
+    return () => clearTimeout(timer);
+  }, [take, made, running, length, brief]);
+  return [made, (by) => setLast({ take, made: Math.max(0, Math.min(length, made + by)), running: false })];
+}

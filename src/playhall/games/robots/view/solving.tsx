@@ -1,0 +1,103 @@
+/** A round in progress: the task, the board and the player's own attempt. */
+import { useAnnounce, useDispatch, useKeys, useSlice } from "playhall";
+import { useEffect, useMemo } from "react";
+import { TaskBar } from "./bar";
+import { Board } from "./board";
+import { Controls, MoveList } from "./controls";
+import type { Intent } from "./gestures";
+import { Practice } from "./practice";
+import { COLORS, DIRECTIONS, openSteps, type Played, play, squareOf } from "./sliding";
+import { LastRound, Standings } from "./standings";
+import { type Attempt, type AttemptAction, attemptIn, attemptSlice, useSelect, useSession } from "./state";
+import type { Puzzle, Round } from "./types";
+import { capital, count, place } from "./words";
+
+export function Solving({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
+  const { send, live } = useSession();
+  const dispatch = useDispatch<AttemptAction>();
+  const practice = useSelect((state) => state.settings.practice);
+  const seated = useSelect((state, you) => state.members.seats.includes(you));
+  const attempt = attemptIn(round, useSlice(attemptSlice));
+  const { moves, selected } = attempt;
+  const played = useMemo(() => play(puzzle, moves), [puzzle, moves]);
+  const submits = played.solved && round.open && seated && live;
+
+  useEffect(() => {
+    if (submits) send("Submit", { round: round.number, moves });
+  }, [submits, send, round.number, moves]);
+  useAnnounce(round.open && describe(attempt, played));
+
+  function act({ color, direction }: Intent) {
+    if (color) dispatch({ name: "RobotSelected", args: color });
+    if (direction) dispatch({ name: "MoveTried", args: direction });
+  }
+  const undo = () => dispatch({ name: "MoveUndone" });
+  const clear = () => dispatch({ name: "MovesLoaded", args: [] });
+  useKeys({
+    ...Object.fromEntries([
+      ...COLORS.flatMap((color, index) => [index + 1, color[0]].map((key) => [key, () => act({ color })])),
+      ...DIRECTIONS.map((direction) => [`arrow${direction}`, () => act({ direction })]),
+    ]),
+    backspace: undo,
+    escape: clear,
+  });
+
+  return (
+    <>
+      <TaskBar round={round} puzzle={puzzle} />
+      <Board
+        puzzle={puzzle}
+        played={round.open ? played : { ...played, solved: false }}
+        selected={round.open ? selected : undefined}
+        bumps={attempt.bumps}
+        onIntent={act}
+      />
+      <div className="rr-desk">
+        <section className="rr-card ph-panel" aria-label="Your moves">
+          <Controls
+            selected={selected}
+            open={played.solved ? [] : openSteps(puzzle.board.walls, played.robots, selected)}
+            started={moves.length > 0}
+            solved={submits}
+            onIntent={act}
+            onUndo={undo}
+            onClear={clear}
+          />
+          {moves.length > 0 ? <MoveList moves={moves} /> : <Primer />}
+          {played.solved && round.open && !practice && <Outlook moves={moves.length} seated={seated} />}
+        </section>
+        {practice ? <Practice round={round.number} /> : <Standings standings={round.standings} />}
+        <LastRound />
+      </div>
+    </>
+  );
+}
+
+function describe({ selected, bumps }: Attempt, { steps, robots, solved }: Played): string {
+  if (solved) return `Solved in ${count(steps.length, "move")}.`;
+  const where = `${capital(selected)} is at ${place(squareOf(robots, selected))}.`;
+  return `${bumps ? "Blocked. " : ""}${where} ${count(steps.length, "move")} so far.`;
+}
+
+function Primer() {
+  return (
+    <p className="rr-primer ph-muted">
+      <span className="rr-by-touch">Swipe a robot.</span>
+      <span className="rr-by-keys">Pick a robot and send it off.</span> It slides until a wall or another
+      robot stops it. Fewest moves wins.
+    </p>
+  );
+}
+
+/** What became of the solution on the board. */
+function Outlook({ moves, seated }: { moves: number; seated: boolean }) {
+  const text = useSelect(({ round: { standings } }, you) => {
+    const own = standings.find((each) => each.player === you);
+    if (!seated) return "Solved! You are watching, so it does not count.";
+    if (!own) return "Solved! Sending…";
+    if (!own.scores) return "Solved, but one robot alone needs more moves to score.";
+    if (own.moves < moves) return `Solved. Your best is still ${own.moves}.`;
+    return own === standings[0] ? "You lead! Start over to look for less." : "Solved, but not the best yet.";
+  });
+  return <p className="rr-outlook ph-good">{text}</p>;
+}

@@ -1,0 +1,52 @@
+/** Who has solved this round, and how the last one went. */
+import { Avatar, Badge, Button, Panel, useDispatch, useMembers } from "playhall";
+import { type AttemptAction, type ShowingAction, useSelect } from "./state";
+import type { Standing } from "./types";
+import { comparison, effort, verdict } from "./words";
+
+export function Standings({ standings }: { standings: readonly Standing[] }) {
+  const { people } = useMembers();
+  const best = useSelect((state) => state.notebook.best);
+  const dispatch = useDispatch<AttemptAction>();
+  if (standings.length === 0) return null;
+  const recall = best.length > 0 && (
+    <Button small onClick={() => dispatch({ name: "MovesLoaded", args: best })}>
+      Show mine
+    </Button>
+  );
+  return (
+    <Panel title="Solutions" actions={recall} className="rr-standings">
+      <ol>
+        {standings.map((standing) => (
+          <li key={standing.player}>
+            <Avatar person={people[standing.player]} size={22} />
+            <bdi>{people[standing.player]?.name ?? standing.name}</bdi>
+            {!standing.scores && <Badge tone="warn">no point</Badge>}
+            <span>{effort(standing)}</span>
+          </li>
+        ))}
+      </ol>
+    </Panel>
+  );
+}
+
+export function LastRound() {
+  const last = useSelect((state) => state.review.last);
+  const headline = useSelect(
+    ({ review: { last }, settings }, you) => last?.best && verdict(last, you, settings.practice),
+  );
+  const dispatch = useDispatch<ShowingAction>();
+  if (!last) return null;
+  const watch = (
+    <Button small icon="play" onClick={() => dispatch({ name: "LineShown", args: "optimal" })}>
+      Review
+    </Button>
+  );
+  return (
+    <Panel title="Last round" actions={watch} className="rr-last">
+      <p className="ph-muted">
+        <bdi>{headline}</bdi> {comparison(last)}
+      </p>
+    </Panel>
+  );
+}

@@ -1,0 +1,47 @@
+import { Spinner, useSlice } from "playhall";
+import { Chat, Poll, RoomSettings, Scoreboard } from "playhall/social";
+import { Help } from "./help";
+import { useRoundNews } from "./news";
+import { Replay } from "./replay";
+import { Solving } from "./solving";
+import { SoundSwitch } from "./sound";
+import { showingSlice, useSelect } from "./state";
+import "./board.css";
+import "./view.css";
+
+export const layout = "wide";
+export const waitingRoom = false;
+
+export default function View() {
+  const alone = useSelect((state) => state.settings.practice && state.members.seats.length < 2);
+  useRoundNews();
+  return (
+    <div className="rr">
+      <Stage />
+      <div className="rr-social">
+        <Poll />
+        <div className="rr-tools">
+          <Help />
+          <SoundSwitch />
+          <RoomSettings />
+        </div>
+        {!alone && <Scoreboard />}
+        <Chat />
+      </div>
+    </div>
+  );
+}
+
+function Stage() {
+  const round = useSelect((state) => state.round);
+  const last = useSelect((state) => state.review.last);
+  const showing = useSlice(showingSlice);
+  if (last && (showing.line || round.resting))
+    return <Replay key={last.number} result={last} showing={showing} resting={round.resting} />;
+  if (round.puzzle) return <Solving round={round} puzzle={round.puzzle} />;
+  return (
+    <div className="rr-board rr-empty">
+      <Spinner label="Winding up the robots" />
+    </div>
+  );
+}
