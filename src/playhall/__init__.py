@@ -30,6 +30,7 @@ from playhall.core.members import (
     Left,
     Member,
     Members,
+    OriginNoted,
     OwnerChanged,
     Readied,
     Renamed,
@@ -41,6 +42,7 @@ from playhall.core.members import (
 from playhall.core.membership import AddBot, Leave, Rename, Sit, Start
 from playhall.core.names import clean_text, name_key
 from playhall.core.slices import PrivateSlice, Slice
+from playhall.core.translators import Link, Translator
 
 __all__ = [
     "ALL",
@@ -60,10 +62,12 @@ __all__ = [
     "Kicked",
     "Leave",
     "Left",
+    "Link",
     "Map",
     "Member",
     "Members",
     "Meta",
+    "OriginNoted",
     "OwnerChanged",
     "PlayerId",
     "PrivateSlice",
@@ -80,6 +84,7 @@ __all__ = [
     "Start",
     "Started",
     "State",
+    "Translator",
     "WentOffline",
     "clean_text",
     "field",

@@ -29,6 +29,9 @@ class Settings:
     port: int = setting(8000, "The port to listen on; 0 picks a free one.", min=0, max=65535)
     prefix: str = setting("", "The path that a proxy serves Playhall under, such as /games.")
     set: list[str] | None = setting(None, "A default for new rooms, such as tictactoe.turn_seconds=30.")
+    translators: bool = setting(
+        True, "Serve the foreign protocols of games, such as classic Robots, under /ws/."
+    )
 
     data: Path = setting(Path("data"), "The folder that holds the rooms.", "Storage")
     durability: Durability = setting(

@@ -5,7 +5,7 @@ from random import Random
 from typing import Any, overload
 
 from playhall.core.declarations import PlayerId
-from playhall.core.members import Members, members
+from playhall.core.members import Members, bans, members
 from playhall.core.slices import AnySlice, PrivateSlice, RoomState, S, Slice
 
 
@@ -37,6 +37,10 @@ class Reader:
     def seats(self) -> tuple[PlayerId, ...]:
         """The seated players, in order."""
         return self[members].seats
+
+    def origin_of(self, player: PlayerId) -> str | None:
+        """A tag that a translator's guests share if they come from one address. Others have none."""
+        return self[bans].origins.get(player)
 
     def after(self, player: PlayerId) -> PlayerId:
         """The player in the next seat round the table; the first, for someone who has no seat."""

@@ -25,12 +25,14 @@ from playhall.core.rules import (
     parameter_types,
 )
 from playhall.core.slices import A, AnySlice, PrivateSlice, S, Slice, TeamOf
+from playhall.core.translators import Translator
 
 HandlerT = TypeVar("HandlerT", bound=Callable[[Any, Any], Actions | None])
 TimerT = TypeVar("TimerT", bound=Callable[[Room], Actions | None])
 BotT = TypeVar("BotT", bound=Callable[[BotView], Command | None])
 UpgradeT = TypeVar("UpgradeT", bound=Callable[[dict[str, Any]], dict[str, Any]])
 SliceT = TypeVar("SliceT", bound=AnySlice[Any])
+TranslatorT = TypeVar("TranslatorT", bound=type[Translator])
 JobT = TypeVar("JobT", bound=Callable[[Any], ServerCommand])
 
 
@@ -86,6 +88,7 @@ class Game:
         self.settings_slices: list[Slice[Any]] = []
         self._setting_names: set[str] = set()
         self.presets: dict[str, Mapping[str, Any]] = {}
+        self.translators: dict[str, type[Translator]] = {}
         self.source: str | None = None  # What `load_game` found it by, so that a worker can too.
         self.rules = Rules()
         add_membership(self)
@@ -243,6 +246,19 @@ class Game:
                 raise DeclarationError(f"This game already has a bot of the level {level!r}. Rename one.")
             self.rules.bots[level] = BotRule(level, when, choose, pause_seconds, seconds)
             return choose
+
+        return declare
+
+    def translator(self, *paths: str) -> Callable[[TranslatorT], TranslatorT]:
+        """Serve a foreign protocol at WebSocket paths like "/ws/chess/{room}", through a `Translator`."""
+        if not paths or not all(re.fullmatch(r"/ws/([a-z0-9_-]+/)*\{room\}", str(path)) for path in paths):
+            raise DeclarationError('A translator\'s paths begin with "/ws/" and end with "/{room}".')
+
+        def declare(kind: TranslatorT) -> TranslatorT:
+            if not (isinstance(kind, type) and issubclass(kind, Translator)):
+                raise DeclarationError("Put @game.translator on a subclass of playhall.Translator.")
+            self.translators |= dict.fromkeys(paths, kind)
+            return kind
 
         return declare
 

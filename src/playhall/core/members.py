@@ -34,7 +34,8 @@ class Members(State):
 
 
 class Bans(State):
-    until: dict[PlayerId, float] = {}
+    until: dict[str, float] = {}  # By player or origin.
+    origins: dict[PlayerId, str] = {}  # Of the members who have one.
 
 
 members = Slice(Members, "common", transient=False, rules=None)
@@ -105,6 +106,13 @@ class Banned(Action):
     until: float
 
 
+class OriginNoted(Action):
+    """Where a guest who cannot keep an identity comes from; None once they have left. It is secret."""
+
+    player: PlayerId
+    origin: str | None
+
+
 class Started(Action):
     pass
 
@@ -158,4 +166,10 @@ def reduce_table(state: Members, action: Created | Seated | Left | Started | Fin
 
 def record_ban(state: Bans, action: Banned) -> Bans:
     current = {player: until for player, until in state.until.items() if until > action.at}
-    return Bans({**current, action.player: action.until})
+    barred = (action.player, state.origins.get(action.player, action.player))
+    return replace(state, until=current | dict.fromkeys(barred, action.until))
+
+
+def record_origin(state: Bans, action: OriginNoted) -> Bans:
+    others = {player: origin for player, origin in state.origins.items() if player != action.player}
+    return replace(state, origins=others | ({action.player: action.origin} if action.origin else {}))

@@ -18,6 +18,7 @@ from playhall.core.members import (
     Kicked,
     Left,
     Member,
+    OriginNoted,
     OwnerChanged,
     Readied,
     Renamed,
@@ -59,6 +60,7 @@ class Profile(ServerCommand):
     name: str | None = None
     color: str | None = None
     account: bool = False
+    origin: str | None = None  # For a guest who is new on each connection: a kick also bars this.
 
 
 class CreateRoom(ServerCommand):
@@ -91,6 +93,7 @@ def add_membership(game: "Game") -> None:
     rules.add_reducer(roster.members, roster.reduce_people, every=False)
     rules.add_reducer(roster.members, roster.reduce_table, every=False)
     rules.add_reducer(roster.bans, roster.record_ban, every=False)
+    rules.add_reducer(roster.bans, roster.record_origin, every=False)
     rules.action(Configured)
     membership = Membership(game)
     for handle in (
@@ -119,7 +122,7 @@ class Membership:
     def connect(self, room: Room, command: Connect) -> Actions:
         profile = command.profile
         player = profile.player
-        wait_seconds = room[roster.bans].until.get(player, 0.0) - room.now
+        wait_seconds = room[roster.bans].until.get(profile.origin or player, 0.0) - room.now
         if wait_seconds > 0:
             minutes = ceil(wait_seconds / 60)
             raise Refused("kicked", f"You were removed from this room. You can come back in {minutes} min.")
@@ -218,12 +221,16 @@ class Membership:
             owner=room.members.owned and bot is None and all(other.bot for other in people),
         )
         yield Joined(profile.player, member)
+        if profile.origin is not None:
+            yield OriginNoted(profile.player, profile.origin)
 
     def _remove(self, room: Room, player: PlayerId) -> Actions:
         member = room.members.people.get(player)
         if member is None:
             return
         yield Left(player, member.name, seated=player in room.seats)
+        if room.origin_of(player) is not None:
+            yield OriginNoted(player, None)
         people = room.members.people
         if member.owner and room.members.owned and not any(other.owner for other in people.values()):
             heir = next((other for other, who in people.items() if who.bot is None), None)

@@ -1,5 +1,8 @@
 """Who a token stands for. A guest's token is a JWT signed with the key in storage."""
 
+import hmac
+import ipaddress
+from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
@@ -39,4 +42,13 @@ class Identity:
             claims = jwt.decode(token, self._key, algorithms=["HS256"], options={"require": ["sub"]})
         except jwt.InvalidTokenError:
             raise Refused("bad_token", "This server does not know that token.") from None
-        return Visitor(Profile(claims["sub"], name, color), token)
+        return Visitor(Profile(claims["sub"], name, color, origin=claims.get("origin")), token)
+
+    def passing_guest(self, address: str, room: str) -> str:
+        """A new guest's token, with a tag that stands for that address in that room and reveals neither."""
+        with suppress(ValueError):
+            modern = ipaddress.IPv6Address(address)
+            # A household has a whole /64, and its devices keep changing their addresses within it.
+            address = str(modern.ipv4_mapped or ipaddress.IPv6Network((int(modern), 64), strict=False))
+        origin = "origin:" + hmac.digest(self._key, f"origin {room} {address}".encode(), "sha256")[:8].hex()
+        return jwt.encode({"sub": self.identify(None).player, "origin": origin}, self._key, "HS256")

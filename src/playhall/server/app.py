@@ -3,7 +3,7 @@
 from aiohttp import web
 
 from playhall.hall.hall import Hall
-from playhall.server import api, pages, sockets
+from playhall.server import api, gateways, pages, sockets
 from playhall.server.keys import HALL
 
 
@@ -11,6 +11,7 @@ def make_app(hall: Hall) -> web.Application:
     app = web.Application(middlewares=[api.refusals_as_json], client_max_size=hall.settings.message_bytes_max)
     app[HALL] = hall
     sockets.add_routes(app)
+    gateways.add_routes(app)
     api.add_routes(app)
     pages.add_routes(app, hall.games, hall.settings.prefix)
     return app

@@ -3,11 +3,12 @@
 import asyncio
 import struct
 from collections.abc import Callable
+from typing import Protocol
 
 from aiohttp import WSMsgType, web
 
 from playhall.core.declarations import Refused
-from playhall.hall.session import Peer, Session, bye
+from playhall.hall.session import Peer, bye
 from playhall.server.keys import HALL
 
 CLOSE_SECONDS = 2.0
@@ -15,6 +16,16 @@ _TOO_SLOW = Refused("too_slow", "This connection fell too far behind.")
 _SHORT_HEADERS = [bytes((0x81, length)) for length in range(126)]
 _medium_header = struct.Struct("!BBH").pack
 _long_header = struct.Struct("!BBQ").pack
+
+
+class Conversation(Protocol):
+    """What a socket carries: a session, or a gateway in front of one."""
+
+    def receive(self, data: bytes | str) -> None: ...
+
+    def end(self, reason: Refused) -> None: ...
+
+    def lost(self) -> None: ...
 
 
 class SocketPeer:
@@ -56,7 +67,7 @@ class SocketPeer:
             asyncio.get_running_loop().call_later(CLOSE_SECONDS, self._transport.abort)
 
 
-async def serve_socket(request: web.Request, begin: Callable[[Peer], Session]) -> web.WebSocketResponse:
+async def serve_socket(request: web.Request, begin: Callable[[Peer], Conversation]) -> web.WebSocketResponse:
     """Carry one session over a WebSocket, until either side ends it."""
     settings = request.app[HALL].settings
     socket = web.WebSocketResponse(

@@ -14,6 +14,7 @@ from playhall import (
     Joined,
     Left,
     Meta,
+    OriginNoted,
     OwnerChanged,
     PlayerId,
     Reader,
@@ -25,7 +26,15 @@ from playhall import (
     require,
 )
 from playhall.social import lines
-from playhall.social.lines import Announced, ChatPaced, PrivateChatCleared, Said, Told
+from playhall.social.lines import (
+    Announced,
+    ChatPaced,
+    MuteChanged,
+    OriginMuteChanged,
+    PrivateChatCleared,
+    Said,
+    Told,
+)
 from playhall.social.words import quoted, suggestion
 
 LINE_LENGTH_MAX = 500
@@ -58,6 +67,8 @@ class Chat:
         self.log = game.common(lines.ChatLog)
         self.private = game.private(lines.PrivateChat)
         self._pace = game.server(lines.ChatPace)
+        self._origins = game.server(lines.MutedOrigins)
+        self._origins.reducer(lines.reduce_origins)
         self.log.reducer(lines.reduce_log)
         self.private.reducer(lines.reduce_private)
         self._pace.reducer(lines.reduce_pace)
@@ -71,6 +82,7 @@ class Chat:
         game.common(ChatCommands, transient=True)
         game.command(spectators=True, anytime=True)(self._say)
         game.on(self._note_membership)
+        game.on(self._mute_by_origin)
         self.command("help", "Show what you can type here")(self._help)
 
     def announce(self, text: str) -> Action:
@@ -85,6 +97,12 @@ class Chat:
 
     def is_muted(self, room: Reader, player: PlayerId) -> bool:
         return player in room[self.log].muted
+
+    def set_muted(self, room: Reader, player: PlayerId, muted: bool) -> Actions:
+        """`yield from chat.set_muted(room, player, True)`."""
+        yield MuteChanged(player, muted)
+        if (origin := room.origin_of(player)) is not None:
+            yield OriginMuteChanged(origin, muted)
 
     def command(self, name: str, help: str, *, usage: str = "") -> Callable[[SlashHandler], SlashHandler]:
         """Handle `/name`, given the rest of the line. A refusal before the first yield is a private line."""
@@ -148,6 +166,12 @@ class Chat:
         text = "\n".join([*listed, self._explain(wanted)]).strip()
         require(text, "unknown_topic", f"There is no help on {quoted(topic)}. Type /help for all of it.")
         yield self.tell(room, room.player, text)
+
+    def _mute_by_origin(self, room: Room, action: OriginNoted) -> Actions:
+        """Such a guest's id is unmuted on leaving, or their reconnections would crowd out other mutes."""
+        muted = action.origin in room[self._origins].origins
+        if muted != self.is_muted(room, action.player):
+            yield MuteChanged(action.player, muted)
 
     def _note_membership(self, room: Room, action: Joined | Left | OwnerChanged) -> Actions:
         match action:

@@ -50,6 +50,12 @@ class ChatPace(State):
     rested_at: dict[PlayerId, float] = {}
 
 
+class MutedOrigins(State):
+    """Guests who are new on each connection are muted by where they come from."""
+
+    origins: tuple[str, ...] = ()
+
+
 class Said(Action):
     player: PlayerId
     name: str
@@ -77,6 +83,11 @@ class MuteChanged(Action):
     muted: bool
 
 
+class OriginMuteChanged(Action):
+    origin: str
+    muted: bool
+
+
 class ChatPaced(Action):
     player: PlayerId
     at: float
@@ -90,9 +101,17 @@ def reduce_log(state: ChatLog, action: Said | Announced | MuteChanged) -> ChatLo
         case Announced(text):
             line = ChatLine(state.last_id + 1, text)
         case MuteChanged(player, muted):
-            others = tuple(other for other in state.muted if other != player)
-            return replace(state, muted=(*others, player)[-MUTES_MAX:] if muted else others)
+            return replace(state, muted=_with_mute(state.muted, player, muted))
     return replace(state, lines=(*state.lines, line)[-LINES_MAX:])
+
+
+def reduce_origins(state: MutedOrigins, action: OriginMuteChanged) -> MutedOrigins:
+    return MutedOrigins(_with_mute(state.origins, action.origin, action.muted))
+
+
+def _with_mute(mutes: tuple[str, ...], who: str, muted: bool) -> tuple[str, ...]:
+    others = tuple(other for other in mutes if other != who)
+    return (*others, who)[-MUTES_MAX:] if muted else others
 
 
 def reduce_private(state: PrivateChat, action: Told | PrivateChatCleared) -> PrivateChat:

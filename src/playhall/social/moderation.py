@@ -4,7 +4,6 @@ from typing import Annotated
 
 from playhall import Actions, Kicked, Meta, OwnerChanged, Room, require
 from playhall.social.chat import Chat
-from playhall.social.lines import MuteChanged
 from playhall.social.options import Options
 from playhall.social.parameters import Someone
 from playhall.social.scores import ScoreSet, ScoresReset
@@ -28,11 +27,11 @@ def declare_moderation(options: Options, chat: Chat) -> None:
     def mute(room: Room, player: Someone) -> Actions:
         name = room.members.people[player].name
         require(not chat.is_muted(room, player), "no_change", f"{name} is already muted.")
-        yield MuteChanged(player, True)
+        yield from chat.set_muted(room, player, True)
 
     def unmute(room: Room, player: Someone) -> Actions:
         require(chat.is_muted(room, player), "no_change", f"{room.members.people[player].name} is not muted.")
-        yield MuteChanged(player, False)
+        yield from chat.set_muted(room, player, False)
 
     def kick(room: Room, player: Someone) -> Actions:
         yield Kicked(player, KICK_SECONDS)

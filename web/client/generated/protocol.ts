@@ -106,6 +106,11 @@ export interface Members {
   matched: boolean;
 }
 
+export interface OriginNoted {
+  player: string;
+  origin: string | null;
+}
+
 export interface OwnerChanged {
   player: string;
   owner: boolean;
@@ -206,6 +211,7 @@ export interface Game {
     Started: Started;
     Finished: Finished;
     Banned: Banned;
+    OriginNoted: OriginNoted;
     Configured: Configured;
     Kicked: Kicked;
   };

@@ -119,6 +119,16 @@ export interface OptionInfo {
   slice: string | null;
 }
 
+export interface OriginMuteChanged {
+  origin: string;
+  muted: boolean;
+}
+
+export interface OriginNoted {
+  player: string;
+  origin: string | null;
+}
+
 export interface OwnerChanged {
   player: string;
   owner: boolean;
@@ -282,8 +292,10 @@ export interface Game {
     Started: Started;
     Finished: Finished;
     Banned: Banned;
+    OriginNoted: OriginNoted;
     Configured: Configured;
     Kicked: Kicked;
+    OriginMuteChanged: OriginMuteChanged;
     Said: Said;
     Announced: Announced;
     MuteChanged: MuteChanged;

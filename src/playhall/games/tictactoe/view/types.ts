@@ -130,6 +130,16 @@ export interface MuteChanged {
   muted: boolean;
 }
 
+export interface OriginMuteChanged {
+  origin: string;
+  muted: boolean;
+}
+
+export interface OriginNoted {
+  player: string;
+  origin: string | null;
+}
+
 export interface OwnerChanged {
   player: string;
   owner: boolean;
@@ -248,8 +258,10 @@ export interface Game {
     Started: Started;
     Finished: Finished;
     Banned: Banned;
+    OriginNoted: OriginNoted;
     Configured: Configured;
     Kicked: Kicked;
+    OriginMuteChanged: OriginMuteChanged;
     Said: Said;
     Announced: Announced;
     MuteChanged: MuteChanged;
