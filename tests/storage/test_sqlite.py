@@ -1,0 +1,46 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from playhall.storage.interface import RoomWrite, StorageError
+from playhall.storage.sqlite import SqliteStorage
+from playhall.storage.sqlite_folder import DATABASE_NAME, FORMAT_VERSION
+from tests.storage.test_contract import DEN, entries, record
+
+
+async def test_a_folder_is_held_until_its_storage_closes(tmp_path):
+    first = SqliteStorage(tmp_path)
+    with pytest.raises(StorageError, match="Another server"):
+        SqliteStorage(tmp_path)
+    await SqliteStorage(tmp_path, read_only=True).close()
+    await first.close()
+    await SqliteStorage(tmp_path).close()
+
+
+async def test_a_newer_format_is_refused_and_left_untouched(tmp_path):
+    await SqliteStorage(tmp_path).close()
+    with closing(sqlite3.connect(tmp_path / DATABASE_NAME)) as database:
+        database.execute(f"PRAGMA user_version = {FORMAT_VERSION + 1}")
+    before = (tmp_path / DATABASE_NAME).read_bytes()
+    with pytest.raises(StorageError, match="A newer Playhall wrote"):
+        SqliteStorage(tmp_path)
+    assert (tmp_path / DATABASE_NAME).read_bytes() == before
+
+
+def test_a_file_that_is_no_database_is_named(tmp_path):
+    (tmp_path / DATABASE_NAME).write_text("shopping list\n" * 100)
+    with pytest.raises(StorageError, match="not a database"):
+        SqliteStorage(tmp_path)
+
+
+async def test_a_commit_that_fails_half_way_stores_nothing(tmp_path):
+    storage = SqliteStorage(tmp_path)
+    await storage.commit([RoomWrite(1, 1, entries(1, 1), record(1))], 0)
+    same_name = RoomWrite(2, 1, entries(1, 1), record(2))
+    with pytest.raises(StorageError):
+        await storage.commit([RoomWrite(1, 2, entries(2, 2)), same_name], 0)
+    assert (await storage.open_room(DEN)).entries == entries(1, 1)
+    await storage.commit([RoomWrite(1, 2, entries(2, 3))], 0)
+    assert await storage.read_log(1) == entries(1, 3)
+    await storage.close()
