@@ -190,9 +190,9 @@ class Machine:
                 "game_error", "Something went wrong in the game's rules. Nothing changed."
             ) from error
         self.state = after
-        self.at = now
         if step.entry is not None:
             self.seq += 1
+            self.at = now
             if player is not None and tab is not None and command_id is not None:
                 self.receipts.note_applied(player, tab, command_id)
         changed = draft.changed
