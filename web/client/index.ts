@@ -2,6 +2,7 @@
 export type { GameListing, Lobby, NewRoom, RoomListing, Visit } from "./http";
 export { createRoom, fetchLobby, fetchSchema, RequestFailed, request } from "./http";
 export { Identity, type Profile } from "./identity";
+export { Motion, type MotionOptions } from "./motion";
 export { applyPatch, type Patch } from "./patch";
 export { joinQueue, type QueueState } from "./queue";
 export { joinRoom, RoomClient, type RoomOptions } from "./room";
