@@ -1,0 +1,54 @@
+"""Rounds follow one another for as long as somebody plays them."""
+
+from playhall import Actions, CameBack, Command, Context, Left, Room, Seated, require
+from playhall.games.scavenger import walking as walking  # Players take their places before a round begins.
+from playhall.games.scavenger.state import Rested, RoundBegan, RoundEnded, chat, current_round, game, settings
+from playhall.games.scavenger.supply import fill_wishes, scatter
+
+RESULTS_SECONDS = 10.0
+
+
+class Hunt(Command):
+    """Begin a round in a room that has come to rest."""
+
+
+def _begin(room: Room) -> Actions:
+    yield RoundBegan(room.now + room[settings].round_time)
+    yield from scatter(room, room[settings].item_count)
+    yield from fill_wishes(room)
+
+
+@game.command
+def hunt(room: Context, command: Hunt) -> Actions:
+    require(room[current_round].phase == "resting", "not_resting", "A round is already on its way.")
+    yield from _begin(room)
+
+
+@game.on
+def wake(room: Room, action: Seated | CameBack) -> Actions:
+    playing = action.player in room.seats and room.members.people[action.player].online
+    if playing and room[current_round].phase == "resting":
+        yield from _begin(room)
+
+
+@game.on
+def rest_when_empty(room: Room, action: Left) -> Actions:
+    if not room.seats and room[current_round].phase != "resting":
+        yield Rested()
+
+
+@game.timer(lambda room: room[current_round].deadline)
+def end_phase(room: Room) -> Actions:
+    current = room[current_round]
+    if current.phase == "hunting" and current.played:
+        points = {player: count for player, count in current.points.items() if player in room.seats}
+        best = max(points.values(), default=0)
+        winners = tuple(player for player, count in points.items() if count == best)
+        yield RoundEnded(winners, room.now + RESULTS_SECONDS)
+        if winners:
+            names = " and ".join(room.members.people[player].name for player in winners)
+            yield chat.announce(f"{names} won round {current.number} with {best} point{'s' * (best > 1)}.")
+    elif current.played and any(room.members.people[player].online for player in room.seats):
+        yield from _begin(room)
+    else:
+        yield Rested()

@@ -1,0 +1,76 @@
+import { Badge, Button, classes, Panel, useDispatch, useKeys, useSlice } from "playhall";
+import { useRef } from "react";
+import { Portrait } from "../art/portrait";
+import type { Legs } from "../legs";
+import { holds, inventory, type LocalAction, useSelect } from "../room";
+
+/** The bag's button, and the inventory list that it or E opens. */
+export function Bag({ legs }: { legs: Legs }) {
+  const { open } = useSlice(inventory);
+  const dispatch = useDispatch<LocalAction>();
+  const items = useSelect((state) => state.bag.items);
+  const wishes = useSelect((state) => state.wishes.items);
+  const size = useSelect((state) => state.island.bag_size);
+  const toggle = useRef<HTMLButtonElement>(null);
+  const slots = Array.from({ length: size }, (_, index) => ({ key: String(index + 1), item: items[index] }));
+
+  useKeys({
+    e: (event) => event.repeat || dispatch({ name: "BagToggled" }),
+    escape: open ? () => dispatch({ name: "BagClosed" }) : undefined,
+    ...Object.fromEntries(
+      slots.map(({ key, item }) => [
+        key,
+        (event: KeyboardEvent) => event.repeat || (item && legs.drop(item)),
+      ]),
+    ),
+  });
+
+  return (
+    <div className="scav-bag">
+      <Button
+        ref={toggle}
+        aria-label={`Bag, ${items.length} of ${size}`}
+        aria-expanded={open}
+        aria-keyshortcuts="E"
+        onClick={() => dispatch({ name: "BagToggled" })}
+      >
+        <span>
+          Bag <kbd className="scav-by-keys">E</kbd>
+        </span>
+        {slots.map(({ key, item }) => (
+          <span key={key} className={classes("scav-slot", item && holds(wishes, item) && "scav-found")}>
+            {item && <Portrait key={item.id} item={item} />}
+          </span>
+        ))}
+      </Button>
+      {open && (
+        <Panel title="Inventory">
+          {items.length === 0 && <p className="ph-muted">Step on something to pick it up.</p>}
+          {slots.map(
+            ({ key, item }) =>
+              item && (
+                <Button
+                  key={item.id}
+                  kind="quiet"
+                  aria-label={`Drop ${item.name}${holds(wishes, item) ? ", a wish" : ""}`}
+                  aria-keyshortcuts={key}
+                  onClick={() => {
+                    toggle.current?.focus(); // This button is about to go.
+                    legs.drop(item);
+                  }}
+                >
+                  <Portrait item={item} />
+                  <b>
+                    {item.name} {holds(wishes, item) && <Badge tone="good">wish</Badge>}
+                  </b>
+                  <small className="ph-muted">
+                    Drop <kbd className="scav-by-keys">{key}</kbd>
+                  </small>
+                </Button>
+              ),
+          )}
+        </Panel>
+      )}
+    </div>
+  );
+}

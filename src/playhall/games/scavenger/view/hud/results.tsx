@@ -1,0 +1,62 @@
+import {
+  Button,
+  classes,
+  Icon,
+  Panel,
+  PlayerTag,
+  useAnnounce,
+  useCountdown,
+  useMembers,
+  useYou,
+} from "playhall";
+import { plural, useSelect, useSession } from "../room";
+
+const PLACES_SHOWN = 5;
+
+/** Between rounds: how the last one went, and when the next begins. */
+export function Results() {
+  const { send, live } = useSession();
+  const { people, seats } = useMembers();
+  const you = useYou();
+  const { phase, number, points, winners, deadline } = useSelect((state) => state.round);
+  const seconds = useCountdown(deadline);
+  const score = (id: string) => points[id] ?? 0;
+  const ranked = [...seats].sort((a, b) => score(b) - score(a));
+  const shown = ranked.filter((id, place) => place < PLACES_SHOWN || id === you);
+
+  const names = winners.map((id) => (id === you ? "You" : (people[id]?.name ?? "Someone who has left")));
+  let title = `${new Intl.ListFormat("en").format(names)} won round ${number}`;
+  if (!winners.length) title = `Nobody scored in round ${number}`;
+  else if (seats.length === 1 && winners[0] === you)
+    title = `${plural(score(you), "point")} in round ${number}`;
+  if (!seats.length) title = "Nobody is on the island";
+  useAnnounce(seats.includes(you) ? `${title}. You scored ${score(you)}.` : title);
+
+  return (
+    <Panel title={title} className="scav-results">
+      {shown.length > 0 && (
+        <ol>
+          {shown.map((id) => (
+            <li key={id} className={classes(winners.includes(id) && "scav-winner")}>
+              <span>
+                {winners.includes(id) ? (
+                  <Icon name="crown" />
+                ) : (
+                  ranked.findIndex((other) => score(other) === score(id)) + 1
+                )}
+              </span>
+              {people[id] && <PlayerTag person={people[id]} you={id === you} />}
+              <b>{score(id)}</b>
+            </li>
+          ))}
+        </ol>
+      )}
+      {phase === "results" && <p className="ph-muted">Next round in {seconds} s</p>}
+      {phase === "resting" && live && seats.includes(you) && (
+        <Button kind="primary" icon="play" onClick={() => send("Hunt", {}, { quiet: true })}>
+          Start a round
+        </Button>
+      )}
+    </Panel>
+  );
+}

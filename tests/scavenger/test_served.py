@@ -1,0 +1,60 @@
+"""Scavenger on a real server: ticks on the wire, the log on disk, and a crash."""
+
+import asyncio
+import json
+from math import dist
+
+import pytest
+
+from tests.support.wire import Wire
+
+
+def place(wire):
+    return wire.state["crowd"]["at"].get(wire.you) or wire.state["footprints"]["at"][wire.you]
+
+
+async def move(wire, x, z):
+    await wire.socket.send_json({"t": "command", "name": "Move", "args": {"x": x, "z": z}})
+
+
+async def ping(wire):
+    await wire.socket.send_json({"t": "ping"})
+    return await wire.expect("pong")
+
+
+async def test_a_burst_of_moves_is_merged_and_unanswered_and_then_the_room_is_silent(http, server, room_name):
+    ada = await Wire.join(http, server, "scavenger", room_name)
+    bo = await Wire.join(http, server, "scavenger", room_name)
+    await ada.until(lambda state: bo.you in state["members"]["seats"])
+    x, z = place(ada)
+    heard = len(ada.received)
+    for stride in range(1, 21):
+        await move(ada, x + stride, z)
+    for wire in (ada, bo):
+        await wire.until(lambda state: state["crowd"]["at"].get(ada.you) == [x + 20, z])
+    updates = ada.received[heard:]
+    assert len(updates) < 10
+    assert {json.loads(update)["t"] for update in updates} == {"update"}
+    assert bo.received[-1] == updates[-1]
+    with pytest.raises(TimeoutError):
+        await ada.socket.receive(0.3)
+
+
+async def test_a_crash_keeps_items_bags_wishes_and_the_clock(http, start_server):
+    server = start_server("scavenger")
+    ada = await Wire.join(http, server, "scavenger", "crash")
+    nearest = min(ada.state["ground"]["items"].values(), key=lambda lying: dist(lying["spot"], place(ada)))
+    async with asyncio.timeout(30):
+        while not ada.state["bag"]["items"]:
+            await move(ada, *nearest["spot"])
+            await asyncio.sleep(0.1)
+            await ping(ada)
+    before = (await ping(ada))["at"]
+    server.kill()
+    server.start()
+
+    again = await Wire.join(http, server, "scavenger", "crash", token=ada.token)
+    for name in ("ground", "bag", "wishes", "round", "footprints"):
+        assert again.state[name] == ada.state[name]
+    assert again.state["crowd"]["at"] == {}
+    assert json.loads(again.received[0])["at"] == pytest.approx(before, abs=5)
