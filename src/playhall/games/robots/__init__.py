@@ -1,5 +1,6 @@
 """Rickety Robots: slide robots to the goal in as few moves as possible."""
 
+from playhall.games.robots import classic as classic
 from playhall.games.robots import practice as practice
 from playhall.games.robots import rules as rules
 from playhall.games.robots.state import game
