@@ -22,6 +22,16 @@ def test_a_round_has_no_time_limit_until_someone_solves_it():
     assert (room[current].number, room[current].open, room[current].deadline) == (1, True, None)
 
 
+def test_the_timer_starts_afresh_only_for_someone_who_finds_the_room_empty():
+    room, ada = table("ada")
+    ada.leave()
+    room.advance(5000)
+    room.join("bob")
+    room.advance(10)
+    room.join("cy")
+    assert room[current].started_at == 5000
+
+
 def test_the_first_solution_starts_the_countdown_and_a_better_one_does_not_restart_it():
     room, ada, bob = table("ada", "bob", puzzle=CODE)
     room.advance(10)

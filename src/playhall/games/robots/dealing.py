@@ -1,6 +1,6 @@
 """Starting rounds. The next puzzle is found ahead, for wherever the leading solution leaves the robots."""
 
-from playhall import Actions, Created, Reader, Refused, Room, ServerCommand
+from playhall import Actions, Created, Joined, Reader, Refused, Room, ServerCommand
 from playhall.games.robots.codes import read_code
 from playhall.games.robots.dealer import Search, find_puzzle
 from playhall.games.robots.puzzle import Move, Puzzle, play
@@ -10,6 +10,7 @@ from playhall.games.robots.state import (
     Dealt,
     Prepared,
     Shuffled,
+    TimerRestarted,
     chat,
     current,
     deck,
@@ -73,6 +74,13 @@ def deal_if_ready(room: Room) -> Actions:
 def shuffled(room: Room, *, new_board: bool = False, asked: Puzzle | None = None) -> Shuffled:
     """A fresh seed for every puzzle, which stays on the server: one puzzle says nothing of the next."""
     return Shuffled(f"{room.random.getrandbits(128):032x}", new_board, asked)
+
+
+@game.on
+def restart_idle_timer(room: Room, action: Joined) -> Actions:
+    """Whoever finds a room empty should not be told that its puzzle has taken three days."""
+    if room[current].open and len(room.members.people) == 1:
+        yield TimerRestarted(room.now)
 
 
 @game.on

@@ -130,6 +130,10 @@ class Solved(Action):
     standing: Standing
 
 
+class TimerRestarted(Action):
+    at: float
+
+
 class CountdownStarted(Action):
     deadline: float
 
@@ -155,7 +159,9 @@ polls = Polls(chat, scores)
 
 
 @current.reducer
-def update_round(state: Round, action: Dealt | Solved | CountdownStarted | RoundEnded | Resumed) -> Round:
+def update_round(
+    state: Round, action: Dealt | Solved | TimerRestarted | CountdownStarted | RoundEnded | Resumed
+) -> Round:
     match action:
         case Dealt(number, puzzle, at):
             played = state.played if state.puzzle and state.puzzle.board == puzzle.board else ()
@@ -165,6 +171,8 @@ def update_round(state: Round, action: Dealt | Solved | CountdownStarted | Round
             others = (other for other in state.standings if other.player != standing.player)
             # The sort is stable, so the earlier of two equals stays ahead.
             return replace(state, standings=tuple(sorted((*others, standing), key=lambda each: each.rank)))
+        case TimerRestarted(at):
+            return replace(state, started_at=at)
         case CountdownStarted(deadline):
             return replace(state, deadline=deadline)
         case RoundEnded(result, robots, rest):

@@ -55,7 +55,7 @@ export function Robot({ color, looks }: { color: Color; looks?: Direction }) {
   const size = color === "silver" ? 5.2 : 3.9;
   return (
     <g className={`rr-robot rr-${color}`}>
-      {AERIALS[color]}
+      <g className="rr-aerial">{AERIALS[color]}</g>
       <path d={OUTLINES[color]} />
       {eyes.map((x) => (
         <g key={x}>

@@ -1,6 +1,6 @@
 /** The board. It draws a position and reports what the player asks for. */
-import { classes } from "playhall";
-import { memo, type ReactNode } from "react";
+import { classes, useCountdown } from "playhall";
+import { memo } from "react";
 import { GoalPlate, OUTLINES, Robot } from "./art";
 import { type Intent, useGestures } from "./gestures";
 import {
@@ -21,7 +21,7 @@ import { positions, task } from "./words";
 
 const CELL = 32;
 const SIZE = SIDE * CELL;
-const RIM = 6;
+const RIM = 8;
 const TURN = { right: 0, down: 90, left: 180, up: 270 };
 const x = (square: number) => (column(square) + 0.5) * CELL;
 const y = (square: number) => (row(square) + 0.5) * CELL;
@@ -38,10 +38,10 @@ interface BoardProps {
   onIntent?(intent: Intent): void;
   /** Rises with each blocked move, at which the selected robot shakes. */
   bumps?: number;
-  children?: ReactNode;
+  deadline?: number | null;
 }
 
-export function Board({ puzzle, played, selected, onIntent, bumps = 0, children }: BoardProps) {
+export function Board({ puzzle, played, selected, onIntent, bumps = 0, deadline }: BoardProps) {
   const { robots, steps, solved } = played;
   const target = targetOf(puzzle);
   const open = selected && !solved ? openSteps(puzzle.board.walls, robots, selected) : [];
@@ -66,41 +66,67 @@ export function Board({ puzzle, played, selected, onIntent, bumps = 0, children 
           <Lane key={`${step.from} ${step.direction}`} step={step} />
         ))}
         <Trails steps={steps} />
+        {selected && (
+          <circle
+            key={selected}
+            className={`rr-halo rr-${selected}`}
+            r="18"
+            style={glide(played, selected)}
+          />
+        )}
         <Walls board={puzzle.board} />
-        <g transform={`translate(${SIZE / 2} ${SIZE / 2}) scale(1.75)`}>
-          <GoalPlate goal={target} active />
-        </g>
-        {solved && <Sparks square={target.square} />}
+        <Hub deadline={deadline} />
         {COLORS.map((color) => {
-          const square = squareOf(robots, color);
           const own = steps.filter((step) => step.color === color);
-          const last = own.at(-1);
           const chosen = color === selected;
           return (
             <g
               key={color}
               className={`rr-piece rr-${color}`}
-              data-square={square}
-              style={{
-                transform: `translate(${x(square)}px, ${y(square)}px)`,
-                transitionDuration: `${last ? 110 + span(last) / 3 : 200}ms`,
-              }}
+              data-square={squareOf(robots, color)}
+              style={glide(played, color)}
             >
-              {chosen && <circle className="rr-halo" r="19" />}
               <ellipse className="rr-shadow" cy="12" rx="11" ry="3.5" />
               <g
                 key={`${own.length} ${chosen && bumps}`}
-                className={classes((last || chosen) && "rr-rattle")}
+                className={classes((chosen || own.length > 0) && "rr-rattle")}
               >
-                <Robot color={color} looks={last?.direction} />
+                <Robot color={color} looks={own.at(-1)?.direction} />
               </g>
             </g>
           );
         })}
+        {solved && <Sparks square={target.square} />}
         <rect className="rr-touch" width={SIZE} height={SIZE} {...gestures} />
       </svg>
-      {children}
     </div>
+  );
+}
+
+/** Places a robot. A longer slide takes longer. */
+function glide({ robots, steps }: Played, color: Color) {
+  const square = squareOf(robots, color);
+  const last = steps.findLast((step) => step.color === color);
+  return {
+    transform: `translate(${x(square)}px, ${y(square)}px)`,
+    transitionDuration: `${last ? 110 + span(last) / 3 : 200}ms`,
+  };
+}
+
+/** The centre repeats the countdown, since that is where the eyes are. */
+function Hub({ deadline }: { deadline?: number | null }) {
+  const seconds = useCountdown(deadline);
+  return (
+    <g className="rr-hub" transform={`translate(${SIZE / 2} ${SIZE / 2})`}>
+      {seconds !== null && seconds < 100 ? (
+        <text dy=".36em">{seconds}</text>
+      ) : (
+        <>
+          <circle r="11.5" strokeWidth="9" />
+          <circle r="18" strokeWidth="7" pathLength="20" strokeDasharray="1.1 .9" />
+        </>
+      )}
+    </g>
   );
 }
 
@@ -119,10 +145,10 @@ const Floor = memo(({ board, goal }: { board: Layout; goal: number }) => (
         {index === goal && (
           <>
             <rect className="rr-spot" x={-CELL / 2} y={-CELL / 2} width={CELL} height={CELL} />
-            <circle className="rr-beacon" r="25" />
+            <circle className="rr-beacon" r="26" />
           </>
         )}
-        <g transform={index === goal ? "scale(.98)" : "scale(.74)"}>
+        <g transform={index === goal ? "scale(1.02)" : "scale(.74)"}>
           <GoalPlate goal={each} active={index === goal} />
         </g>
       </g>
@@ -139,7 +165,7 @@ const Walls = memo(({ board }: { board: Layout }) => {
     <>
       <path className="rr-walls rr-walls-shade" d={lines.join("")} transform="translate(0 2)" />
       <path className="rr-walls" d={lines.join("")} />
-      <rect className="rr-rim" x={-RIM} y={-RIM} width={SIZE + 2 * RIM} height={SIZE + 2 * RIM} rx="14" />
+      <rect className="rr-rim" x={-RIM / 2} y={-RIM / 2} width={SIZE + RIM} height={SIZE + RIM} rx={RIM} />
       <rect
         className="rr-centre"
         x={SIZE / 2 - CELL}

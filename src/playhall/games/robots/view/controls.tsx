@@ -24,7 +24,6 @@ export function Controls({ selected, open, started, solved, onIntent, onUndo, on
           <Button
             key={color}
             className={`rr-${color}`}
-            aria-label={`${capital(color)} robot`}
             aria-pressed={color === selected}
             title={`${capital(color)}: ${index + 1} or ${capital(color).charAt(0)}`}
             onClick={() => onIntent({ color })}
@@ -32,6 +31,7 @@ export function Controls({ selected, open, started, solved, onIntent, onUndo, on
             <Figure>
               <Robot color={color} />
             </Figure>
+            <span className="ph-hidden">{capital(color)} robot</span>
             <small className="rr-by-keys" aria-hidden="true">
               {index + 1} {capital(color).charAt(0)}
             </small>

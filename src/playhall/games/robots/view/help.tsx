@@ -19,8 +19,8 @@ export function Help() {
                 <b>Get the robot onto the lit goal</b> of its own colour and outline.
               </li>
               <li>
-                <b>Robots have no brakes.</b> They slide until they hit a wall or another robot. Move any of
-                them, to use as a blocker.
+                <b>Robots have no brakes.</b> They slide until they hit a wall or another robot. Any of them
+                can be moved into place as a blocker.
               </li>
               <li>
                 <b>Fewest moves wins.</b> Nobody sees your tries. The first solution starts a countdown for

@@ -28,7 +28,7 @@ export function Practice({ round }: { round: number }) {
   useAnnounce(shown && `Move ${moves.length}: ${shown.color} ${shown.direction}.`);
 
   return (
-    <Panel title="Practice" actions={<Difficulty />} className="rr-practice">
+    <Panel title="Practice" className="rr-practice">
       {length !== null && (
         <ul>
           <li>
@@ -67,6 +67,7 @@ export function Practice({ round }: { round: number }) {
           Give up
         </Button>
       </div>
+      <Difficulty />
     </Panel>
   );
 }
@@ -76,24 +77,22 @@ function Difficulty() {
   const difficulty = useSelect((state) => state.settings.difficulty);
   const owner = useSelect((state, you) => state.members.people[you]?.owner);
   if (!owner) return null;
-  function choose(box: HTMLSelectElement) {
-    const chosen = box.value as Settings["difficulty"];
-    send(
-      "Say",
-      { text: `/set difficulty ${chosen}` },
-      { predict: (state) => ({ ...state, settings: { ...state.settings, difficulty: chosen } }) },
-    );
+  function choose(chosen: Settings["difficulty"]) {
+    send("Say", { text: `/set difficulty ${chosen}` });
     send("Say", { text: "/set new_game" });
-    // The arrow keys would otherwise go on choosing, rather than move a robot.
-    box.blur();
   }
   return (
-    <select aria-label="Difficulty" value={difficulty} onChange={(event) => choose(event.target)}>
+    <fieldset className="rr-difficulty" aria-label="Difficulty">
       {DIFFICULTIES.map((each) => (
-        <option key={each} value={each}>
-          {each === "any" ? "Any length" : capital(each)}
-        </option>
+        <Button
+          key={each}
+          small
+          aria-pressed={each === difficulty}
+          onClick={() => each === difficulty || choose(each)}
+        >
+          {capital(each)}
+        </Button>
       ))}
-    </select>
+    </fieldset>
   );
 }

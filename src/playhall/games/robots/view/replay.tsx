@@ -6,7 +6,7 @@ import { RoundClock } from "./bar";
 import { Board } from "./board";
 import { MoveList } from "./controls";
 import { play } from "./sliding";
-import { type Showing, type ShowingAction, useSelect, useSend } from "./state";
+import { type Showing, type ShowingAction, useSelect, useSession } from "./state";
 import type { Result } from "./types";
 import { comparison, verdict } from "./words";
 
@@ -25,7 +25,7 @@ interface ReplayProps {
 
 export function Replay({ result, showing, resting }: ReplayProps) {
   const you = useYou();
-  const send = useSend();
+  const { send, live } = useSession();
   const { share } = usePage();
   const dispatch = useDispatch<ShowingAction>();
   const round = useSelect((state) => state.round);
@@ -47,14 +47,15 @@ export function Replay({ result, showing, resting }: ReplayProps) {
   const proceed = () => (resting ? send("Continue", {}) : show(null));
   // Keys that were meant for the round that has just ended must not disturb its replay.
   const byKey = (step: number) => () => showing.brief || stepBy(step);
-  useKeys({
+  const keys = {
     escape: resting ? undefined : proceed,
     n: proceed,
     arrowleft: byKey(-1),
     arrowright: byKey(1),
     arrowup: byKey(0),
     arrowdown: byKey(0),
-  });
+  };
+  useKeys(live ? keys : {});
 
   const lineButton = (which: "best" | "optimal", label: string, length: number) => (
     <Button icon="play" aria-pressed={line === which} onClick={() => show(which)}>
@@ -63,7 +64,7 @@ export function Replay({ result, showing, resting }: ReplayProps) {
   );
   return (
     <>
-      <div className="rr-bar rr-verdict ph-panel">
+      <div className="rr-bar rr-verdict ph-panel" ref={live ? reveal : undefined}>
         <Icon name={result.best?.scores ? "crown" : "eye"} />
         <div className="rr-headline">
           <h2>
@@ -86,7 +87,13 @@ export function Replay({ result, showing, resting }: ReplayProps) {
                 Try again
               </Button>
             )}
-            <Button kind="primary" aria-keyshortcuts="n" title="Key: N" onClick={proceed}>
+            <Button
+              kind="primary"
+              aria-keyshortcuts="n"
+              title="Key: N"
+              ref={resting && live ? takeIdleFocus : undefined}
+              onClick={proceed}
+            >
               {resting ? "Next puzzle" : `On to round ${Math.max(round.number, result.number + 1)}`}
             </Button>
           </div>
@@ -106,6 +113,16 @@ export function Replay({ result, showing, resting }: ReplayProps) {
       </div>
     </>
   );
+}
+
+/** On a phone the board may be scrolled away. Someone who is typing is left in peace. */
+function reveal(bar: HTMLElement | null) {
+  if (!(document.activeElement instanceof HTMLInputElement)) bar?.scrollIntoView({ block: "nearest" });
+}
+
+/** Lets Enter go on to the next puzzle, unless the player is busy elsewhere on the page. */
+function takeIdleFocus(button: HTMLElement | null) {
+  if (document.activeElement === document.body) button?.focus({ preventScroll: true });
 }
 
 /** How many of the moves have been made, and a function that takes over from the automatic play. */

@@ -12,6 +12,8 @@ import { type Attempt, type AttemptAction, attemptIn, attemptSlice, useSelect, u
 import type { Puzzle, Round } from "./types";
 import { capital, count, place } from "./words";
 
+const ARRIVAL_MS = 350;
+
 export function Solving({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
   const { send, live } = useSession();
   const dispatch = useDispatch<AttemptAction>();
@@ -23,8 +25,13 @@ export function Solving({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
   const submits = played.solved && round.open && seated && live;
 
   useEffect(() => {
-    if (submits) send("Submit", { round: round.number, moves });
-  }, [submits, send, round.number, moves]);
+    if (!submits) return;
+    const submit = () => void send("Submit", { round: round.number, moves });
+    if (!practice) return submit();
+    // In practice a solution ends the round, so the robot first gets to arrive.
+    const timer = setTimeout(submit, ARRIVAL_MS);
+    return () => clearTimeout(timer);
+  }, [submits, practice, send, round.number, moves]);
   useAnnounce(round.open && describe(attempt, played));
 
   function act({ color, direction }: Intent) {
@@ -33,23 +40,25 @@ export function Solving({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
   }
   const undo = () => dispatch({ name: "MoveUndone" });
   const clear = () => dispatch({ name: "MovesLoaded", args: [] });
-  useKeys({
+  const keys = {
     ...Object.fromEntries([
       ...COLORS.flatMap((color, index) => [index + 1, color[0]].map((key) => [key, () => act({ color })])),
       ...DIRECTIONS.map((direction) => [`arrow${direction}`, () => act({ direction })]),
     ]),
     backspace: undo,
     escape: clear,
-  });
+  };
+  useKeys(live ? keys : {});
 
   return (
     <>
       <TaskBar round={round} puzzle={puzzle} />
       <Board
         puzzle={puzzle}
-        played={round.open ? played : { ...played, solved: false }}
+        played={{ ...played, solved: played.solved && round.open }}
         selected={round.open ? selected : undefined}
         bumps={attempt.bumps}
+        deadline={round.deadline}
         onIntent={act}
       />
       <div className="rr-desk">
@@ -97,7 +106,7 @@ function Outlook({ moves, seated }: { moves: number; seated: boolean }) {
     if (!own) return "Solved! Sending…";
     if (!own.scores) return "Solved, but one robot alone needs more moves to score.";
     if (own.moves < moves) return `Solved. Your best is still ${own.moves}.`;
-    return own === standings[0] ? "You lead! Start over to look for less." : "Solved, but not the best yet.";
+    return own === standings[0] ? "You lead! Is there a shorter way?" : "Solved, but not the best yet.";
   });
   return <p className="rr-outlook ph-good">{text}</p>;
 }

@@ -378,6 +378,10 @@ export interface Submit {
   moves: readonly Move[];
 }
 
+export interface TimerRestarted {
+  at: number;
+}
+
 export interface Told {
   player: string;
   after: number;
@@ -454,6 +458,7 @@ export interface Game {
     PollClosed: PollClosed;
     Dealt: Dealt;
     Solved: Solved;
+    TimerRestarted: TimerRestarted;
     CountdownStarted: CountdownStarted;
     RoundEnded: RoundEnded;
     Resumed: Resumed;

@@ -1,11 +1,11 @@
-import { Spinner, useSlice } from "playhall";
+import { InviteButton, Spinner, useSlice } from "playhall";
 import { Chat, Poll, RoomSettings, Scoreboard } from "playhall/social";
 import { Help } from "./help";
 import { useRoundNews } from "./news";
 import { Replay } from "./replay";
 import { Solving } from "./solving";
 import { SoundSwitch } from "./sound";
-import { showingSlice, useSelect } from "./state";
+import { showingSlice, useSelect, useSession } from "./state";
 import "./board.css";
 import "./view.css";
 
@@ -13,7 +13,9 @@ export const layout = "wide";
 export const waitingRoom = false;
 
 export default function View() {
-  const alone = useSelect((state) => state.settings.practice && state.members.seats.length < 2);
+  const practice = useSelect((state) => state.settings.practice);
+  const alone = useSelect((state) => state.members.seats.length < 2);
+  const { live } = useSession();
   useRoundNews();
   return (
     <div className="rr">
@@ -25,7 +27,8 @@ export default function View() {
           <SoundSwitch />
           <RoomSettings />
         </div>
-        {!alone && <Scoreboard />}
+        {!(practice && alone) && <Scoreboard />}
+        {alone && !practice && live && <InviteButton />}
         <Chat />
       </div>
     </div>
