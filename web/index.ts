@@ -9,6 +9,7 @@ export * from "./react/view";
 export * from "./ui/basics";
 export * from "./ui/game";
 export * from "./ui/icons";
+export * from "./ui/sound";
 
 /** JSX without a compiler: html`<${Button} onClick=${roll}>Roll<//>`. */
 export const html = htm.bind(createElement);
