@@ -38,6 +38,7 @@ class Entry(Struct, omit_defaults=True, gc=False):
     tab: str | None = None
     id: int | None = None
     base: Snapshot | None = None  # Where a log that continues an earlier one starts from.
+    follows: str | None = None  # The name under which that earlier log is kept.
 
 
 class ReplayError(Exception):

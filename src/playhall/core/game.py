@@ -17,6 +17,7 @@ from playhall.core.membership import add_membership
 from playhall.core.rules import (
     BotRule,
     JobRule,
+    RoundsRule,
     Rules,
     TimerRule,
     Upcaster,
@@ -261,6 +262,13 @@ class Game:
             return kind
 
         return declare
+
+    def rounds(self, *, number: Callable[[Reader], int], playing: Callable[[Reader], object]) -> None:
+        """Let players rewatch each round that has ended, as they can a finished game.
+
+        `number` counts the rounds that have begun, and `playing` holds while the latest is being played.
+        """
+        self.rules.rounds = RoundsRule(number, playing)
 
     def upcast(
         self, name: str, *, version: int, renamed_to: str | None = None

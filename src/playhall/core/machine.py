@@ -257,8 +257,10 @@ class Machine:
         self.state = self.state | state
         self.seq, self.at, self.receipts = snapshot.seq, snapshot.at, Receipts(snapshot.receipts)
 
-    def roll_over(self) -> bytes:
+    def roll_over(self, earlier: str | None = None) -> bytes:
         """Begin a fresh log that continues from the present state, and return its first entry."""
-        entry = encode(Entry(1, self.at, self.game.version, "RollOver", [], base=self.snapshot()))
+        entry = encode(
+            Entry(1, self.at, self.game.version, "RollOver", [], base=self.snapshot(), follows=earlier)
+        )
         self.seq = 1
         return entry

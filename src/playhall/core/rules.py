@@ -68,6 +68,11 @@ class BotRule(NamedTuple):
     seconds: float
 
 
+class RoundsRule(NamedTuple):
+    number: Callable[[Reader], int]
+    playing: Callable[[Reader], object]
+
+
 class Upcaster(NamedTuple):
     upgrade: Callable[[dict[str, Any]], dict[str, Any]]
     renamed_to: str
@@ -84,6 +89,7 @@ class Rules:
         self.timers: list[TimerRule] = []  # The first is the built-in one that removes absent members.
         self.jobs: dict[str, JobRule] = {}
         self.bots: dict[str, BotRule] = {}
+        self.rounds: RoundsRule | None = None
         self.upcasters: dict[tuple[int, str], Upcaster] = {}
 
     def add_slice(self, piece: AnySlice[Any]) -> None:

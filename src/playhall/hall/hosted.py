@@ -38,6 +38,8 @@ NO_SUCH_ROOM = Refused("unknown_room", "There is no such room.")
 class HostedRoom:
     """While `machine` is None the room is loading or unloading, and requests wait in its backlog."""
 
+    returning: frozenset[str] = frozenset()  # Players who stay online through a reload of the game's code.
+
     def __init__(self, hall: "Hall", key: RoomKey, plan: CreateRoom | None) -> None:
         self.hall = hall
         self.key = key
@@ -323,7 +325,8 @@ class HostedRoom:
         self._turn_out_strangers(machine)
         connected = {session.player: session for session in self.outbox.sessions}
         absent = (player for player, member in people.items() if not member.bot and player not in connected)
-        self._apply(machine.server_command(Disconnect(tuple(absent)), self.now()))
+        offline = tuple(player for player in absent if player not in self.returning)
+        self._apply(machine.server_command(Disconnect(offline), self.now()))
         for player, session in connected.items():
             if player in people and not people[player].online:
                 self.outbox.sessions.pop(session, None)

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import os
 import signal
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Protocol
 
@@ -25,7 +26,8 @@ class Workers(Protocol):
 
 
 class WorkerProcesses:
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, perform: Callable[[str, Work, int], Answer | None] | None = None) -> None:
+        self._perform = perform or perform_here
         self._turns = asyncio.Semaphore(count)
 
     async def run(self, game: Game, work: Work, seed: int) -> Answer | None:
@@ -35,11 +37,11 @@ class WorkerProcesses:
             raise RuntimeError("A worker can only run a game that `load_game` found.")
         async with self._turns:
             with move_on_after(work.seconds + _STARTUP_SECONDS):
-                return await to_process.run_sync(_perform_here, game.source, work, seed, cancellable=True)
+                return await to_process.run_sync(self._perform, game.source, work, seed, cancellable=True)
         raise TimeoutError(f"It took more than its {work.seconds:g} seconds.")
 
 
-def _perform_here(source: str, work: Work, seed: int) -> Answer | None:
+def perform_here(source: str, work: Work, seed: int) -> Answer | None:
     _become_worker()
     return perform(load_game(source), work, seed)
 

@@ -81,7 +81,7 @@ class Journal:
 
     def _roll_over(self, parcel: Parcel, write: RoomWrite) -> None:
         old = self.record
-        if first_entry := self._try(self._machine.roll_over):
+        if first_entry := self._try(lambda: self._machine.roll_over(archive_name(old))):
             write.record = old._replace(name=archive_name(old), hosted=False, updated_unix=time.time())
             fresh = new_record(self._hall, RoomKey(old.game, old.name), old.origin)
             self.record = fresh._replace(played=old.played)
