@@ -1,0 +1,61 @@
+import asyncio
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from playhall.cli._settings import with_settings
+from playhall.cli._shared import GameArgument, fail, game_or_fail
+from playhall.core.declarations import Refused
+from playhall.core.entries import ReplayError
+from playhall.protocol.messages import room_name
+from playhall.replays.file import write_replay
+from playhall.settings import Settings
+from playhall.storage.interface import RoomKey, StorageError
+from playhall.storage.sqlite import SqliteStorage
+
+
+@with_settings("data")
+def export(
+    settings: Settings,
+    game: GameArgument,
+    room: Annotated[str, typer.Argument(help="The room's name.")],
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Default: standard output.")] = None,
+) -> None:
+    """Write a room as a replay file, secrets included. The server may be running."""
+    loaded = game_or_fail(game)
+    try:
+        key = RoomKey(loaded.name, room_name(room.strip()))
+        log = asyncio.run(_read(settings, key))
+        if not log:
+            fail(f"There is no room named {key.name} of {key.game} in {settings.data}.")
+        lines = list(write_replay(loaded, key.name, log, _warn))
+    except Refused as refusal:
+        fail(refusal.message)
+    except (StorageError, ReplayError) as error:
+        fail(str(error))
+    if output is None:
+        sys.stdout.buffer.writelines(lines)
+        return
+    try:
+        with output.open("wb") as file:
+            file.writelines(lines)
+    except OSError as error:
+        fail(f"Cannot write {output}: {error.strerror}.")
+    print(f"Wrote {len(log)} entries of {key.game}/{key.name} to {output}")
+
+
+async def _read(settings: Settings, key: RoomKey) -> list[bytes]:
+    storage = SqliteStorage(settings.data, read_only=True)
+    try:
+        record = await storage.find_room(key)
+        return [] if record is None else await storage.read_log(record.id)
+    finally:
+        await storage.close()
+
+
+def _warn(error: ReplayError) -> None:
+    print(
+        f"playhall: The rest is written without its changes, as it does not replay. {error}", file=sys.stderr
+    )
