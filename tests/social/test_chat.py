@@ -1,6 +1,6 @@
 import pytest
 
-from playhall import DeclarationError, Game, Refused
+from playhall import DeclarationError, Game, Refused, Rename
 from playhall.core.codec import encode
 from playhall.games import tictactoe
 from playhall.social import Chat, Say
@@ -74,6 +74,16 @@ def test_a_mute_stops_chat_polls_and_votes_and_outlasts_leaving():
     say(ada, "/set unmute Bo")
     say(bo, "hello")
     assert texts(room)[-1] == "hello"
+
+
+def test_a_new_name_is_announced_unless_its_player_may_not_chat():
+    room, ada, bo = gather("Ada", "Bo", settings={"chat_lines_per_minute": 2})
+    say(ada, "/set mute Bo")
+    for player, change in ((ada, Rename(color="#123456")), (bo, Rename("Boo")), (ada, Rename("Ада"))):
+        player.send(change)
+    ada.send(Rename("Too soon"))
+    assert texts(room)[-2:] == ["Ada decided: Mute Bo.", "Ada is now called Ада."]
+    assert [member.name for member in room.members.people.values()] == ["Too soon", "Boo"]
 
 
 def test_scores_outlast_a_reconnect_and_a_long_absence():

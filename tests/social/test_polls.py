@@ -114,7 +114,7 @@ def test_a_poll_that_could_not_be_carried_out_is_not_opened_or_says_why():
     say(ada, "/set deal 1 Ada")
     say(cy, "/vote yes")
     assert texts(room)[-1] == "Nothing changed. The pile is too small."
-    say(bo, "/poll mute Cy")
+    say(bo, "/poll owner Cy")
     cy.leave()
     room.advance(120)
     assert texts(room)[-1] == "Nothing changed. That player has left."
@@ -129,6 +129,17 @@ def test_a_kicked_player_is_kept_out_for_ten_minutes():
     room.advance(1)
     bo.connect()
     assert bo.id in room.members.people
+
+
+def test_stepping_out_does_not_escape_a_poll():
+    room, ada, bo, cy, di = gather("Ada", "Bo", "Cy", "Di")
+    for option, target in (("mute", cy), ("kick", di)):
+        say(ada, f"/poll {option} {target.id}")
+        target.leave()
+        say(bo, "/vote yes")
+    assert chat.is_muted(room, cy.id)
+    with pytest.raises(Refused, match="kicked"):
+        di.connect()
 
 
 def test_the_longest_present_inherits_a_room_whose_owner_is_voted_out():

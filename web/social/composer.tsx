@@ -104,7 +104,7 @@ export function Composer({ onSend }: { onSend(): void }) {
         autoComplete="off"
         enterKeyHint="send"
         dir="auto"
-        placeholder={muted ? "You are muted" : options.length ? "Chat, or / for commands" : "Say something"}
+        placeholder={muted ? "You are muted" : options.length ? "Chat, or /help" : "Say something"}
         value={line}
         onChange={(event) => type(event.target.value)}
         onKeyDown={press}

@@ -86,6 +86,7 @@ class Renamed(Action):
     player: PlayerId
     name: str
     color: str
+    old_name: str = ""
 
 
 class OwnerChanged(Action):

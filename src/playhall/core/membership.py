@@ -136,7 +136,7 @@ class Membership:
             name = free_name(profile.name or member.name, player, self._other_names(room, player))
             color = (profile.color or member.color).lower()
             if (name, color) != (member.name, member.color):
-                yield Renamed(player, name, color)
+                yield Renamed(player, name, color, member.name)
         yield from self._start_if_ready(room)
 
     def disconnect(self, room: Room, command: Disconnect) -> Actions:
@@ -193,7 +193,7 @@ class Membership:
             require(name_key(name) not in taken, "name_taken", f"Someone here is already called {name}.")
         color = (command.color or member.color).lower()
         if (name, color) != (member.name, member.color):
-            yield Renamed(room.player, name, color)
+            yield Renamed(room.player, name, color, member.name)
 
     def add_bot(self, room: Context, command: AddBot) -> Actions:
         require(room.members.people[room.player].owner, "not_owner", "Only an owner can add a bot.")

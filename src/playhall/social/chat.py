@@ -19,6 +19,7 @@ from playhall import (
     PlayerId,
     Reader,
     Refused,
+    Renamed,
     Room,
     State,
     clean_text,
@@ -82,6 +83,7 @@ class Chat:
         game.common(ChatCommands, transient=True)
         game.command(spectators=True, anytime=True)(self._say)
         game.on(self._note_membership)
+        game.on(self._note_new_name)
         game.on(self._mute_by_origin)
         self.command("help", "Show what you can type here")(self._help)
 
@@ -120,7 +122,9 @@ class Chat:
         return tuple(command.info for command in self._commands.values())
 
     def _say(self, room: Context, command: Say) -> Actions:
-        yield self._spend_allowance(room)
+        if (paced := self._spend_allowance(room, room.player)) is None:
+            raise Refused("chat_too_fast", "You are chatting too fast. Wait a moment.")
+        yield paced
         text = clean_text(command.text)
         require(text, "empty_line", "Type something first.")
         require(
@@ -138,14 +142,13 @@ class Chat:
         member = room.members.people[room.player]
         yield Said(room.player, member.name, member.color, text)
 
-    def _spend_allowance(self, room: Context) -> Action:
+    def _spend_allowance(self, room: Room, player: PlayerId) -> Action | None:
         """A minute's worth of lines may come at once; the allowance then refills evenly."""
         cost_seconds = 60 / room[self.settings].chat_lines_per_minute
-        rested_at = max(room.now, room[self._pace].rested_at.get(room.player, 0.0)) + cost_seconds
+        rested_at = max(room.now, room[self._pace].rested_at.get(player, 0.0)) + cost_seconds
         # Half a line of slack keeps rounding from refusing the last line that is allowed.
         allowed = rested_at - room.now < 60 + cost_seconds / 2
-        require(allowed, "chat_too_fast", "You are chatting too fast. Wait a moment.")
-        return ChatPaced(room.player, room.now, rested_at)
+        return ChatPaced(player, room.now, rested_at) if allowed else None
 
     def _find(self, typed: str) -> _SlashCommand:
         name = typed.casefold()
@@ -166,6 +169,13 @@ class Chat:
         text = "\n".join([*listed, self._explain(wanted)]).strip()
         require(text, "unknown_topic", f"There is no help on {quoted(topic)}. Type /help for all of it.")
         yield self.tell(room, room.player, text)
+
+    def _note_new_name(self, room: Room, action: Renamed) -> Actions:
+        """It counts as a line of chat, or names would be a way round mutes and the rate limit."""
+        if action.old_name in ("", action.name) or self.is_muted(room, action.player):
+            return
+        if paced := self._spend_allowance(room, action.player):
+            yield from (paced, Announced(f"{action.old_name} is now called {action.name}."))
 
     def _mute_by_origin(self, room: Room, action: OriginNoted) -> Actions:
         """Such a guest's id is unmuted on leaving, or their reconnections would crowd out other mutes."""

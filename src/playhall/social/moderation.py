@@ -5,7 +5,7 @@ from typing import Annotated
 from playhall import Actions, Kicked, Meta, OwnerChanged, Room, require
 from playhall.social.chat import Chat
 from playhall.social.options import Options
-from playhall.social.parameters import Someone
+from playhall.social.parameters import Culprit, Someone
 from playhall.social.scores import ScoreSet, ScoresReset
 
 KICK_SECONDS = 600.0
@@ -24,16 +24,15 @@ def declare_moderation(options: Options, chat: Chat) -> None:
         require(member.owner, "no_change", f"{member.name} is not an owner.")
         yield OwnerChanged(player, False)
 
-    def mute(room: Room, player: Someone) -> Actions:
-        name = room.members.people[player].name
-        require(not chat.is_muted(room, player), "no_change", f"{name} is already muted.")
+    def mute(room: Room, player: Culprit) -> Actions:
+        require(not chat.is_muted(room, player), "no_change", "That player is already muted.")
         yield from chat.set_muted(room, player, True)
 
     def unmute(room: Room, player: Someone) -> Actions:
         require(chat.is_muted(room, player), "no_change", f"{room.members.people[player].name} is not muted.")
         yield from chat.set_muted(room, player, False)
 
-    def kick(room: Room, player: Someone) -> Actions:
+    def kick(room: Room, player: Culprit) -> Actions:
         yield Kicked(player, KICK_SECONDS)
 
     options.declare(owner, "Make {player} an owner", ())

@@ -14,6 +14,9 @@ from playhall.social.words import quoted
 Someone: TypeAlias = Annotated[PlayerId, Meta(extra={"member": True})]
 """The type of a parameter that names a member of the room, by UID or by name."""
 
+Culprit: TypeAlias = Annotated[PlayerId, Meta(extra={"member": True, "may_have_left": True})]
+"""A member who does not escape a poll by stepping out until it is over."""
+
 Value: TypeAlias = bool | int | float | str
 
 YES_NO = dict.fromkeys(("yes", "y", "on", "true", "1"), True) | dict.fromkeys(
@@ -39,13 +42,15 @@ class Parameter:
     def __init__(self, name: str, annotation: Any) -> None:
         self.annotation = annotation
         self._choices: dict[str, Value] = {}
+        self._may_have_left = False
         self.info = self._describe(name)
         self.placeholder = "|".join(self.info.choices) or f"<{name}>"
 
     def _describe(self, name: str) -> ParameterInfo:
         described = types.type_info(self.annotation)
         if isinstance(described, types.Metadata):
-            if (described.extra or {}).get("member"):
+            if described.extra and described.extra.get("member"):
+                self._may_have_left = described.extra.get("may_have_left", False)
                 return ParameterInfo(name, "player", "a name or UID")
             described = described.type
         if isinstance(described, types.BoolType):
@@ -88,9 +93,9 @@ class Parameter:
     def show(self, room: Reader, value: Value) -> str:
         if self.info.kind == "player":
             member = room.members.people.get(str(value))
-            if member is None:
+            if member is None and not self._may_have_left:
                 raise Refused("player_gone", "That player has left.")
-            return member.name
+            return str(value) if member is None else member.name
         if isinstance(value, bool):
             return "on" if value else "off"
         return _plain(value) if isinstance(value, float) else str(value)

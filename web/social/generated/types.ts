@@ -203,6 +203,7 @@ export interface Renamed {
   player: string;
   name: string;
   color: string;
+  old_name: string;
 }
 
 export interface Said {

@@ -8,6 +8,8 @@ from playhall.games.robots.puzzle import Move
 from playhall.games.robots.state import RoundEnded, Solved, chat, current, polls, scores
 from playhall.social import Announced, Said, Told, Voted, short_uid
 
+HISTORY_LINES = 10  # The early client never scrolls its chat, so more would hide all that follows.
+
 
 class Talk:
     def __init__(self, link: Link, dialect: EarlyDialect) -> None:
@@ -37,10 +39,11 @@ class Talk:
     def catch_up(self) -> None:
         """The lines that this client has not had, who is who, and the open poll."""
         link = self._link
-        for line in link[chat.log].lines:
-            if line.id > self._last_line_id and line.player is None:
+        missed = [line for line in link[chat.log].lines if line.id > self._last_line_id]
+        for line in missed[-HISTORY_LINES:]:
+            if line.player is None:
                 self.tell(line.text, private=False)
-            elif line.id > self._last_line_id and line.player is not None:
+            else:
                 self._say(line.player, line.name, line.color, line.text)
         self._last_line_id = link[chat.log].last_id
         name, uid = self._users[link.player].name, self._uid(link.player)

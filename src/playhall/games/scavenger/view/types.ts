@@ -205,6 +205,16 @@ export interface OptionInfo {
   slice: string | null;
 }
 
+export interface OriginMuteChanged {
+  origin: string;
+  muted: boolean;
+}
+
+export interface OriginNoted {
+  player: string;
+  origin: string | null;
+}
+
 export interface OwnerChanged {
   player: string;
   owner: boolean;
@@ -284,6 +294,7 @@ export interface Renamed {
   player: string;
   name: string;
   color: string;
+  old_name: string;
 }
 
 export type Rested = Record<string, never>;
@@ -433,8 +444,10 @@ export interface Game {
     Started: Started;
     Finished: Finished;
     Banned: Banned;
+    OriginNoted: OriginNoted;
     Configured: Configured;
     Kicked: Kicked;
+    OriginMuteChanged: OriginMuteChanged;
     Said: Said;
     Announced: Announced;
     MuteChanged: MuteChanged;
