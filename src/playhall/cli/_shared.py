@@ -2,6 +2,8 @@
 
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, NoReturn
 
 import typer
@@ -20,14 +22,21 @@ def fail(message: str) -> NoReturn:
 
 
 def game_or_fail(source: str) -> Game:
-    try:
+    with reporting_mistakes(f"The game {source} could not be imported."):
         return load_game(source)
+
+
+@contextmanager
+def reporting_mistakes(summary: str) -> Iterator[None]:
+    """End with the place and the cause, if an author's code fails while it is imported."""
+    try:
+        yield
     except GameNotFound as error:
         fail(str(error))
     except DeclarationError as error:
         frames = traceback.extract_tb(error.__traceback__)
-        place = next(frame for frame in reversed(frames) if frame.name == "<module>")
-        fail(f"{place.filename}, line {place.lineno}: {error}")
+        places = [f"{frame.filename}, line {frame.lineno}: " for frame in frames if frame.name == "<module>"]
+        fail(f"{''.join(places[-1:])}{error}")
     except Exception:
         traceback.print_exc()
-        fail(f"The game {source} could not be imported.")
+        fail(summary)

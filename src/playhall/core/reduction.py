@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 from playhall.core.codec import decoder, encode
 from playhall.core.context import Reader
 from playhall.core.declarations import ALL, Action, Addressees, PlayerId
+from playhall.core.members import members
 from playhall.core.rules import ActionRule, Reducer
 from playhall.core.slices import AnySlice, RoomState
 
@@ -49,7 +50,8 @@ def reduce_action(
                     told = None if told is None else told | players
             continue
         old = state[piece.name]
-        new = _run_carefully(reducer, old, action) if careful else reducer.reduce(old, action)
+        doubted = careful and piece is not members
+        new = _run_carefully(reducer, old, action) if doubted else reducer.reduce(old, action)
         if new is not old:
             if type(new) is not piece.kind:
                 raise _wrong_type(reducer, new)
@@ -123,7 +125,9 @@ def _run_carefully(reducer: Reducer, old: Any, action: Action) -> Any:
     new = reducer.reduce(old, action)
     if type(new) is not reducer.slice.kind:
         raise _wrong_type(reducer, new)
-    if read(encode(new)) != read(encode(trial)):
+    stored, stored_trial = encode(new), encode(trial)
+    result = read(stored)  # Fails if a field has the wrong type.
+    if stored != stored_trial and result != read(stored_trial):
         raise ImpureReducer(
             f"The reducer `{name}` gives different results for the same input. "
             "Draw chance and time in the handler, and put the outcome in the action."

@@ -1,5 +1,6 @@
 """Test a game's rules with a fake clock and a seed, and no server."""
 
+from playhall.testing.checks import Checks, Moves
 from playhall.testing.room import GameFault, Player, TestRoom
 
-__all__ = ["GameFault", "Player", "TestRoom"]
+__all__ = ["Checks", "GameFault", "Moves", "Player", "TestRoom"]

@@ -2,27 +2,34 @@
 
 from collections.abc import Mapping, Sequence
 from random import Random
-from typing import Any
+from typing import Any, NoReturn
 
 import msgspec
 
 from playhall.core.codec import encode, to_json
 from playhall.core.context import Reader
-from playhall.core.declarations import Command, PlayerId, ServerCommand
-from playhall.core.entries import read_entry
+from playhall.core.declarations import Command, PlayerId, Refused, ServerCommand
+from playhall.core.entries import ReplayError, read_entry
 from playhall.core.game import Game
 from playhall.core.machine import Machine
 from playhall.core.membership import Connect, CreateRoom, Disconnect, Leave, Profile
 from playhall.core.patch import apply_patch
+from playhall.core.reduction import ImpureReducer
 from playhall.core.replication import Step
 from playhall.core.slices import AnySlice, RoomState, S
-from playhall.core.work import perform
+from playhall.core.work import Answer, Work, perform
 
 _WORK_IN_A_ROW_MAX = 1000
+_CHANGED_IN_PLACE = "Is state changed in place, or a team derived from a transient slice?"
+_OUTSIDE_THE_LOG = "Does a handler change state in place, or a reducer read more than its arguments?"
 
 
 class GameFault(AssertionError):
     """A fault in the game's code, which a server would log and survive."""
+
+    def __init__(self, message: str, kind: str = "exception") -> None:
+        super().__init__(message)
+        self.kind = kind  # Or "impure", "replay" or "client".
 
 
 class Player:
@@ -33,7 +40,7 @@ class Player:
         self.online = False
         self.state: dict[str, Any] = {}  # As JSON, built from the welcome and the patches alone.
         self.heard: list[dict[str, Any]] = []  # Actions: {"name": ..., "args": ...}
-        self.received = bytearray()  # Every byte of state and updates.
+        self.received = bytearray()  # Every byte of state, updates and refusals.
         self._room = room
         self._arrival = Connect(profile, watch)
         self._last_id = 0
@@ -46,9 +53,18 @@ class Player:
 
     def send(self, command: Command) -> None:
         """Send a command. Raises `Refused` as a client would be refused."""
+        self.send_json(type(command).__name__, command)
+
+    def send_json(self, name: str, args: object) -> None:
+        """Send whatever a client could, such as arguments of the wrong type."""
         self._last_id += 1
-        room, name = self._room, type(command).__name__
-        room.settle(room.machine.command(self.id, "test", self._last_id, name, encode(command), room.now))
+        room = self._room
+        try:
+            step = room.machine.command(self.id, "test", self._last_id, name, encode(args), room.now)
+        except Refused as refusal:
+            self.received += encode({"code": refusal.code, "message": refusal.message})
+            raise
+        room.settle(step)
 
     def leave(self) -> None:
         self.send(Leave())
@@ -73,7 +89,12 @@ class Player:
         self.received += message
         update = msgspec.json.decode(message)
         self.heard += update["actions"]
-        self.state = apply_patch(self.state, update["patch"])
+        try:
+            self.state = apply_patch(self.state, update["patch"])
+        except (LookupError, TypeError, AttributeError):
+            raise GameFault(
+                f"A patch does not fit {self.id}'s state. {_CHANGED_IN_PLACE}", "client"
+            ) from None
 
     def __repr__(self) -> str:
         return f"<Player {self.id}>"
@@ -104,7 +125,7 @@ class TestRoom(Reader):
         self.log: list[bytes] = []
         self.players: dict[PlayerId, Player] = {}
         self.run_jobs = run_jobs
-        self.machine = Machine(game, Random(seed), _raise_fault, careful)
+        self.machine = Machine(game, self._chance(seed), _raise_fault, careful)
         self._work_seeds = Random(seed)
         reserved = tuple(Profile(player, player) for player in matched)
         self.send(CreateRoom(dict(settings or {}), owned and not matched, False, bool(matched), reserved))
@@ -131,31 +152,67 @@ class TestRoom(Reader):
             self.settle(self.machine.fire_timer(self.now))
         self.now = end
 
+    def reseed(self, seed: int) -> None:
+        """Start the chance of handlers and bots afresh."""
+        self.machine.random = self._chance(seed)
+        self._work_seeds.seed(seed)
+
+    def finish_job(self, key: str) -> None:
+        """Run one job by its name, or one bot's turn by its id."""
+        work = self.machine.agenda.work[key]
+        answer = self._perform(work, self._work_seeds.getrandbits(64))
+        self.publish(self.machine.finish_work(key, work, answer, self.now))
+
     def finish_jobs(self) -> None:
         """Run jobs and bots until none is wanted."""
         for _ in range(_WORK_IN_A_ROW_MAX):
             if not self.machine.agenda.work:
                 return
-            key, work = next(iter(self.machine.agenda.work.items()))
-            answer = perform(self.game, work, self._work_seeds.getrandbits(64))
-            self.publish(self.machine.finish_work(key, work, answer, self.now))
+            self.finish_job(next(iter(self.machine.agenda.work)))
         raise GameFault(f"Jobs or bots ran {_WORK_IN_A_ROW_MAX} times in a row without coming to rest.")
 
     def restart(self) -> None:
         """Crash and come back: rebuild the room from its log, then reconnect those who were online."""
-        old = self.machine
-        self.machine = Machine(self.game, old.random, old.report, old.careful)
-        for stored in self.log:
-            self.machine.replay(read_entry(stored))
+        careful = self.machine.careful
+        self.machine = self.verify_replay()
+        self.machine.careful = careful
         self.machine.resume()
-        if to_json(self.machine.snapshot().state) != to_json(old.snapshot().state):
-            raise GameFault("Replaying the log gives a different state than the live room had.")
         connected = [player for player in self.players.values() if player.online]
         for player in connected:
             player.online = False
         self.send(Disconnect(tuple(player.id for player in connected)))
         for player in connected:
             player.connect()
+
+    def verify_replay(self) -> Machine:
+        """Raise `GameFault` unless the log gives the live state, and a snapshot can be read back."""
+        live = self.machine.snapshot()
+        replayed, restored = (Machine(self.game, self.machine.random, self.machine.report) for _ in range(2))
+        try:
+            for stored in self.log:
+                replayed.replay(read_entry(stored))
+            restored.restore(encode(live))
+        except ReplayError as error:
+            raise GameFault(f"The room cannot be loaded again. {error}", "replay") from error
+        expected, found = to_json(live.state), to_json(replayed.snapshot().state)
+        if found != expected:
+            where = _difference(found, expected)
+            raise GameFault(f"The log's replay and the room differ at {where}. {_OUTSIDE_THE_LOG}", "replay")
+        return replayed
+
+    def verify_clients(self) -> None:
+        """Raise `GameFault` unless each player's patches add up to what a new connection would get."""
+        for player in self.players.values():
+            if player.online and (view := to_json(self.machine.view(player.id))) != player.state:
+                where = _difference(player.state, view)
+                message = f"{player.id}'s client and the server differ at {where}. {_CHANGED_IN_PLACE}"
+                raise GameFault(message, "client")
+
+    def _chance(self, seed: int) -> Random:
+        return Random(seed)
+
+    def _perform(self, work: Work, seed: int) -> Answer | None:
+        return perform(self.game, work, seed)
 
     def settle(self, step: Step | None) -> None:
         self.publish(step)
@@ -176,5 +233,16 @@ class TestRoom(Reader):
             self.publish(self.machine.tick(self.now))
 
 
-def _raise_fault(message: str, error: BaseException | None) -> None:
-    raise GameFault(f"{message}: {error}" if error else message) from error
+def _difference(one: Any, other: Any) -> str:
+    path = []
+    while isinstance(one, dict) and isinstance(other, dict) and one.keys() == other.keys():
+        key = next(key for key in one if one[key] != other[key])
+        path.append(key)
+        one, other = one[key], other[key]
+    return f"`{'.'.join(path)}`: {one!r:.80} against {other!r:.80}"
+
+
+def _raise_fault(message: str, error: BaseException | None) -> NoReturn:
+    if isinstance(error, ImpureReducer):
+        raise GameFault(str(error), "impure") from error
+    raise GameFault(f"{message}: {type(error).__name__}: {error}" if error else message) from error

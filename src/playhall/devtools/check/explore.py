@@ -1,0 +1,145 @@
+"""Making up one game from a seed: who comes and goes, and what they send."""
+
+from collections.abc import Iterator
+from random import Random
+
+from playhall.core.codec import to_json
+from playhall.core.context import Context
+from playhall.core.declarations import Command
+from playhall.core.game import Game
+from playhall.devtools.check.inputs import Inputs
+from playhall.devtools.check.run import Run
+from playhall.devtools.check.script import Move
+from playhall.protocol.schema import Schema
+from playhall.testing import Checks
+
+_NAMES = ("ann", "bob", "cat", "dan", "eve", "fay", "gus", "hal")
+_PLAYERS_USUAL_MAX = 6
+
+
+def own_commands(game: Game) -> list[str]:
+    """Those that the game and its add-ons declare."""
+    built_in = Game("builtin", seats=1).rules.commands
+    return [name for name in game.rules.commands if name not in built_in]
+
+
+class Explorer:
+    def __init__(self, checks: Checks, schema: Schema, commands: list[str], run: Run, seed: int) -> None:
+        self._checks, self._schema, self._commands, self._run = checks, schema, commands, run
+        self._game = checks.game
+        self._random = random = Random(seed)
+        fewest, most = self._game.seats
+        self._player_count = random.randint(fewest, max(fewest, min(most, _PLAYERS_USUAL_MAX)))
+        self._cast = [*_NAMES, *(f"player{number}" for number in range(9, fewest + 3))][
+            : self._player_count + 2
+        ]
+        # Calm games get far into the rules, and restless ones meet the odd cases.
+        self._unrest = random.choice((0.0, 0.03, 0.1, 0.3))
+
+    def play(self, moves_max: int) -> None:
+        for move in self._moves():
+            self._run.play(move._replace(seed=self._random.randrange(10**6)))
+            if len(self._run.moves) > moves_max:
+                return
+
+    def _moves(self) -> Iterator[Move]:
+        random = self._random
+        yield Move("create", args=self._room_options())
+        room = self._run.room
+        for index, player in enumerate(self._cast[: self._player_count]):
+            if index and self._game.rules.bots and random.random() < 0.15:
+                yield self._add_bot(self._cast[0])
+            else:
+                yield Move("join", player)
+        if random.random() < 0.7:
+            yield Move("watch", self._cast[-1])
+        while room.members.phase != "finished" or random.random() < 0.85:
+            online = [player.id for player in room.players.values() if player.online]
+            if room.machine.agenda.work and random.random() < 0.6:
+                yield Move("work", name=random.choice(list(room.machine.agenda.work)))
+            elif not online or random.random() < self._unrest:
+                yield self._disturbance(online)
+            elif room.members.phase != "playing" and random.random() < 0.6:
+                yield self._towards_start(online)
+            elif random.random() < 0.08 or not self._commands:
+                yield self._wait(until_due=random.random() < 0.25)
+            else:
+                yield from self._commands_of(online)
+
+    def _room_options(self) -> dict[str, object]:
+        game, random = self._game, self._random
+        options: dict[str, object] = {}
+        if settings := random.choice([{}, *game.presets.values(), *self._checks.settings]):
+            options["settings"] = dict(settings)
+        if game.queue and random.random() < 0.2:
+            options["matched"] = self._cast[: game.seats[0]]
+        elif game.table and random.random() < 0.3:
+            options["owned"] = False
+        return options
+
+    def _disturbance(self, online: list[str]) -> Move:
+        random = self._random
+        anyone = random.choice(self._cast)
+        options = [Move("join", anyone), Move("join", anyone), Move("watch", anyone), Move("restart")]
+        options.append(self._wait(until_due=True))
+        if online:
+            player = random.choice(online)
+            options += [Move("drop", player), self._random_command(player, "Rename")]
+            options += [Move("send", player, name, {}) for name in ("Leave", "Sit", "Start")]
+            if self._game.rules.bots:
+                options.append(self._add_bot(player))
+        return random.choice(options)
+
+    def _towards_start(self, online: list[str]) -> Move:
+        members = self._run.room.members
+        options = [
+            Move("join", player) for player in self._cast[: self._player_count] if player not in online
+        ]
+        for player in online:
+            if player in members.seats and not members.people[player].ready:
+                options.append(Move("send", player, "Start", {}))
+            elif player not in members.seats and len(members.seats) < self._game.seats[0]:
+                options.append(Move("send", player, "Sit", {}))
+        return self._random.choice(options or [self._wait(until_due=True)])
+
+    def _add_bot(self, player: str) -> Move:
+        return Move("send", player, "AddBot", {"level": self._random.choice(list(self._game.rules.bots))})
+
+    def _wait(self, until_due: bool) -> Move:
+        room = self._run.room
+        deadline = room.machine.agenda.deadline
+        if until_due and deadline is not None:
+            return Move("wait", args=max(0.0, round(deadline - room.now + 0.001, 3)))
+        return Move("wait", args=self._random.choice((0.1, 0.5, 1.0, 3.0)))
+
+    def _commands_of(self, online: list[str]) -> Iterator[Move]:
+        random, room = self._random, self._run.room
+        if room.members.phase == "playing" and random.random() < 0.75:
+            offers = [
+                (supply, seat) for supply in self._checks.suppliers for seat in online if seat in room.seats
+            ]
+            for supply, player in random.sample(offers, len(offers)):
+                played = len(self._run.moves)
+                supplied = supply(_LiveContext(self._run, player, random))
+                for step in [supplied] if isinstance(supplied, Command) else supplied or ():
+                    if isinstance(step, Command):
+                        yield Move("send", player, type(step).__name__, to_json(step))
+                    else:
+                        yield Move("wait", args=float(step))
+                if len(self._run.moves) > played:
+                    return
+        yield self._random_command(random.choice(online), random.choice(self._commands))
+
+    def _random_command(self, player: str, name: str) -> Move:
+        inputs = Inputs(self._schema["$defs"], self._random, self._run.room.players[player].state)
+        return Move("send", player, name, inputs.draw(self._schema["commands"][name]))
+
+
+class _LiveContext(Context):
+    """Follows the room, so that a supplier of several moves sees what each did."""
+
+    def __init__(self, run: Run, player: str, random: Random) -> None:
+        self._room, self.player, self.random = run.room, player, random
+
+    _state = property(lambda self: self._room.machine.state)
+    now = property(lambda self: self._room.now)

@@ -1,0 +1,93 @@
+"""Playing a script to its fault, and turning that into a short problem."""
+
+import re
+import traceback
+from collections.abc import Hashable
+from pathlib import Path
+
+import playhall
+from playhall.devtools.check.leaks import REROLLS_WHILE_SHORTENING, Comparison, Leak
+from playhall.devtools.check.report import Problem
+from playhall.devtools.check.run import Run, Stage
+from playhall.devtools.check.script import Script, as_code, shorten
+from playhall.testing import GameFault
+
+_ENGINE = tuple(str(Path(playhall.__file__).parent / name) for name in ("core", "testing", "devtools"))
+
+
+def verify_repeatable(stage: Stage, run: Run) -> None:
+    again = Run(stage, careful=False)
+    for move in run.moves:
+        again.play(move)
+    if again.story() != run.story():
+        raise GameFault(
+            "The same moves with the same seed gave different actions. "
+            "Take chance from room.random and time from room.now, and keep nothing in globals.",
+            "unrepeatable",
+        )
+
+
+def signature(fault: GameFault) -> Hashable:
+    """Equal for two showings of one mistake."""
+    if isinstance(fault, Leak):
+        return fault.secret
+    if frames := _authors_frames(fault):
+        return type(fault.__cause__).__name__, frames[-1].filename, frames[-1].lineno
+    return fault.kind, *re.findall(r"`(\w+)", str(fault))[:1]
+
+
+def problem_of(stage: Stage, fault: GameFault, script: Script, seed: int) -> Problem:
+    wanted = signature(fault)
+    shortest: Run | None = None
+
+    def still_fails(moves: Script) -> bool:
+        nonlocal fault, shortest
+        found, run = _fault_in(stage, moves, fault.kind)
+        if found is None or signature(found) != wanted:
+            return False
+        fault, shortest = found, run
+        return True
+
+    script = [
+        move._replace(variation=move.variation._replace(rerolls=REROLLS_WHILE_SHORTENING))
+        if move.variation
+        else move
+        for move in script
+    ]
+    if still_fails(script):
+        script = shorten(script, still_fails)
+    lines = []
+    for index, move in enumerate(script):
+        outcome = shortest.outcomes[index] if shortest and index < len(shortest.outcomes) else None
+        if index and (outcome is None or outcome.draws or move.kind == "work"):
+            lines.append(f"room.reseed({move.seed})")
+        refused = f"  # Refused: {outcome.refusal.code}" if outcome and outcome.refusal else ""
+        lines.append(as_code(stage.game, move) + refused + "  # The secret" * bool(move.variation))
+    if fault.kind in ("replay", "client") and script[-1].kind != "restart":
+        lines.append("room.restart()" if fault.kind == "replay" else "room.verify_clients()")
+    frames = "".join(traceback.format_list(_authors_frames(fault)))
+    return Problem(fault.kind, str(fault), seed, tuple(lines), frames)
+
+
+def _fault_in(stage: Stage, script: Script, kind: str) -> tuple[GameFault | None, Run]:
+    run = Run(stage, careful=True)
+    try:
+        if kind != "leak":
+            for move in script:
+                run.play(move)
+            run.room.verify_replay()
+            if kind == "unrepeatable":
+                verify_repeatable(stage, run)
+        elif any(move.variation for move in script):
+            comparison = Comparison(stage, script)
+            run = comparison.real
+            comparison.play()
+    except GameFault as fault:
+        return fault, run
+    return None, run
+
+
+def _authors_frames(fault: GameFault) -> list[traceback.FrameSummary]:
+    cause = fault.__cause__
+    frames = traceback.extract_tb(cause.__traceback__) if cause else []
+    return [frame for frame in frames if not frame.filename.startswith(_ENGINE)]

@@ -1,0 +1,244 @@
+"""Finding leaks: play a game twice with a secret changed, and compare what each viewer gets."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import count
+from random import Random
+from typing import Any
+
+import msgspec
+
+from playhall.core.codec import decoder, encode, to_json
+from playhall.core.context import Room
+from playhall.core.declarations import Action
+from playhall.devtools.check.inputs import leaves
+from playhall.devtools.check.run import Outcome, Run, Stage
+from playhall.devtools.check.script import Move, Script, Variation
+from playhall.testing import GameFault
+from playhall.testing.checks import Secret
+
+REROLLS_TO_BE_SURE = 1000
+REROLLS_WHILE_SHORTENING = 40
+_REROLLS_THAT_COUNT_MIN = 8
+_REROLLED_SHARE = 0.25
+
+
+class Leak(GameFault):
+    def __init__(self, secret: Secret, message: str) -> None:
+        super().__init__(message, "leak")
+        self.secret = secret
+
+
+def carriers(secret: Secret, move: Move, outcome: Outcome) -> list[Any]:
+    """The actions, or the accepted command, that brought this secret in."""
+    if issubclass(secret.kind, Action):
+        return [action for action in outcome.actions if type(action) is secret.kind]
+    accepted = move.name == secret.kind.__name__ and outcome.played and outcome.refusal is None
+    return [decoder(secret.kind)(encode(move.args))] if move.kind == "send" and accepted else []
+
+
+def values_of(secret: Secret, carrier: Any) -> dict[str, Any]:
+    return {name: to_json(getattr(carrier, name)) for name in secret.fields}
+
+
+def values_in(secret: Secret, run: Run) -> list[dict[str, Any]]:
+    played = zip(run.moves, run.outcomes, strict=True)
+    return [values_of(secret, each) for move, outcome in played for each in carriers(secret, move, outcome)]
+
+
+def varied_scripts(
+    secret: Secret, run: Run, samples: list[dict[str, Any]], random: Random
+) -> Iterator[Script]:
+    """The run's moves, with one occurrence of the secret marked for change in each way that applies."""
+    places = [
+        (index, nth, carrier)
+        for index, move in enumerate(run.moves)
+        for nth, carrier in enumerate(carriers(secret, move, run.outcomes[index]))
+    ]
+    if not places:
+        return
+    index, nth, carrier = random.choice(places)
+    variations, real = [], values_of(secret, carrier)
+    if secret.vary is None:
+        values = _other_values(real, samples + values_in(secret, run), random)
+    else:
+        room = Room(run.outcomes[index].after[0])
+        room.now, room.random = run.outcomes[index].after[1], random
+        values = values_of(secret, secret.vary(room, carrier))
+    if values and values != real:
+        variations.append(Variation(secret, nth, values))
+    if run.outcomes[index].draws and issubclass(secret.kind, Action) and random.random() < _REROLLED_SHARE:
+        variations.append(Variation(secret, nth, rerolls=REROLLS_TO_BE_SURE))
+    for variation in variations:
+        yield [
+            *run.moves[:index],
+            run.moves[index]._replace(variation=variation),
+            *run.moves[index + 1 :],
+        ]
+
+
+def _other_values(values: Any, samples: list[Any], random: Random) -> Any:
+    """Values of the same shape, since how many cards one holds is seldom secret; made of real ones."""
+    alike = [sample for sample in samples if sample != values and _shape(sample) == _shape(values)]
+    if alike:
+        return random.choice(alike)
+    pool = leaves(random.sample(samples, min(len(samples), 20)))
+
+    def mixed(value: Any, key: str) -> Any:
+        if isinstance(value, dict):
+            return {name: mixed(part, name) for name, part in value.items()}
+        if isinstance(value, list):
+            return [mixed(part, key) for part in value]
+        return random.choice(
+            [leaf for at, leaf in pool if at == key and type(leaf) is type(value)] or [value]
+        )
+
+    return next((other for _ in range(5) if (other := mixed(values, "")) != values), None)
+
+
+def _shape(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _shape(part) for key, part in value.items()}
+    return [_shape(part) for part in value] if isinstance(value, list) else value is None
+
+
+class Comparison:
+    """A script played as it is, and beside it as its variation says. `play` raises `Leak`."""
+
+    def __init__(self, stage: Stage, script: Script) -> None:
+        self._script = script
+        self._index, self._variation = next(
+            (index, move.variation) for index, move in enumerate(script) if move.variation
+        )
+        self._secret = self._variation.secret
+        self._knowing: set[str] = set()
+        self.compared = False  # Whether it got as far as comparing anything.
+        self.real = Run(stage, careful=False)
+
+    def play(self) -> None:
+        for move in self._script[: self._index]:
+            self.real.play(move)
+        self._before = self.real.fork()
+        move = self._script[self._index]
+        outcome = self.real.play(move)
+        found = carriers(self._secret, move, outcome)
+        if self._variation.nth >= len(found):
+            return
+        self._carrier = found[self._variation.nth]
+        if self._secret.hidden_from is None:
+            owner = getattr(self._carrier, "player", "") if isinstance(self._carrier, Action) else move.player
+            self._knowing.add(owner)
+        if self._revealed(outcome, after=self._carrier):
+            return
+        if self._variation.values is None:
+            self._reroll(move, outcome)
+        else:
+            self._replace(move, outcome, self._variation.values)
+
+    def _replace(self, move: Move, real: Outcome, values: dict[str, Any]) -> None:
+        """Give the secret other values, and follow both games for as long as it is hidden."""
+        kind, nth, seen = self._secret.kind, self._variation.nth, count()
+        json_names = {field.name: field.encode_name for field in msgspec.structs.fields(kind)}
+        args = to_json(self._carrier) | {json_names[name]: value for name, value in values.items()}
+        twin = self._before.fork()
+        try:
+            other = decoder(kind)(encode(args))
+            if issubclass(kind, Action):
+                edit = Outcome(lambda action: other if type(action) is kind and next(seen) == nth else action)
+                varied = twin.play(move, edit)
+            else:
+                varied = twin.play(move._replace(args=args))
+        except (GameFault, msgspec.ValidationError):
+            return  # The made-up values may be ones that the rules could never meet.
+        if varied.refusal or self._revealed(varied, after=other):
+            return
+        for following in (*self._script[self._index + 1 :], None):
+            hidden = self._hidden_from(twin, other)
+            # Someone who knows the secret may act on it, and what they choose to do is no leak.
+            own_affair = move.player not in hidden and (real.refusal is None) != (varied.refusal is None)
+            if own_affair or real.answer != varied.answer:
+                return
+            if real.draws != varied.draws:
+                return  # Each later draw of this move would differ, which tells a viewer nothing.
+            self.compared |= bool(hidden)
+            for viewer in hidden:
+                if (got := real.received.get(viewer, b"")) != (would := varied.received.get(viewer, b"")):
+                    raise Leak(
+                        self._secret,
+                        f"{self._secret} reaches {viewer} in the last step.\n"
+                        f"With {self._carrier!r:.200}, {viewer} gets\n  {_excerpt(got, would)}\n"
+                        f"With {other!r:.200}, {viewer} gets\n  {_excerpt(would, got)}",
+                    )
+            if following is None:
+                return
+            move, real = following, self.real.play(following)
+            try:
+                varied = twin.play(move)
+            except GameFault:
+                return
+            if self._revealed(real) or self._revealed(varied):
+                return
+
+    def _reroll(self, move: Move, real: Outcome) -> None:
+        """Vary the chance behind the secret, which finds a handler that tells its own copy of the value.
+
+        One shuffle may deal both hidden and open cards, so it is a leak only if no other outcome
+        leaves the viewer's bytes alone.
+        """
+        random, differences = Random(move.seed), Counter[str]()
+        suspects, example = self._hidden_from(self.real, self._carrier), {}
+        secret_values = values_of(self._secret, self._carrier)
+        for attempt in range(self._variation.rerolls):
+            if not suspects or not real.draws or (attempt > 20 + 4 * real.draws and not differences):
+                return
+            draws = random.sample(range(real.draws), min(real.draws, random.choice((1, 1, 2, real.draws))))
+            try:
+                twin = self._before.fork()
+                varied = twin.play(move, Outcome(redrawn={draw: random.getrandbits(32) for draw in draws}))
+            except GameFault:
+                continue
+            others = carriers(self._secret, move, varied)[self._variation.nth :]
+            if not others or values_of(self._secret, others[0]) == secret_values:
+                continue
+            self.compared = True
+            for viewer in list(suspects):
+                if real.received.get(viewer) == varied.received.get(viewer):
+                    suspects.remove(viewer)
+                else:
+                    differences[viewer] += 1
+                    example[viewer] = varied.received.get(viewer, b"")
+        for viewer in suspects:
+            if differences[viewer] >= _REROLLS_THAT_COUNT_MIN:
+                raise Leak(
+                    self._secret,
+                    f"{self._secret} reaches {viewer} in the last step: every other outcome of chance that "
+                    f"changes it also changes what {viewer} gets.\n"
+                    f"With {self._carrier!r:.200}, {viewer} gets\n"
+                    f"  {_excerpt(real.received.get(viewer, b''), example[viewer])}",
+                )
+
+    def _revealed(self, outcome: Outcome, after: object = None) -> bool:
+        start = next((index for index, action in enumerate(outcome.actions) if action is after), 0)
+        return any(isinstance(action, self._secret.until) for action in outcome.actions[start:])
+
+    def _hidden_from(self, twin: Run, other: Any) -> list[str]:
+        """The members who may know the secret in neither game."""
+        hidden = []
+        for viewer in self.real.room.players:
+            if viewer in self.real.room.members.people and viewer in twin.room.members.people:
+                rule = self._secret.hidden_from
+                if rule and not (
+                    rule(self.real.room, self._carrier, viewer) and rule(twin.room, other, viewer)
+                ):
+                    self._knowing.add(viewer)
+                if viewer not in self._knowing:
+                    hidden.append(viewer)
+        return hidden
+
+
+def _excerpt(got: bytes, other: bytes) -> str:
+    """The part of a viewer's bytes around the first difference."""
+    same = next((index for index in range(len(got)) if got[index : index + 1] != other[index : index + 1]), 0)
+    start = max(0, same - 60)
+    text = got[start : start + 100].decode(errors="replace")
+    return f"{'…' * bool(start)}{text}{'…' * (len(got) > start + 100)}" or "nothing"

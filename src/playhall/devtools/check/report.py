@@ -1,0 +1,79 @@
+"""What a check found, and how it reads."""
+
+import textwrap
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+TITLES = {
+    "exception": "A fault in the rules",
+    "impure": "A reducer that is not pure",
+    "replay": "A replay that differs",
+    "client": "A client that is out of step",
+    "leak": "A secret that leaks",
+    "unrepeatable": "A handler that is not repeatable",
+}
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: str  # A key of TITLES.
+    message: str
+    seed: int
+    steps: tuple[str, ...]  # Lines of a test, shortened.
+    traceback: str
+
+    def __str__(self) -> str:
+        parts = [
+            f"{TITLES[self.kind]} (seed {self.seed})",
+            textwrap.indent(f"{self.message}\n{self.traceback}".rstrip(), "  "),
+            "",
+            textwrap.indent("\n".join(self.steps), "    "),
+        ]
+        return "\n".join(parts)
+
+
+@dataclass(repr=False)
+class Report:
+    """The result of `check`. It prints as `playhall check` shows it."""
+
+    game: str
+    commands: list[str]
+    secrets: dict[str, int]  # How often each was varied and compared.
+    has_hidden_state: bool
+    problems: list[Problem] = field(default_factory=list)
+    games: int = 0
+    finished: int = 0
+    moves: int = 0
+    seconds: float = 0.0
+    accepted: Counter[str] = field(default_factory=Counter)
+    refusals: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+
+    @property
+    def never_accepted(self) -> list[str]:
+        return [name for name in self.commands if not self.accepted[name]]
+
+    def notes(self) -> list[str]:
+        """What the check could not look at."""
+        notes = []
+        for name in self.never_accepted:
+            codes = ", ".join(code for code, _ in self.refusals[name].most_common(3))
+            why = f"refused as {codes}" if codes else "never sent"
+            notes.append(f"{name} was never accepted ({why}). Supply it with @checks.move.")
+        notes += [
+            f"{name} was never varied, so it is unchecked." for name, n in self.secrets.items() if not n
+        ]
+        if self.has_hidden_state and not self.secrets:
+            notes.append("No leak was looked for. State what is hidden with checks.secret(...) in checks.py.")
+        return notes
+
+    def summary(self) -> str:
+        compared = "".join(f"\n{name} was varied {n:,} times." for name, n in self.secrets.items() if n)
+        count = len(self.problems)
+        return (
+            f"Played {self.games:,} game{'s' * (self.games != 1)} of {self.game} in {self.seconds:.1f} s: "
+            f"{self.moves:,} moves, and {self.finished:,} reached the end.{compared}\n"
+            f"{count or 'No'} problem{'s' * (count != 1)} found."
+        )
+
+    def __repr__(self) -> str:
+        return "\n\n".join(filter(None, [*map(str, self.problems), "\n".join(self.notes()), self.summary()]))

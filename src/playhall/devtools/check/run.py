@@ -1,0 +1,190 @@
+"""Playing moves in a test room, while watching what its handlers yield and draw."""
+
+from collections.abc import Callable, Iterator
+from copy import copy
+from dataclasses import dataclass, field, replace
+from random import Random
+from typing import Any, TypeVar
+
+from playhall.core.codec import encode
+from playhall.core.declarations import Action, Addressed, Refused
+from playhall.core.game import Game
+from playhall.core.receipts import Receipts
+from playhall.core.slices import RoomState
+from playhall.core.work import Answer, Work
+from playhall.devtools.check.script import Move
+from playhall.testing import GameFault, TestRoom
+
+Drawn = TypeVar("Drawn")
+
+
+class Chance(Random):
+    """Counts its draws, and takes those that `redrawn` numbers from another source."""
+
+    def __init__(self, seed: int, redrawn: dict[int, int]) -> None:
+        super().__init__(seed)
+        self.draws = 0
+        self._redrawn = redrawn
+
+    def random(self) -> float:
+        return self._draw(super().random(), Random.random)
+
+    def getrandbits(self, k: int, /) -> int:
+        return self._draw(super().getrandbits(k), lambda other: other.getrandbits(k))
+
+    def _draw(self, usual: Drawn, draw: Callable[[Random], Drawn]) -> Drawn:
+        seed = self._redrawn.get(self.draws)
+        self.draws += 1
+        return usual if seed is None else draw(Random(seed))
+
+
+@dataclass
+class Outcome:
+    """What one move did."""
+
+    edit: Callable[[Action], Action] | None = None
+    redrawn: dict[int, int] = field(default_factory=dict)
+    played: bool = True  # False where the move had no meaning, as for a player who is not there.
+    refusal: Refused | None = None
+    actions: list[Action] = field(default_factory=list)
+    answer: Answer | None = None  # A bot's.
+    draws: int = 0
+    after: tuple[RoomState, float] = ({}, 0.0)  # The state and the time.
+    received: dict[str, bytes] = field(default_factory=dict)
+
+
+class Stage:
+    """A copy of a game whose handlers report each action to the move being played."""
+
+    def __init__(self, game: Game) -> None:
+        self.outcome = Outcome()
+        self.answers: dict[tuple[Work, int], Answer | None] = {}  # A script is played many times.
+        self.game = copy(game)
+        rules = self.game.rules = copy(game.rules)
+        rules.commands, rules.server_commands = (
+            {name: replace(rule, handle=self._watch(rule.handle)) for name, rule in table.items()}
+            for table in (rules.commands, rules.server_commands)
+        )
+        rules.timers = [timer._replace(handle=self._watch(timer.handle)) for timer in rules.timers]
+        rules.actions = {
+            kind: replace(rule, hooks=[self._watch(hook) for hook in rule.hooks])
+            for kind, rule in rules.actions.items()
+        }
+
+    def _watch(self, handle: Callable[..., Any]) -> Callable[..., Any]:
+        def watched(*arguments: Any) -> Iterator[Any]:
+            for yielded in handle(*arguments) or ():
+                addressed = type(yielded) is Addressed
+                action = yielded.action if addressed else yielded
+                if self.outcome.edit is not None:
+                    action = self.outcome.edit(action)
+                self.outcome.actions.append(action)
+                yield yielded._replace(action=action) if addressed else action
+
+        return watched
+
+
+class _Room(TestRoom):
+    def __init__(self, stage: Stage, move: Move, careful: bool) -> None:
+        self._stage = stage
+        super().__init__(stage.game, seed=move.seed, run_jobs=False, careful=careful, **move.args)
+
+    def fork(self) -> "_Room":
+        """States are immutable, so only what holds them is copied."""
+        twin = object.__new__(_Room)
+        vars(twin).update(vars(self))
+        twin.log = self.log.copy()
+        machine = twin.machine = copy(self.machine)
+        machine.receipts, machine._unticked, machine._untold = Receipts(), {}, []
+        machine.agenda = copy(machine.agenda)
+        for name in ("_found", "_stuck", "_finished"):
+            setattr(machine.agenda, name, getattr(machine.agenda, name).copy())
+        twin.players = {name: copy(player) for name, player in self.players.items()}
+        for player in twin.players.values():
+            player._room, player.heard, player.received = twin, [], bytearray()
+        return twin
+
+    def _chance(self, seed: int) -> Random:
+        self.chance = Chance(seed, self._stage.outcome.redrawn)
+        return self.chance
+
+    def _perform(self, work: Work, seed: int) -> Answer | None:
+        key = work, seed if work.bot else 0
+        if key not in self._stage.answers:
+            try:
+                self._stage.answers[key] = super()._perform(work, seed)
+            except Exception as error:
+                raise GameFault(f"`{work.name}` failed: {type(error).__name__}: {error}") from error
+        if work.bot:
+            self._stage.outcome.answer = self._stage.answers[key]
+        return self._stage.answers[key]
+
+
+class Run:
+    """One game in progress. With `careful`, reducers and clients are verified at each move."""
+
+    room: _Room
+
+    def __init__(self, stage: Stage, careful: bool) -> None:
+        self._stage = stage
+        self._careful = careful
+        self.moves: list[Move] = []
+        self.outcomes: list[Outcome] = []
+
+    def play(self, move: Move, outcome: Outcome | None = None) -> Outcome:
+        outcome = self._stage.outcome = outcome or Outcome()
+        self.moves.append(move)
+        self.outcomes.append(outcome)
+        if move.kind == "create":
+            try:
+                self.room = _Room(self._stage, move, self._careful)
+            except Refused as refusal:
+                raise GameFault(f"The room could not be created: {refusal}") from refusal
+            outcome.draws, outcome.after = self.room.chance.draws, (self.room.machine.state, 0.0)
+            return outcome
+        room = self.room
+        room.reseed(move.seed)
+        try:
+            outcome.played = self._act(move)
+        except Refused as refusal:
+            outcome.refusal, outcome.actions = refusal, []
+        finally:
+            outcome.draws, outcome.after = room.chance.draws, (room.machine.state, room.now)
+        for player in room.players.values():
+            outcome.received[player.id] = bytes(player.received)
+            player.received.clear()
+        if self._careful and outcome.played and outcome.refusal is None:
+            room.verify_clients()
+        return outcome
+
+    def _act(self, move: Move) -> bool:
+        room = self.room
+        player = room.players.get(move.player)
+        online = player if player is not None and player.online else None
+        match move.kind:
+            case "join" | "watch" if not online:
+                room.join(move.player, watch=move.kind == "watch")
+            case "drop" if online:
+                online.disconnect()
+            case "send" if online:
+                online.send_json(move.name, move.args)
+            case "wait":
+                room.advance(move.args)
+            case "work" if move.name in room.machine.agenda.work:
+                room.finish_job(move.name)
+            case "restart":
+                room.restart()
+            case _:
+                return False
+        return True
+
+    def fork(self) -> "Run":
+        twin = Run(self._stage, self._careful)
+        if self.moves:
+            twin.room = self.room.fork()
+        twin.moves, twin.outcomes = self.moves.copy(), self.outcomes.copy()
+        return twin
+
+    def story(self) -> bytes:
+        """Equal for two runs in which the same things happened."""
+        return encode([(each.actions, str(each.refusal)) for each in self.outcomes])

@@ -1,0 +1,80 @@
+"""A game as a list of moves, which can be played again, shortened and printed as a test."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import msgspec
+
+from playhall.core.codec import encode
+from playhall.core.game import Game
+from playhall.testing.checks import Secret
+
+
+class Variation(NamedTuple):
+    """How the twin of a game differs from it, in one move."""
+
+    secret: Secret
+    nth: int  # Among that move's actions of the secret's type.
+    values: dict[str, Any] | None = None  # Other values for its fields; or else
+    rerolls: int = 0  # how many other outcomes of the move's chance to try.
+
+
+class Move(NamedTuple):
+    kind: Literal["create", "join", "watch", "drop", "send", "wait", "work", "restart"]
+    player: str = ""
+    name: str = ""  # Of the command or the work.
+    args: Any = None  # Those of the command or the room, or the seconds to wait.
+    seed: int = 0  # Each move has chance of its own, so that dropping one leaves the others' alone.
+    variation: Variation | None = None
+
+
+Script: TypeAlias = Sequence[Move]
+
+
+def shorten(script: Script, still_fails: Callable[[Script], bool]) -> Script:
+    """Drop runs of moves, and then whole players, until no single one can go."""
+    while True:
+        length = len(script)
+        for player in dict.fromkeys(move.player for move in script if move.player):
+            if still_fails(shorter := [move for move in script if move.player != player]):
+                script = shorter
+        for size in _sizes(len(script)):
+            start = len(script) - size
+            while start >= 1:
+                if still_fails(shorter := [*script[:start], *script[start + size :]]):
+                    script = shorter
+                    start = min(start - 1, len(script) - size)
+                else:
+                    start -= 1 if size <= 2 else size
+        if len(script) == length:
+            return script
+
+
+def _sizes(length: int) -> Iterator[int]:
+    while (length := length // 2) > 2:
+        yield length
+    yield from (2, 1)  # Players take turns, so moves often go only in pairs.
+
+
+def as_code(game: Game, move: Move) -> str:
+    """The line of a test that makes this move."""
+    match move.kind:
+        case "create":
+            options = "".join(f", {name}={value!r}" for name, value in move.args.items())
+            waits = ", run_jobs=False" if game.rules.jobs or game.rules.bots else ""
+            return f"room = TestRoom(game, seed={move.seed}{options}{waits})"
+        case "join" | "watch":
+            return f"{move.player} = room.join({move.player!r}{', watch=True' * (move.kind == 'watch')})"
+        case "drop":
+            return f"{move.player}.disconnect()"
+        case "send":
+            try:
+                return f"{move.player}.send({game.rules.commands[move.name].decode(encode(move.args))!r})"
+            except msgspec.ValidationError:
+                return f"{move.player}.send_json({move.name!r}, {move.args!r})"
+        case "wait":
+            return f"room.advance({move.args!r})"
+        case "work":
+            return f"room.finish_job({move.name!r})"
+        case "restart":
+            return "room.restart()"
