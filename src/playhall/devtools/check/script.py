@@ -32,7 +32,7 @@ Script: TypeAlias = Sequence[Move]
 
 
 def shorten(script: Script, still_fails: Callable[[Script], bool]) -> Script:
-    """Drop runs of moves, and then whole players, until no single one can go."""
+    """Drop players and runs of moves, and merge waits, until nothing more can go."""
     while True:
         length = len(script)
         for player in dict.fromkeys(move.player for move in script if move.player):
@@ -46,6 +46,12 @@ def shorten(script: Script, still_fails: Callable[[Script], bool]) -> Script:
                     start = min(start - 1, len(script) - size)
                 else:
                     start -= 1 if size <= 2 else size
+        for index in range(len(script) - 1, 1, -1):
+            first, second = script[index - 1 : index + 1]
+            if first.kind == second.kind == "wait" and not first.variation:
+                merged = second._replace(args=round(first.args + second.args, 6))
+                if still_fails(shorter := [*script[: index - 1], merged, *script[index + 1 :]]):
+                    script = shorter
         if len(script) == length:
             return script
 
