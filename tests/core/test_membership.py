@@ -121,6 +121,15 @@ def test_joining_late(late_join):
     assert ("cat" in room.seats) == late_join
 
 
+def test_after_goes_round_the_table():
+    room, *_ = room_with("ann bob cat", seats=3)
+    assert [room.after(player) for player in ("ann", "cat", "eve", None)] == ["bob", "ann", "ann", "ann"]
+    assert room.after("ann", among={"ann", "cat"}) == "cat"
+    assert room.after("ann", among={"ann"}) == "ann"
+    with pytest.raises(LookupError, match="nobody"):
+        room.after("ann", among=())
+
+
 def test_reserved_seats_are_kept_from_strangers():
     room, eve, _ = room_with("eve ann", matched=("ann", "bob"))
     assert (room.seats, room.members.phase) == (("ann", "bob"), "waiting")

@@ -1,6 +1,6 @@
 """What a game's functions are handed to read the room with."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from random import Random
 from typing import Any, overload
 
@@ -42,10 +42,14 @@ class Reader:
         """A tag that a translator's guests share if they come from one address. Others have none."""
         return self[bans].origins.get(player)
 
-    def after(self, player: PlayerId) -> PlayerId:
-        """The player in the next seat round the table; the first, for someone who has no seat."""
+    def after(self, player: PlayerId | None, among: Container[PlayerId] | None = None) -> PlayerId:
+        """The next player round the table, of those `among` if given; the first, after one with no seat."""
         seats = self.seats
-        return seats[(seats.index(player) + 1) % len(seats)] if player in seats else seats[0]
+        start = seats.index(player) + 1 if player in seats else 0
+        for seat in seats[start:] + seats[:start]:
+            if among is None or seat in among:
+                return seat
+        raise LookupError("room.after() found nobody in a seat to give the turn to.")
 
 
 class Room(Reader):

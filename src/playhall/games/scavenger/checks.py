@@ -61,6 +61,6 @@ def fetch(room: Context) -> Moves:
 def sit_out_a_round(room: Context) -> Moves:
     """A round in which nobody picks anything up brings the room to rest."""
     now = room[current_round]
-    if now.deadline is not None and not now.played and room.random.random() < 0.2:
+    if now.deadline is not None and not now.played and room.random.random() < 0.4:
         yield now.deadline - room.now + 1
         yield Hunt()
