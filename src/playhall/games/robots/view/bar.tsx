@@ -26,8 +26,11 @@ export function TaskBar({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
         <h2>{round.open ? `${capital(target.color)} to the ${target.shape}` : "Next puzzle…"}</h2>
         {leader ? (
           <p>
-            <bdi>{leads ? "You" : leader.name}</bdi> {leads ? "lead" : "leads"}:{" "}
-            <b>{count(leader.moves, "move")}</b>
+            <bdi>{leads ? "You" : leader.name}</bdi>
+            <span>
+              {leads ? " lead: " : " leads: "}
+              <b>{count(leader.moves, "move")}</b>
+            </span>
           </p>
         ) : (
           <p>Round {round.number}</p>

@@ -53,7 +53,7 @@ export function Board({ puzzle, played, selected, onIntent, bumps = 0, deadline 
         role="img"
         aria-label={`The board. ${task(puzzle)} ${positions(robots)}`}
       >
-        <Floor board={puzzle.board} goal={puzzle.goal} />
+        <Floor board={puzzle.board} />
         {COLORS.map((color) => (
           <path
             key={color}
@@ -65,6 +65,10 @@ export function Board({ puzzle, played, selected, onIntent, bumps = 0, deadline 
         {open.map((step) => (
           <Lane key={`${step.from} ${step.direction}`} step={step} />
         ))}
+        <g key={target.square} className={`rr-${target.color}`} transform={at(target.square)}>
+          <circle className="rr-beacon" r="26" />
+          <GoalPlate goal={target} active />
+        </g>
         <Trails steps={steps} />
         {selected && (
           <circle
@@ -136,21 +140,13 @@ const CHEQUER = EVERY_SQUARE.filter((square) => (column(square) + row(square)) %
   .map((square) => `${corner(square)}h${CELL}v${CELL}h-${CELL}z`)
   .join("");
 
-const Floor = memo(({ board, goal }: { board: Layout; goal: number }) => (
+const Floor = memo(({ board }: { board: Layout }) => (
   <>
     <rect className="rr-floor" width={SIZE} height={SIZE} />
     <path className="rr-chequer" d={CHEQUER} />
-    {board.goals.map((each, index) => (
-      <g key={each.square} className={`rr-${each.color}`} transform={at(each.square)}>
-        {index === goal && (
-          <>
-            <rect className="rr-spot" x={-CELL / 2} y={-CELL / 2} width={CELL} height={CELL} />
-            <circle className="rr-beacon" r="26" />
-          </>
-        )}
-        <g transform={index === goal ? "scale(1.02)" : "scale(.74)"}>
-          <GoalPlate goal={each} active={index === goal} />
-        </g>
+    {board.goals.map((goal) => (
+      <g key={goal.square} transform={`${at(goal.square)} scale(.74)`}>
+        <GoalPlate goal={goal} />
       </g>
     ))}
   </>
