@@ -1,11 +1,24 @@
 """Everything that a host can set. Each field is a flag of `playhall serve` and a PLAYHALL_* variable."""
 
+import re
 from dataclasses import dataclass, field
 from enum import StrEnum
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+
+SECRET_BYTES_MIN = 32
+
+
+class BadSetting(ValueError):
+    """The message is fit for the host."""
+
+
+class LogFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
 
 
 class Durability(StrEnum):
@@ -19,8 +32,8 @@ def setting(default: T, help: str, panel: str = "Server", **option: Any) -> T:
     return field(default_factory=lambda: default, metadata=metadata)
 
 
-def limit(default: T, help: str) -> T:
-    return setting(default, help, "Limits", min=1)
+def limit(default: T, help: str, least: float = 1) -> T:
+    return setting(default, help, "Limits", min=least)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +41,7 @@ class Settings:
     host: str = setting("127.0.0.1", "The address to listen on; 0.0.0.0 lets other devices in.")
     port: int = setting(8000, "The port to listen on; 0 picks a free one.", min=0, max=65535)
     prefix: str = setting("", "The path that a proxy serves Playhall under, such as /games.")
+    proxy: list[str] | None = setting(None, "The address or network of a proxy whose X-Forwarded-For counts.")
     set: list[str] | None = setting(None, "A default for new rooms, such as tictactoe.turn_seconds=30.")
     translators: bool = setting(
         True, "Serve the foreign protocols of games, such as classic Robots, under /ws/."
@@ -45,10 +59,52 @@ class Settings:
         600.0, "How long an empty room in which nobody sent a command stays on disk.", "Storage", min=0
     )
     log_entries_max: int = setting(50_000, "The length at which a log rolls over.", "Storage", min=10)
+    keep_days: float | None = setting(
+        None, "Delete a room this long after its last use. Default: keep it.", "Storage", min=0
+    )
 
     commands_per_second: float = limit(40.0, "Messages that one connection may send.")
     message_bytes_max: int = limit(16 * 1024, "The size of one message from a client.")
+    message_depth_max: int = limit(32, "How deep the lists and objects of one message may nest.")
     outbox_bytes_max: int = limit(1024 * 1024, "Unsent bytes at which a connection is closed.")
-    hello_seconds: float = limit(10.0, "Time that a new connection has to say hello.")
+    hello_seconds: float = limit(10.0, "Time that a new connection has to say hello.", 0.1)
+    heartbeat_seconds: float = limit(20.0, "Silence before a ping, and the time to answer it.", 0.1)
+    connections_per_address_max: int = limit(1000, "Open WebSockets from one address.")
+    connects_per_address_per_minute: int = limit(3000, "New WebSockets from one address.")
+    rooms_per_address_per_minute: int = limit(600, "New rooms from one address.")
     members_max: int = limit(250, "Players and spectators in one room.")
+    loaded_rooms_max: int = limit(50_000, "Rooms in memory.")
+    rooms_max: int = limit(1_000_000, "Rooms in all, in memory or stored.")
     job_workers: int = limit(2, "Processes that run jobs and bots.")
+
+    account_secret: str | None = setting(
+        None, "The key with which your own site signs its accounts' tokens.", "Accounts", show_default=False
+    )
+    guests: bool = setting(True, "Let people play without an account.", "Accounts")
+
+    metrics_port: int | None = setting(
+        None, "Serve Prometheus /metrics on this port. Default: nowhere.", "Monitoring", min=0, max=65535
+    )
+    metrics_host: str = setting("127.0.0.1", "The address to serve /metrics on.", "Monitoring")
+    log_format: LogFormat = setting(
+        LogFormat.TEXT, "Readable lines, or one JSON object a line.", "Monitoring", case_sensitive=False
+    )
+
+    def __post_init__(self) -> None:
+        """Bring what was typed to its clean form. Raises `BadSetting`."""
+        prefix = "".join(f"/{part}" for part in self.prefix.strip().split("/") if part)
+        if not re.fullmatch(r"(/[\w~-][\w.~-]*)*", prefix, re.ASCII):
+            raise BadSetting(f"--prefix takes a path such as /games, not {self.prefix!r}.")
+        proxies = [proxy for listed in self.proxy or () for proxy in listed.replace(",", " ").split()]
+        for proxy in proxies:
+            try:
+                ip_network(proxy, strict=False)
+            except ValueError:
+                raise BadSetting(f"--proxy takes an IP address or a network, not {proxy!r}.") from None
+        secret = (self.account_secret or "").strip() or None
+        if secret is not None and len(secret.encode()) < SECRET_BYTES_MIN:
+            raise BadSetting(f"--account-secret needs at least {SECRET_BYTES_MIN} random characters.")
+        if secret is None and not self.guests:
+            raise BadSetting("With --no-guests and no --account-secret, nobody could play.")
+        for name, value in (("prefix", prefix), ("proxy", proxies or None), ("account_secret", secret)):
+            object.__setattr__(self, name, value)

@@ -33,7 +33,7 @@ class MemoryStorage:
     def __init__(self):
         self.signing_key = b"k" * 32
         self.clock = 0.0
-        self.records, self.logs, self.snapshots = {}, {}, {}
+        self.records, self.logs, self.snapshots, self.bans = {}, {}, {}, {}
 
     def reopen(self):
         for record in list(self.records.values()):
@@ -59,8 +59,7 @@ class MemoryStorage:
             if write.snapshot:
                 self.snapshots[room] = write.snapshot
             if write.delete:
-                for table in (self.records, self.logs, self.snapshots):
-                    table.pop(room, None)
+                await self.delete_rooms([room])
 
     async def due_rooms(self, before):
         asleep = (record for record in self.records.values() if not record.hosted and record.wake is not None)
@@ -76,6 +75,20 @@ class MemoryStorage:
 
     async def read_log(self, room_id, after_seq=0):
         return self.logs.get(room_id, [])[after_seq:]
+
+    async def count_rooms(self):
+        return len(self.records)
+
+    async def delete_rooms(self, room_ids):
+        for room in room_ids:
+            for table in (self.records, self.logs, self.snapshots):
+                table.pop(room, None)
+
+    async def read_bans(self):
+        return {subject: until for subject, until in self.bans.items() if until is not None}
+
+    async def write_ban(self, subject, until_unix):
+        self.bans[subject] = until_unix
 
     async def close(self):
         pass

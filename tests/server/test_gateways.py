@@ -5,6 +5,8 @@ import pytest
 
 from playhall import DeclarationError, Game
 from playhall.hall.identity import Identity
+from playhall.server.addresses import group
+from playhall.settings import Settings
 from tests.support.wire import PATIENCE_SECONDS, Wire
 
 
@@ -24,10 +26,10 @@ async def test_a_game_serves_a_protocol_of_its_own_and_its_faults_cost_one_conne
 
 
 def test_an_origin_stands_for_one_household_in_one_room():
-    identity = Identity(b"k" * 32, Random(0))
+    identity = Identity(b"k" * 32, Random(0), Settings())
 
     def origin(address, room="den"):
-        return identity.identify(identity.passing_guest(address, room)).profile.origin
+        return identity.identify(identity.passing_guest(group(address), room)).profile.origin
 
     assert origin("192.0.2.1") == origin("::ffff:192.0.2.1") != origin("192.0.2.2")
     assert origin("2001:db8::1") == origin("2001:db8::ffff:2") != origin("2001:db8:0:1::1")

@@ -100,3 +100,28 @@ async def test_rooms_can_be_listed_by_age(database):
     await storage.commit([RoomWrite(1, 1, entries(1, 1), old), RoomWrite(2, 1, entries(1, 1), new)], 0)
     assert [each.name for each in await storage.list_rooms()] == ["new", "old"]
     assert [each.name for each in await storage.list_rooms(150)] == ["old"]
+
+
+async def test_rooms_are_counted_and_deleted_whole_without_being_opened(database):
+    storage = await database.open()
+    await storage.commit([RoomWrite(1, 1, entries(1, 9), record(1), (2, b'"old"'))], 0)
+    await storage.commit([RoomWrite(2, 1, entries(1, 2), record(2, "attic"))], 0)
+    storage = await database.open()
+    assert await storage.count_rooms() == 2
+    await storage.delete_rooms([1, 99])
+    storage = await database.open()
+    assert (await storage.count_rooms(), await storage.open_room(DEN)) == (1, None)
+    assert (await storage.read_log(1), await storage.read_log(2)) == ([], entries(1, 2))
+
+
+async def test_bans_outlast_a_restart_until_they_are_lifted(database):
+    storage = await database.open()
+    for subject, until in (
+        ("ada", 5.0),
+        ("ada", float("inf")),
+        ("192.0.2.1", 7.0),
+        ("bo", 1.0),
+        ("bo", None),
+    ):
+        await storage.write_ban(subject, until)
+    assert await (await database.open()).read_bans() == {"ada": float("inf"), "192.0.2.1": 7.0}

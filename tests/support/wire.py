@@ -23,10 +23,16 @@ class Wire:
 
     @classmethod
     async def join(cls, http, server, game, room, **hello):
-        wire = await cls.open(http, server, f"/v1/rooms/{game}/{room}")
-        await wire.hello(**hello)
-        await wire.expect("welcome")
+        wire, answer = await cls.knock(http, server, f"/v1/rooms/{game}/{room}", **hello)
+        assert answer["t"] == "welcome", answer
         return wire
+
+    @classmethod
+    async def knock(cls, http, server, path, *, address=None, **hello):
+        """Say hello, as if through a proxy for that address, and return the wire and its first message."""
+        wire = await cls.open(http, server, path, headers={"X-Forwarded-For": address} if address else {})
+        await wire.hello(**hello)
+        return wire, await wire.receive()
 
     async def hello(self, **fields):
         hello = {"t": "hello", "token": None, "tab": secrets.token_hex(4), "watch": False, **fields}

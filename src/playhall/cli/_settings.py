@@ -12,7 +12,7 @@ import typer
 from playhall.cli._shared import fail
 from playhall.core.declarations import Refused
 from playhall.core.game import Game
-from playhall.settings import Settings
+from playhall.settings import BadSetting, Settings
 
 
 def with_settings(*only: str, **defaults: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -34,7 +34,10 @@ def with_settings(*only: str, **defaults: Any) -> Callable[[Callable[..., None]]
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @wraps(command)
         def run(**given: Any) -> None:
-            settings = Settings(**defaults | {field.name: given.pop(field.name) for field in fields})
+            try:
+                settings = Settings(**defaults | {field.name: given.pop(field.name) for field in fields})
+            except BadSetting as error:
+                fail(str(error))
             command(settings=settings, **given)
 
         own = [each for each in inspect.signature(command).parameters.values() if each.name != "settings"]

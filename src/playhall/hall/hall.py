@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import Counter
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from random import Random, SystemRandom
 from typing import Any
@@ -10,6 +11,7 @@ from playhall.core.declarations import Refused, replace
 from playhall.core.game import Game
 from playhall.core.membership import CreateRoom
 from playhall.hall.committer import Committer
+from playhall.hall.door import LOCAL, SERVER_FULL, Door
 from playhall.hall.hosted import HostedRoom
 from playhall.hall.identity import Identity, random_id
 from playhall.hall.jobs import WorkerProcesses, Workers
@@ -51,12 +53,15 @@ class Hall:
         self.random = random or SystemRandom()
         self.workers = workers or WorkerProcesses(settings.job_workers)
         self.careful = careful
-        self.identity = Identity(storage.signing_key, self.random)
+        self.identity = Identity(storage.signing_key, self.random, settings)
+        self.door = Door(settings, self.now)
         self.committer = Committer(storage, self.now)
         self.queues = {name: Queue(self, game) for name, game in self.games.items()}
         self.rooms: dict[RoomKey, HostedRoom] = {}
         self.idle: dict[HostedRoom, float] = {}  # Rooms with nobody connected, and since when.
         self.damaged: set[RoomKey] = set()
+        self.deleting: set[RoomKey] = set()
+        self.byes: Counter[str] = Counter()  # Connections that the server ended, by code.
         self.sessions: set[Session] = set()
         self.refusal_observers: list[RefusalObserver] = []
         self.stopping = False
@@ -82,25 +87,33 @@ class Hall:
     def queue_session(self, peer: Peer, game: str) -> Session:
         return QueueSession(self, peer, self.game(game))
 
-    def room(self, key: RoomKey, plan: CreateRoom | None = None) -> HostedRoom:
-        """The room, which may still be loading. With a plan, it is created if storage lacks it."""
+    def room(self, key: RoomKey, plan: CreateRoom | None = None, address: str = LOCAL) -> HostedRoom:
+        """The room, which may still be loading. Raises `Refused`.
+
+        With a plan, it is created if storage lacks it, within the limits of that address.
+        """
         if self.stopping:
-            raise RESTARTING
+            raise RESTARTING.with_traceback(None)
+        if key in self.deleting:
+            raise STORAGE_UNAVAILABLE.with_traceback(None)
         if plan is not None:
             plan = replace(plan, settings={**self.defaults.get(key.game, {}), **plan.settings})
         room = self.rooms.get(key)
         if room is None:
+            if plan is not None and len(self.rooms) >= self.settings.loaded_rooms_max:
+                raise SERVER_FULL.with_traceback(None)
             room = self.rooms[key] = HostedRoom(self, key, plan)
-        room.plan = plan or room.plan
+        if plan is not None:
+            room.plan, room.planner = plan, address
         return room
 
     def plan_for_visit(self, key: RoomKey) -> CreateRoom:
         is_table = key.name == PUBLIC_TABLE and self.games[key.game].table
         return CreateRoom(owned=not is_table, listed=is_table)
 
-    async def create_room(self, game: Game, plan: CreateRoom) -> str:
+    async def create_room(self, game: Game, plan: CreateRoom, address: str = LOCAL) -> str:
         """Store a room under a name that cannot be guessed, and return that name. Raises `Refused`."""
-        room = self.room(RoomKey(game.name, random_id(self.random, ROOM_NAME_LENGTH)), plan)
+        room = self.room(RoomKey(game.name, random_id(self.random, ROOM_NAME_LENGTH)), plan, address)
         await room.ready()
         if not await room.outbox.stored():
             raise STORAGE_UNAVAILABLE
@@ -148,8 +161,9 @@ class Hall:
 
     async def _wake_due_rooms(self) -> None:
         due = await self.storage.due_rooms(self.now() + 2 * HOUSEKEEPING_SECONDS)
+        barred = self.damaged | self.deleting
         asleep = [
-            key for key in due if key.game in self.games and key not in self.rooms and key not in self.damaged
+            key for key in due if key.game in self.games and key not in self.rooms and key not in barred
         ]
         for key in asleep[: 0 if self.stopping else ROOMS_PER_ROUND_MAX]:
             self.room(key)
@@ -169,6 +183,7 @@ class Hall:
             unloaded += 1
             if deserted and not room.journal.record.played:
                 expiry = machine.at + settings.visited_room_seconds
+                self.door.stored_rooms -= expiry <= now
                 room.unload(delete=expiry <= now, wake=expiry)
             else:
                 room.unload(wake=deadline)

@@ -16,6 +16,7 @@ from playhall.core.receipts import Receipts
 from playhall.core.replication import Step
 from playhall.core.work import Answer, Work
 from playhall.hall.committer import Parcel
+from playhall.hall.door import LOCAL
 from playhall.hall.jobs import RoomJobs
 from playhall.hall.journal import Journal, new_record
 from playhall.hall.opening import rebuild
@@ -45,6 +46,7 @@ class HostedRoom:
         self.key = key
         self.game = hall.games[key.game]
         self.plan = plan  # How to create it, should storage not have it.
+        self.planner = LOCAL  # The address that the plan came from.
         self.machine: Machine | None = None
         self.journal: Journal
         self.outbox = Outbox()
@@ -70,7 +72,7 @@ class HostedRoom:
         """Wait until the room is loaded. Raises `Refused` if it cannot be."""
         while self.machine is None:
             if self.gone is not None:
-                raise self.gone
+                raise self.gone.with_traceback(None)  # A shared exception would keep every frame.
             loaded = asyncio.Event()
             self._backlog.append(loaded.set)
             await loaded.wait()
@@ -300,9 +302,11 @@ class HostedRoom:
             return self.close(STORAGE_UNAVAILABLE if self._failures else NO_SUCH_ROOM)
         machine, self._origin = self.new_machine(), self.hall.now()
         try:
+            self.hall.door.check_new_room(self.planner)
             step = machine.server_command(self.plan, 0.0)
         except Refused as refusal:
             return self.close(refusal)
+        self.hall.door.note_new_room(self.planner)
         self.journal = Journal(self.hall, machine, new_record(self.hall, self.key, self._origin), 0)
         self.journal.append(self._parcel(), step.entry or b"")
         return self.go_live(machine)

@@ -1,18 +1,23 @@
-"""Who a token stands for. A guest's token is a JWT signed with the key in storage."""
+"""Who a token stands for. Tokens are JWTs: a guest's is signed here, an account's by the host's site."""
 
+import hashlib
 import hmac
-import ipaddress
-from contextlib import suppress
+import logging
 from random import Random
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import jwt
+import msgspec
 
 from playhall.core.declarations import PlayerId, Refused
 from playhall.core.membership import Profile
+from playhall.settings import Settings
+
+log = logging.getLogger("playhall")
 
 _ID_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # Without the letters and digits that look alike.
 PLAYER_ID_LENGTH = 10
+AUDIENCE = "playhall"
 
 
 def random_id(random: Random, length: int) -> str:
@@ -28,27 +33,72 @@ class Visitor(NamedTuple):
         return self.profile.player
 
 
+def account_player(subject: str) -> PlayerId:
+    """An account's id in rooms: it never collides with a guest's or a bot's, whatever the site calls it."""
+    return "u-" + hashlib.sha256(subject.encode()).hexdigest()[:20]
+
+
+class _AccountClaims(msgspec.Struct):
+    sub: Annotated[str, msgspec.Meta(min_length=1)]
+    name: str
+
+
 class Identity:
-    def __init__(self, signing_key: bytes, random: Random) -> None:
+    def __init__(self, signing_key: bytes, random: Random, settings: Settings) -> None:
         self._key = signing_key
         self._random = random
+        self._settings = settings
 
     def identify(self, token: str | None, name: str | None = None, color: str | None = None) -> Visitor:
         """The token's holder, or a new guest if there is no token. Raises `Refused`."""
-        if not token:
-            player = random_id(self._random, PLAYER_ID_LENGTH)
-            return Visitor(Profile(player, name, color), jwt.encode({"sub": player}, self._key, "HS256"))
-        try:
-            claims = jwt.decode(token, self._key, algorithms=["HS256"], options={"require": ["sub"]})
-        except jwt.InvalidTokenError:
-            raise Refused("bad_token", "This server does not know that token.") from None
+        if token and (account := self._account(token)):
+            profile = Profile(account_player(account.sub), account.name[:200], color, account=True)
+            return Visitor(profile, token)
+        if token:
+            try:
+                claims = jwt.decode(token, self._key, algorithms=["HS256"], options={"require": ["sub"]})
+            except jwt.InvalidTokenError:
+                raise Refused("bad_token", "This server does not know that token.") from None
+        else:
+            claims = {"sub": random_id(self._random, PLAYER_ID_LENGTH)}
+            token = jwt.encode(claims, self._key, "HS256")
+        if not self._settings.guests:
+            raise Refused("guests_off", "This server is for signed-in players. Come in from its site.")
         return Visitor(Profile(claims["sub"], name, color, origin=claims.get("origin")), token)
+
+    def _account(self, token: str) -> _AccountClaims | None:
+        """None unless the host's site signed the token. Raises `Refused` if it did, and it will not do."""
+        secret = self._settings.account_secret
+        if secret is None:
+            return None
+        try:
+            claims = jwt.decode(
+                token,
+                secret,
+                algorithms=["HS256"],
+                audience=AUDIENCE,
+                # The site's clock may run a little ahead of this one.
+                options={"require": ["sub", "name", "exp"], "verify_iat": False},
+            )
+            account = msgspec.convert(claims, _AccountClaims)
+            (account.sub + account.name).encode()  # JSON can spell half a character.
+        except (jwt.DecodeError, jwt.InvalidAlgorithmError):
+            return None
+        except jwt.ExpiredSignatureError:
+            raise Refused("expired_token", "Your sign-in has expired. Come in from the site again.") from None
+        except (
+            jwt.InvalidTokenError,
+            msgspec.ValidationError,
+            UnicodeError,
+            TypeError,
+            OverflowError,
+        ) as error:
+            # The browser falls back to a guest, so this is how a site's author learns of the mistake.
+            log.warning("An account's token was refused: %s", error)
+            raise Refused("bad_token", f"That token cannot be used: {error}") from None
+        return account
 
     def passing_guest(self, address: str, room: str) -> str:
         """A new guest's token, with a tag that stands for that address in that room and reveals neither."""
-        with suppress(ValueError):
-            modern = ipaddress.IPv6Address(address)
-            # A household has a whole /64, and its devices keep changing their addresses within it.
-            address = str(modern.ipv4_mapped or ipaddress.IPv6Network((int(modern), 64), strict=False))
         origin = "origin:" + hmac.digest(self._key, f"origin {room} {address}".encode(), "sha256")[:8].hex()
         return jwt.encode({"sub": self.identify(None).player, "origin": origin}, self._key, "HS256")

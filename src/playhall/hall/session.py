@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 from playhall.core.codec import encode
 from playhall.core.declarations import PlayerId, Refused
 from playhall.core.game import Game
+from playhall.core.receipts import Receipts
 from playhall.hall.identity import Visitor
 from playhall.protocol.messages import (
     UNREADABLE,
@@ -20,6 +21,7 @@ from playhall.protocol.messages import (
     refusal_of_unreadable,
     room_name,
 )
+from playhall.protocol.nesting import check_nesting
 from playhall.storage.interface import RoomKey
 
 if TYPE_CHECKING:
@@ -27,16 +29,20 @@ if TYPE_CHECKING:
     from playhall.hall.hosted import HostedRoom
 
 # Codes after which a client should try again by itself.
-RETRY_CODES = frozenset({"restarting", "storage_unavailable", "too_fast", "too_slow", "no_hello"})
+RETRY_CODES = frozenset(
+    {"restarting", "storage_unavailable", "too_fast", "too_slow", "no_hello", "no_heartbeat"}
+)
 STORAGE_UNAVAILABLE = Refused(
     "storage_unavailable", "The server cannot store moves right now. Try again soon."
 )
+TOO_FAST = Refused("too_fast", "Slow down a little.")
+_NO_HELLO = Refused("no_hello", "The first message must be hello, and none came in time.")
 
 
 class Peer(Protocol):
     """The way to one client. Neither method may block, raise, or call back into the session."""
 
-    address: str
+    address: str  # As limits and bans know it: an IPv6 address is its /64.
 
     def send(self, *messages: bytes) -> None: ...
 
@@ -56,26 +62,29 @@ class Session:
         self.peer = peer
         self.game = game
         self.ended = False
-        self._allowance = hall.settings.commands_per_second
+        self._allowance = 2 * hall.settings.commands_per_second
         self._metered_at = hall.now()
-        silent = Refused("no_hello", "The first message must be hello, and none came in time.")
         loop = asyncio.get_running_loop()
         self._hello_timer: asyncio.TimerHandle | None = loop.call_later(
-            hall.settings.hello_seconds, self.end, silent
+            hall.settings.hello_seconds, self.end, _NO_HELLO
         )
         hall.sessions.add(self)
 
     def receive(self, data: bytes | str) -> None:
         if self.ended:
             return
+        depth_max = self.hall.settings.message_depth_max
         try:
+            # A level takes two characters, so most messages are too short to need a look.
+            if len(data) > 2 * depth_max + len('"t":"ping"'):
+                check_nesting(data, depth_max)
             message = decode_client_message(data)
         except UNREADABLE as error:
             message = refusal_of_unreadable(data, error)
         if self._hello_timer is not None:
             self._greet(message)
         elif not self._within_rate():
-            self.peer.send(checked(Refusal(getattr(message, "id", None), "too_fast", "Slow down a little.")))
+            self.too_fast(message)
         elif type(message) is CommandMessage:
             self.command(message)
         elif type(message) is Ping:
@@ -87,7 +96,9 @@ class Session:
 
     def end(self, reason: Refused) -> None:
         """Say bye and close."""
-        self.end_with(bye(reason))
+        if not self.ended:
+            self.hall.byes[reason.code] += 1
+            self.end_with(bye(reason))
 
     def end_with(self, *last_messages: bytes) -> None:
         if not self.ended:
@@ -112,6 +123,7 @@ class Session:
                 problem = message.message if isinstance(message, Refusal) else ""
                 raise Refused("bad_message", f"The first message must be hello. {problem}".strip())
             self.visitor = self.hall.identity.identify(message.token, message.name, message.color)
+            self.hall.door.check_bans(self.visitor.player, self.peer.address)
             self.prepare(message)
         except Refused as refusal:
             self.end(refusal)
@@ -141,6 +153,9 @@ class Session:
     def command(self, message: CommandMessage) -> None:
         self.peer.send(checked(Refusal(message.id, "bad_message", "Commands are sent to a room.")))
 
+    def too_fast(self, message: object) -> None:
+        self.peer.send(checked(Refusal(getattr(message, "id", None), TOO_FAST.code, TOO_FAST.message)))
+
     def ping(self) -> None:
         self.peer.send(encode(Pong(round(self.hall.now(), 3))))
 
@@ -158,7 +173,7 @@ class RoomSession(Session):
 
     def prepare(self, hello: Hello) -> None:
         self.player, self.tab, self.watch = self.visitor.player, hello.tab, hello.watch
-        self.room = self.hall.room(self.key, self.hall.plan_for_visit(self.key))
+        self.room = self.hall.room(self.key, self.hall.plan_for_visit(self.key), self.peer.address)
 
     def arrive(self) -> None:
         self.room.admit(self)
@@ -169,5 +184,25 @@ class RoomSession(Session):
     def command(self, message: CommandMessage) -> None:
         self.room.command(self, message)
 
+    def too_fast(self, message: object) -> None:
+        if type(message) is CommandMessage and message.id is not None:
+            # A refusal says that nothing changed, which would be false of a repeat: the room answers that.
+            machine = self.room.machine
+            rule = self.game.rules.commands.get(message.name)
+            if (
+                rule
+                and not rule.transient
+                and (machine is None or _was_applied(machine.receipts, self, message.id))
+            ):
+                return self.command(message)
+        return super().too_fast(message)
+
     def ping(self) -> None:
         self.room.ping(self)
+
+
+def _was_applied(receipts: Receipts, session: RoomSession, command_id: int) -> bool:
+    try:
+        return receipts.was_applied(session.player, session.tab, command_id)
+    except Refused:
+        return False

@@ -1,5 +1,6 @@
 """The JSON routes that the lobby uses."""
 
+import asyncio
 from functools import lru_cache
 from typing import Any
 
@@ -14,14 +15,19 @@ from playhall.core.members import Color, Members
 from playhall.core.membership import CreateRoom
 from playhall.hall.hall import Hall
 from playhall.protocol.messages import UNREADABLE, Token, WantedName
+from playhall.protocol.nesting import check_nesting
 from playhall.protocol.schema import game_schema
-from playhall.server.keys import HALL
+from playhall.server.keys import ADDRESSES, HALL
 
 LISTED_ROOMS_MAX = 50
 _STATUS = {
     **dict.fromkeys(("unknown_game", "unknown_room"), 404),
     **dict.fromkeys(("bad_token", "expired_token", "guests_off"), 401),
-    **dict.fromkeys(("storage_unavailable", "restarting"), 503),
+    **dict.fromkeys(("storage_unavailable", "restarting", "server_full"), 503),
+    "banned": 403,
+    "no_hello": 408,
+    "too_large": 413,
+    "too_many_rooms": 429,
     "game_error": 500,
 }
 
@@ -67,7 +73,7 @@ async def list_games(request: web.Request) -> web.Response:
         }
         for game in hall.games.values()
     ]
-    return json_response({"games": games, "guests": True})
+    return json_response({"games": games, "guests": hall.settings.guests})
 
 
 def _listed_rooms(hall: Hall) -> dict[str, list[dict[str, Any]]]:
@@ -92,22 +98,37 @@ def describe_room(name: str, members: Members) -> dict[str, Any]:
 async def create_room(request: web.Request) -> web.Response:
     hall = request.app[HALL]
     game = hall.game(request.match_info["game"])
-    try:
-        wish: NewRoom = decoder(NewRoom)(await request.read() or b"{}")
-    except UNREADABLE as error:
-        raise Refused("bad_message", f"That request could not be read: {str(error)[:200]}") from None
+    wish = await _read_wish(request)
     if wish.preset is not None and wish.preset not in game.presets:
         raise Refused(
             "bad_settings", f"The presets of {game.title} are: {', '.join(game.presets) or 'none'}."
         )
     visitor = hall.identity.identify(wish.token, wish.name, wish.color)
+    address = request.app[ADDRESSES].of(request)
+    hall.door.check_bans(visitor.player, address)
     plan = CreateRoom(
         settings={**game.presets.get(wish.preset or "", {}), **wish.settings},
         listed=wish.listed,
         reserved=(visitor.profile,),
         bots=() if wish.bot is None else (wish.bot,) * max(1, game.seats[0] - 1),
     )
-    return json_response({"room": await hall.create_room(game, plan), "token": visitor.token}, 201)
+    return json_response({"room": await hall.create_room(game, plan, address), "token": visitor.token}, 201)
+
+
+async def _read_wish(request: web.Request) -> NewRoom:
+    settings = request.app[HALL].settings
+    try:
+        async with asyncio.timeout(settings.hello_seconds):
+            body = await request.read() or b"{}"
+        check_nesting(body, settings.message_depth_max)
+        wish: NewRoom = decoder(NewRoom)(body)
+    except TimeoutError:
+        raise Refused("no_hello", "The request did not arrive in time.") from None
+    except web.HTTPRequestEntityTooLarge:
+        raise Refused("too_large", f"A request has at most {settings.message_bytes_max} bytes.") from None
+    except (*UNREADABLE, web.RequestPayloadError, ConnectionError) as error:
+        raise Refused("bad_message", f"That request could not be read: {str(error)[:200]}") from None
+    return wish
 
 
 async def schema(request: web.Request) -> web.Response:

@@ -4,12 +4,14 @@ from aiohttp import web
 
 from playhall.hall.hall import Hall
 from playhall.server import api, gateways, pages, sockets
-from playhall.server.keys import HALL
+from playhall.server.addresses import Addresses
+from playhall.server.keys import ADDRESSES, HALL
 
 
 def make_app(hall: Hall) -> web.Application:
     app = web.Application(middlewares=[api.refusals_as_json], client_max_size=hall.settings.message_bytes_max)
     app[HALL] = hall
+    app[ADDRESSES] = Addresses(hall.settings.proxy or ())
     sockets.add_routes(app)
     gateways.add_routes(app)
     api.add_routes(app)

@@ -193,7 +193,7 @@ async def _gateway_socket(game_name: str, path: str, request: web.Request) -> we
 
 def add_routes(app: web.Application) -> None:
     hall = app[HALL]
-    if not hall.settings.translators:
+    if not (hall.settings.translators and hall.settings.guests):
         return
     owners: dict[str, str] = {}
     for game in hall.games.values():

@@ -65,4 +65,15 @@ class Storage(Protocol):
 
     async def read_log(self, room_id: int, after_seq: int = 0) -> list[bytes]: ...
 
+    async def count_rooms(self) -> int: ...
+
+    async def delete_rooms(self, room_ids: Sequence[int]) -> None:
+        """Delete these logs whole, with their records and snapshots. The caller is hosting none of them."""
+
+    async def read_bans(self) -> dict[str, float]:
+        """The barred players and addresses, and the Unix time (or infinity) at which each ban ends."""
+
+    async def write_ban(self, subject: str, until_unix: float | None) -> None:
+        """None lifts the ban."""
+
     async def close(self) -> None: ...

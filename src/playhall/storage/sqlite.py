@@ -90,6 +90,22 @@ class SqliteStorage:
     async def read_log(self, room_id: int, after_seq: int = 0) -> list[bytes]:
         return await self._run(self._reader, _read_log, self._reading, room_id, after_seq)
 
+    async def count_rooms(self) -> int:
+        return int((await self._select("SELECT count(*) FROM rooms"))[0][0])
+
+    async def delete_rooms(self, room_ids: Sequence[int]) -> None:
+        writes = [RoomWrite(room, 0, delete=True) for room in room_ids]
+        await self._run(self._writer, lambda: self._commit(writes, self.clock))
+
+    async def read_bans(self) -> dict[str, float]:
+        return dict(await self._select("SELECT subject, until_unix FROM bans"))
+
+    async def write_ban(self, subject: str, until_unix: float | None) -> None:
+        statement: tuple[str, Any] = "REPLACE INTO bans VALUES (?, ?)", (subject, until_unix)
+        if until_unix is None:
+            statement = "DELETE FROM bans WHERE subject = ?", (subject,)
+        await self._run(self._writer, self._execute_together, [statement])
+
     async def close(self) -> None:
         await self._run(self._reader, self._reading.close)
         await self._run(self._writer, self._opened.close)

@@ -27,8 +27,13 @@ MIGRATIONS = (
         room INTEGER PRIMARY KEY, seq INTEGER NOT NULL, checksum INTEGER NOT NULL, snapshot BLOB NOT NULL
     );
     """,
+    "CREATE TABLE bans (subject TEXT PRIMARY KEY, until_unix REAL NOT NULL)",
 )
 FORMAT_VERSION = len(MIGRATIONS)
+
+
+class FolderInUse(StorageError):
+    pass
 
 
 def lock_folder(folder: Path) -> sqlite3.Connection:
@@ -46,7 +51,7 @@ def lock_folder(folder: Path) -> sqlite3.Connection:
         lock.close()
         if error.sqlite_errorname != "SQLITE_BUSY":
             raise
-        raise StorageError(f"Another server is using the data folder {folder}.") from error
+        raise FolderInUse(f"Another server is using the data folder {folder}.") from error
     return lock
 
 

@@ -1,0 +1,79 @@
+"""Who may come in, and who may make a room: bans, and the limits on addresses and on rooms."""
+
+from collections import Counter
+from collections.abc import Callable
+from time import time as unix_time
+
+from playhall.core.declarations import PlayerId, Refused
+from playhall.settings import Settings
+
+LOCAL = "127.0.0.1"  # Any loopback address. It is the host's own machine, so it has no limits of its own.
+BANNED = Refused("banned", "The host has barred you from this server.")
+SERVER_FULL = Refused("server_full", "This server has no space for another room. Try again later.")
+TOO_MANY_CONNECTIONS = Refused(
+    "too_many_connections", "There are too many connections from your network. Try again in a minute."
+)
+TOO_MANY_ROOMS = Refused(
+    "too_many_rooms", "Too many rooms were just made from your network. Try again in a minute."
+)
+
+
+class PerMinute:
+    """An allowance for each address: a minute's worth at once, which comes back evenly."""
+
+    def __init__(self, count: int, now: Callable[[], float]) -> None:
+        self._cost = 60 / count
+        self._now = now
+        self._whole_at: dict[str, float] = {}  # In order of last use.
+
+    def allows(self, address: str) -> bool:
+        return self._whole_at.get(address, 0) + self._cost - self._now() <= 60.001
+
+    def spend(self, address: str) -> None:
+        if address == LOCAL:
+            return
+        now, whole_at = self._now(), self._whole_at
+        whole_at[address] = max(whole_at.pop(address, now), now) + self._cost
+        while whole_at[oldest := next(iter(whole_at))] < now:
+            del whole_at[oldest]
+
+
+class Door:
+    """Each check raises `Refused`. An address is what a `Peer` carries."""
+
+    def __init__(self, settings: Settings, now: Callable[[], float]) -> None:
+        self._settings = settings
+        self._connects = PerMinute(settings.connects_per_address_per_minute, now)
+        self.new_rooms = PerMinute(settings.rooms_per_address_per_minute, now)
+        self.connections: Counter[str] = Counter()
+        self.bans: dict[str, float] = {}  # Players and addresses, and the Unix time at which each ban ends.
+        self.stored_rooms = 0  # Counted now and then, and kept up in between.
+
+    def connect(self, address: str) -> None:
+        """Count a connection, until `disconnect`."""
+        if address != LOCAL and (
+            self.connections[address] >= self._settings.connections_per_address_max
+            or not self._connects.allows(address)
+        ):
+            raise TOO_MANY_CONNECTIONS.with_traceback(None)
+        self._connects.spend(address)
+        self.connections[address] += 1
+
+    def disconnect(self, address: str) -> None:
+        self.connections[address] -= 1
+        if not self.connections[address]:
+            del self.connections[address]
+
+    def check_bans(self, player: PlayerId, address: str) -> None:
+        if self.bans and max(self.bans.get(player, 0), self.bans.get(address, 0)) > unix_time():
+            raise BANNED.with_traceback(None)
+
+    def check_new_room(self, address: str) -> None:
+        if self.stored_rooms >= self._settings.rooms_max:
+            raise SERVER_FULL.with_traceback(None)
+        if not self.new_rooms.allows(address):
+            raise TOO_MANY_ROOMS.with_traceback(None)
+
+    def note_new_room(self, address: str) -> None:
+        self.new_rooms.spend(address)
+        self.stored_rooms += 1

@@ -1,0 +1,49 @@
+"""Which address a request counts under, and the allowances that go by it."""
+
+import pytest
+from aiohttp.test_utils import make_mocked_request
+
+from playhall.hall.door import LOCAL, PerMinute
+from playhall.server.addresses import UNKNOWN, Addresses
+
+
+@pytest.mark.parametrize(
+    ("peer", "forwarded", "expected"),
+    [
+        ("192.0.2.1", [], "192.0.2.1"),
+        ("192.0.2.1", ["198.51.100.7"], "192.0.2.1"),
+        ("192.0.2.1", ["127.0.0.1"], "192.0.2.1"),
+        ("10.0.0.1", ["198.51.100.7"], "198.51.100.7"),
+        ("10.0.0.1", ["127.0.0.1, 198.51.100.7"], "198.51.100.7"),
+        ("10.0.0.1", ["192.0.2.9", " 198.51.100.7 ,10.0.0.2"], "198.51.100.7"),
+        ("10.0.0.1", ["198.51.100.7:5000"], "198.51.100.7"),
+        ("10.0.0.1", ["[2001:DB8::1]:5000"], "2001:db8::/64"),
+        ("10.0.0.1", ["192.0.2.9, nonsense"], UNKNOWN),
+        ("10.0.0.1", [], "10.0.0.1"),
+        ("::ffff:10.0.0.1", ["::ffff:198.51.100.7"], "198.51.100.7"),
+        ("2001:db8:0:1:aaaa::1", [], "2001:db8:0:1::/64"),
+        ("::1", ["198.51.100.7"], LOCAL),
+    ],
+)
+def test_only_named_proxies_are_believed(peer, forwarded, expected):
+    request = make_mocked_request("GET", "/", [("X-Forwarded-For", value) for value in forwarded])
+    assert Addresses(["10.0.0.0/24"]).of(request.clone(remote=peer)) == expected
+
+
+def test_an_allowance_comes_back_evenly_and_idle_addresses_are_forgotten():
+    now = 1000.0
+    allowance = PerMinute(6, lambda: now)
+
+    def take_all(address):
+        taken = 0
+        while allowance.allows(address):
+            allowance.spend(address)
+            taken += 1
+        return taken
+
+    assert (take_all("a"), take_all("b")) == (6, 6)
+    now += 20
+    assert take_all("a") == 2
+    now += 3600
+    assert take_all("c") == 6
+    assert list(allowance._whole_at) == ["c"]
