@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: run test test-package lint types web
+.PHONY: bench run test test-package lint types web
 
 run: web
 	$(BIN)/playhall serve
@@ -15,6 +15,13 @@ test: web
 # Builds a wheel from scratch, which takes too long for every run.
 test-package: .venv/installed
 	$(BIN)/pytest packaging/tests
+
+# For example: make bench ARGS="turns crowd --rounds 5"
+bench: web bench/node_modules/.package-lock.json
+	@$(BIN)/python -m bench $(ARGS)
+
+bench/node_modules/.package-lock.json: bench/package-lock.json
+	cd bench && npm ci --no-audit --no-fund --loglevel=error
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -1,0 +1,79 @@
+"""One run of the load generator against one server."""
+
+import json
+import subprocess
+import threading
+from dataclasses import asdict, dataclass
+from typing import TypeAlias
+
+from bench.servers import GENERATOR_CORE, HERE, Failed, game_file, open_files_max, pinned, serving
+
+Figures: TypeAlias = dict[str, float]
+
+GENERATOR_CPU_MAX = 0.9
+GENERATOR_LATE_MS_MAX = 10
+SET_UP_SECONDS_MAX = 120
+_SPARE_FILES = 100
+
+
+@dataclass(frozen=True)
+class Load:
+    play: str = "turns"  # A function of load/plays.js.
+    game: str = "turns"
+    rooms: int = 200
+    members: int = 2
+    rate: int = 0  # Commands a second over all rooms; 0 is as fast as they are answered.
+    cells: int = 9
+    beside: str | None = None  # A game of which one more room is open.
+    warm_seconds: float = 2.0  # Node's compiler needs them.
+
+    def __call__(self, contender: str, seconds: float) -> Figures:
+        players = self.rooms * self.members
+        if players + _SPARE_FILES > open_files_max():
+            raise Failed(f"{players:,} players need more open files than the limit of {open_files_max():,}.")
+        arguments: list[object] = [game_file(name) for name in (self.game, self.beside) if name]
+        if self.game == "ledger":
+            arguments.append(f"--set=ledger.cells={self.cells}")
+        with serving(contender, arguments) as server:
+            empty_bytes = server.memory_bytes()
+            plan = asdict(self) | {"protocol": contender, "port": server.port, "seconds": seconds}
+            command = ["node", HERE / "load" / "main.js", json.dumps(plan)]
+            with pinned(
+                command, GENERATOR_CORE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+            ) as generator:
+                watchdog = threading.Timer(SET_UP_SECONDS_MAX + seconds, generator.kill)
+                watchdog.start()
+                try:
+                    _await_line(generator, "start")
+                    before = server.cpu_seconds()
+                    _await_line(generator, "stop")
+                    after, full_bytes = server.cpu_seconds(), server.memory_bytes()
+                    run: Figures = json.loads(_await_line(generator, "{"))
+                finally:
+                    watchdog.cancel()
+                    generator.kill()
+        workers = after[1] - before[1]
+        cpu, seconds = after[0] - before[0] + workers, run["seconds"]
+        if self.play != "idle" and not run["commands"]:
+            raise Failed("No command was answered.")
+        strained = (
+            run["generator_cpu"] > GENERATOR_CPU_MAX or run["generator_late_ms"] > GENERATOR_LATE_MS_MAX
+        )
+        return run | {
+            "cpu_percent": 100 * cpu / seconds,
+            "workers_cpu_percent": 100 * workers / seconds,
+            "commands_per_cpu_second": run["commands"] / max(cpu, 0.01),
+            "microseconds_per_command": 1e6 * cpu / max(run["commands"], 1),
+            "bytes_per_player_second": run["bytes"] / players / seconds,
+            "updates_per_player_second": run["updates"] / players / seconds,
+            "kib_per_connection": (full_bytes - empty_bytes) / players / 1024,
+            "generator_bound": strained,
+        }
+
+
+def _await_line(generator: subprocess.Popen[str], start: str) -> str:
+    assert generator.stdout is not None
+    line = generator.stdout.readline()
+    if not line.startswith(start):
+        raise Failed(f"The load generator stopped:\n{line}{generator.stdout.read()[-2000:]}")
+    return line

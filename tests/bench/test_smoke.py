@@ -1,0 +1,51 @@
+"""Playhall's side of the benchmarks still runs. No speed is asserted."""
+
+import pytest
+
+from bench import stored
+from bench.loads import Load
+from bench.report import report
+from bench.servers import Failed
+
+SMALL = {"rooms": 2, "warm_seconds": 0}
+
+
+@pytest.mark.parametrize(
+    "load",
+    [
+        Load(members=3, **SMALL),
+        Load(game="ledger", cells=100, rate=200, beside="solving", **SMALL),
+        Load("crowd", "crowd", members=20, rate=400, **SMALL),
+    ],
+    ids=lambda load: load.game,
+)
+def test_the_generator_plays_and_agrees_with_what_it_receives(load):
+    figures = load("playhall", 0.5)
+    assert figures["commands"] > 0
+    assert figures["bytes_per_player_second"] > 0
+
+
+def test_a_refused_command_fails_the_run():
+    with pytest.raises(Failed, match="bad_arguments"):
+        Load(cells=100, **SMALL)("playhall", 30)
+
+
+def test_a_filled_data_folder_opens():
+    with stored.folders:
+        assert stored.Startup(rooms=10)("playhall", 0)["ms"] > 0
+        assert stored.Opening(actions=1000)("playhall", 0)["ms"] > 0
+
+
+def test_the_report_gives_medians_spreads_ratios_and_verdicts():
+    def runs(*rates, **more):
+        return [{"commands_per_cpu_second": rate, **more} for rate in rates]
+
+    results = {
+        ("turns", "playhall"): runs(1000, 3000, 1200),
+        ("turns", "colyseus"): runs(800, generator_bound=True),
+        ("turns", "boardgame"): runs(300),
+    }
+    text = report(results, 1, 3)
+    assert "| 1,200 (1,000–3,000) | 800† | 300 | 1.50×, 4.0× |" in text
+    assert "≥ 1× Colyseus: met; ≥ 6× boardgame.io: **missed**" in text
+    assert "† The load generator was the bottleneck" in text
