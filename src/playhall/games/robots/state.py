@@ -156,6 +156,7 @@ deck = game.server(Deck)
 chat = Chat(game)
 scores = Scores(game)
 polls = Polls(chat, scores)
+game.rounds(number=lambda room: room[current].number, playing=lambda room: room[current].open)
 
 
 @current.reducer

@@ -1,9 +1,10 @@
-/** What screen readers and the tab's title are told about the round. */
-import { useAnnounce, useCountdown, usePage, useTitle } from "playhall";
+/** The round's news for screen readers, the speaker and the tab's title. */
+import { chime, useAnnounce, useCountdown, usePage, useTitle } from "playhall";
 import { useAction, useSelect, useSession } from "./state";
 import { comparison, effort, task, verdict } from "./words";
 
 const WARNING_SECONDS = 10;
+const COUNTDOWN_HERTZ = [523, 659, 784, 1047];
 
 export function useRoundNews(): void {
   const { announce } = usePage();
@@ -15,6 +16,7 @@ export function useRoundNews(): void {
     if (ended) announce(`${verdict(ended.result, you, state.settings.practice)} ${comparison(ended.result)}`);
   });
   useAction("CountdownStarted", () => {
+    chime(COUNTDOWN_HERTZ);
     announce(`The countdown has started: ${store.snapshot().state.settings.countdown_time} seconds.`);
   });
   useAnnounce(open && puzzle && `Round ${number}. ${task(puzzle)}`);

@@ -39,10 +39,10 @@ export function Replay({ result, showing, resting }: ReplayProps) {
   const finished = made === moves.length;
 
   useEffect(() => {
-    if (!showing.brief || !finished) return;
+    if (!live || !showing.brief || !finished) return;
     const timer = setTimeout(() => dispatch({ name: "LineShown", args: null }), BRIEF_LINGER_MS);
     return () => clearTimeout(timer);
-  }, [showing.brief, finished, dispatch]);
+  }, [live, showing.brief, finished, dispatch]);
 
   const proceed = () => (resting ? send("Continue", {}) : show(null));
   // Keys that were meant for the round that has just ended must not disturb its replay.
@@ -81,7 +81,7 @@ export function Replay({ result, showing, resting }: ReplayProps) {
             {result.best && lineButton("best", practice ? "Yours" : "Winner", result.moves.length)}
             {lineButton("optimal", "Shortest", result.optimal.length)}
           </div>
-          <div className="rr-pair-of-buttons">
+          <div className="rr-pair-of-buttons" hidden={resting && !live}>
             {resting && (
               <Button icon="again" onClick={() => send("Continue", { again: true })}>
                 Try again

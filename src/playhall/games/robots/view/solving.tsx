@@ -20,7 +20,10 @@ export function Solving({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
   const practice = useSelect((state) => state.settings.practice);
   const seated = useSelect((state, you) => state.members.seats.includes(you));
   const attempt = attemptIn(round, useSlice(attemptSlice));
-  const { moves, selected } = attempt;
+  const best = useSelect((state) => state.notebook.best);
+  const { selected } = attempt;
+  // A recording has no tries, but it has the solution that this player sent.
+  const moves = live || attempt.moves.length > 0 ? attempt.moves : best;
   const played = useMemo(() => play(puzzle, moves), [puzzle, moves]);
   const submits = played.solved && round.open && seated && live;
 
@@ -32,7 +35,7 @@ export function Solving({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
     const timer = setTimeout(submit, ARRIVAL_MS);
     return () => clearTimeout(timer);
   }, [submits, practice, send, round.number, moves]);
-  useAnnounce(round.open && describe(attempt, played));
+  useAnnounce(live && round.open && describe(attempt, played));
 
   function act({ color, direction }: Intent) {
     if (color) dispatch({ name: "RobotSelected", args: color });
@@ -56,26 +59,31 @@ export function Solving({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
       <Board
         puzzle={puzzle}
         played={{ ...played, solved: played.solved && round.open }}
-        selected={round.open ? selected : undefined}
+        selected={live && round.open ? selected : undefined}
         bumps={attempt.bumps}
         deadline={round.deadline}
-        onIntent={act}
+        onIntent={live ? act : undefined}
       />
       <div className="rr-desk">
         <section className="rr-card ph-panel" aria-label="Your moves">
-          <Controls
-            selected={selected}
-            open={played.solved ? [] : openSteps(puzzle.board.walls, played.robots, selected)}
-            started={moves.length > 0}
-            solved={submits}
-            onIntent={act}
-            onUndo={undo}
-            onClear={clear}
-          />
-          {moves.length > 0 ? <MoveList moves={moves} /> : <Primer />}
-          {played.solved && round.open && !practice && <Outlook moves={moves.length} seated={seated} />}
+          {live && (
+            <Controls
+              selected={selected}
+              open={played.solved ? [] : openSteps(puzzle.board.walls, played.robots, selected)}
+              started={moves.length > 0}
+              solved={submits}
+              onIntent={act}
+              onUndo={undo}
+              onClear={clear}
+            />
+          )}
+          {moves.length > 0 || !live ? <MoveList moves={moves} /> : <Primer />}
+          {live && played.solved && round.open && !practice && (
+            <Outlook moves={moves.length} seated={seated} />
+          )}
         </section>
-        {practice ? <Practice round={round.number} /> : <Standings standings={round.standings} />}
+        {live && practice && <Practice round={round.number} />}
+        <Standings standings={round.standings} />
         <LastRound />
       </div>
     </>

@@ -1,15 +1,16 @@
 /** Who has solved this round, and how the last one went. */
 import { Avatar, Badge, Button, Panel, useDispatch, useMembers } from "playhall";
-import { type AttemptAction, type ShowingAction, useSelect } from "./state";
+import { type AttemptAction, type ShowingAction, useSelect, useSession } from "./state";
 import type { Standing } from "./types";
 import { comparison, effort, verdict } from "./words";
 
 export function Standings({ standings }: { standings: readonly Standing[] }) {
   const { people } = useMembers();
+  const { live } = useSession();
   const best = useSelect((state) => state.notebook.best);
   const dispatch = useDispatch<AttemptAction>();
   if (standings.length === 0) return null;
-  const recall = best.length > 0 && (
+  const recall = live && best.length > 0 && (
     <Button small onClick={() => dispatch({ name: "MovesLoaded", args: best })}>
       Show mine
     </Button>

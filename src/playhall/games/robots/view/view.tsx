@@ -1,10 +1,9 @@
-import { InviteButton, Spinner, useSlice } from "playhall";
+import { InviteButton, SoundSwitch, Spinner, useSlice } from "playhall";
 import { Chat, Poll, RoomSettings, Scoreboard } from "playhall/social";
 import { Help } from "./help";
 import { useRoundNews } from "./news";
 import { Replay } from "./replay";
 import { Solving } from "./solving";
-import { SoundSwitch } from "./sound";
 import { showingSlice, useSelect, useSession } from "./state";
 import "./board.css";
 import "./view.css";
@@ -22,11 +21,13 @@ export default function View() {
       <Stage />
       <div className="rr-social">
         <Poll />
-        <div className="rr-tools">
-          <Help />
-          <SoundSwitch />
-          <RoomSettings />
-        </div>
+        {live && (
+          <div className="rr-tools">
+            <Help />
+            <SoundSwitch />
+            <RoomSettings />
+          </div>
+        )}
         {!(practice && alone) && <Scoreboard />}
         {alone && !practice && live && <InviteButton />}
         <Chat />
