@@ -35,6 +35,8 @@ class Committer:
         self._next: dict[HostedRoom, Parcel] = {}
         self._task: asyncio.Task[None] | None = None
         self.failing = False
+        # Told of each commit that succeeds: its writes, and the seconds that it took.
+        self.observers: list[Callable[[list[RoomWrite], float], None]] = []
 
     def parcel_for(self, room: "HostedRoom") -> Parcel:
         """The room's parcel in the batch that has not left yet."""
@@ -63,10 +65,9 @@ class Committer:
 
     async def _commit_batch(self) -> None:
         batch, self._next = self._next, {}
+        writes, began = [write for parcel in batch.values() for write in parcel.writes], self._now()
         try:
-            await self._storage.commit(
-                [write for parcel in batch.values() for write in parcel.writes], self._now()
-            )
+            await self._storage.commit(writes, began)
         except Exception as error:
             if not self.failing:
                 known = isinstance(error, StorageError)
@@ -80,5 +81,7 @@ class Committer:
         if self.failing:
             self.failing = False
             log.info("Storage works again.")
+        for observe in self.observers:
+            observe(writes, self._now() - began)
         for room, parcel in batch.items():
             room.committed(parcel)
