@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from playhall.storage.interface import RoomWrite, Storage, StorageError
+from playhall.storage.interface import RoomsLost, RoomWrite, Storage, StorageError
 
 if TYPE_CHECKING:
     from playhall.hall.hosted import HostedRoom
@@ -68,15 +68,17 @@ class Committer:
         writes, began = [write for parcel in batch.values() for write in parcel.writes], self._now()
         try:
             await self._storage.commit(writes, began)
+        except RoomsLost as lost:
+            for room, parcel in list(batch.items()):
+                if any(write.room_id in lost.room_ids for write in parcel.writes):
+                    self._fail(room, batch.pop(room))
         except Exception as error:
             if not self.failing:
                 known = isinstance(error, StorageError)
                 log.error("Commands are refused until storage works again. %s", error, exc_info=not known)
             self.failing = True
             for room, parcel in batch.items():
-                # What the room did since then stands on what was lost.
-                later = self._next.pop(room, None)
-                room.commit_failed([parcel, later] if later else [parcel])
+                self._fail(room, parcel)
             return
         if self.failing:
             self.failing = False
@@ -84,4 +86,9 @@ class Committer:
         for observe in self.observers:
             observe(writes, self._now() - began)
         for room, parcel in batch.items():
-            room.committed(parcel)
+            room.tenancy.committed(parcel)
+
+    def _fail(self, room: "HostedRoom", parcel: Parcel) -> None:
+        # What the room did since then stands on what was lost.
+        later = self._next.pop(room, None)
+        room.tenancy.commit_failed([parcel, later] if later else [parcel])

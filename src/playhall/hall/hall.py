@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import Callable, Coroutine, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from random import Random, SystemRandom
 from typing import Any
 
@@ -15,8 +15,9 @@ from playhall.hall.door import LOCAL, SERVER_FULL, Door
 from playhall.hall.hosted import HostedRoom
 from playhall.hall.identity import Identity, random_id
 from playhall.hall.jobs import WorkerProcesses, Workers
+from playhall.hall.listing import Listing, list_rooms
 from playhall.hall.queue import Queue, QueueSession
-from playhall.hall.session import STORAGE_UNAVAILABLE, Peer, RoomSession, Session
+from playhall.hall.session import STORAGE_UNAVAILABLE, Host, Peer, RoomSession, Session
 from playhall.protocol.messages import CommandMessage
 from playhall.settings import Settings
 from playhall.storage.interface import RoomKey, Storage, StorageError
@@ -29,6 +30,7 @@ HOUSEKEEPING_SECONDS = 1.0
 ROOMS_PER_ROUND_MAX = 200  # Woken or unloaded in one round of housekeeping.
 RESTARTING = Refused("restarting", "The server is restarting.")
 
+Errand = Callable[[RoomKey, bytes], Awaitable[bytes]]
 RefusalObserver = Callable[[HostedRoom, RoomSession, CommandMessage, Refused], None]
 
 
@@ -56,7 +58,7 @@ class Hall:
         self.identity = Identity(storage.signing_key, self.random, settings)
         self.door = Door(settings, self.now)
         self.committer = Committer(storage, self.now)
-        self.queues = {name: Queue(self, game) for name, game in self.games.items()}
+        self.queues = {name: self.new_queue(game) for name, game in self.games.items()}
         self.rooms: dict[RoomKey, HostedRoom] = {}
         self.idle: dict[HostedRoom, float] = {}  # Rooms with nobody connected, and since when.
         self.damaged: set[RoomKey] = set()
@@ -64,6 +66,7 @@ class Hall:
         self.byes: Counter[str] = Counter()  # Connections that the server ended, by code.
         self.sessions: set[Session] = set()
         self.refusal_observers: list[RefusalObserver] = []
+        self.errands: dict[str, Errand] = {}  # By name, for `at_host`.
         self.stopping = False
         self._tasks: set[asyncio.Task[None]] = set()
         self._loop_time = asyncio.get_running_loop().time
@@ -86,6 +89,20 @@ class Hall:
 
     def queue_session(self, peer: Peer, game: str) -> Session:
         return QueueSession(self, peer, self.game(game))
+
+    def new_queue(self, game: Game) -> Queue:
+        return Queue(self, game)
+
+    def host_for(self, session: RoomSession) -> Host:
+        """The room that a session asks for. Raises `Refused`."""
+        return self.room(session.key, self.plan_for_visit(session.key), session.peer.address)
+
+    async def at_host(self, key: RoomKey, errand: str, request: bytes = b"") -> bytes:
+        """Run one of `errands` where the room is in memory, or else here. Raises `Refused`."""
+        return await self.errands[errand](key, request)
+
+    async def listed_rooms(self) -> Listing:
+        return list_rooms(self)
 
     def room(self, key: RoomKey, plan: CreateRoom | None = None, address: str = LOCAL) -> HostedRoom:
         """The room, which may still be loading. Raises `Refused`.
@@ -184,6 +201,6 @@ class Hall:
             if deserted and not room.journal.record.played:
                 expiry = machine.at + settings.visited_room_seconds
                 self.door.stored_rooms -= expiry <= now
-                room.unload(delete=expiry <= now, wake=expiry)
+                room.tenancy.unload(delete=expiry <= now, wake=expiry)
             else:
-                room.unload(wake=deadline)
+                room.tenancy.unload(wake=deadline)

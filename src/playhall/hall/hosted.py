@@ -2,42 +2,34 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from playhall.core.codec import encode
 from playhall.core.declarations import Refused, ServerCommand
-from playhall.core.entries import ReplayError
 from playhall.core.machine import TICK_SECONDS, Machine
 from playhall.core.members import bans
 from playhall.core.membership import Connect, CreateRoom, Disconnect
-from playhall.core.receipts import Receipts
 from playhall.core.replication import Step
 from playhall.core.work import Answer, Work
 from playhall.hall.committer import Parcel
 from playhall.hall.door import LOCAL
 from playhall.hall.jobs import RoomJobs
-from playhall.hall.journal import Journal, new_record
-from playhall.hall.opening import rebuild
+from playhall.hall.journal import Journal
 from playhall.hall.outbox import FAREWELL, WELCOME, Outbox
 from playhall.hall.session import STORAGE_UNAVAILABLE, RoomSession, bye
+from playhall.hall.tenancy import Tenancy
 from playhall.protocol.messages import Ack, CommandMessage, Pong, Refusal, Welcome, checked
-from playhall.storage.interface import RoomKey, StorageError
+from playhall.storage.interface import RoomKey
 
 if TYPE_CHECKING:
     from playhall.hall.hall import Hall
 
 log = logging.getLogger("playhall")
 
-BACKLOG_MAX = 4096
-RELOAD_PAUSE_SECONDS_MAX = 1.0
-DAMAGED = Refused("room_damaged", "This room cannot be loaded. Its data is untouched, and the host was told.")
-NO_SUCH_ROOM = Refused("unknown_room", "There is no such room.")
-
 
 class HostedRoom:
-    """While `machine` is None the room is loading or unloading, and requests wait in its backlog."""
+    """While `machine` is None the room is loading or unloading, which is its `tenancy`'s business."""
 
     returning: frozenset[str] = frozenset()  # Players who stay online through a reload of the game's code.
 
@@ -52,18 +44,13 @@ class HostedRoom:
         self.outbox = Outbox()
         self.gone: Refused | None = None  # Why the hall no longer has this room.
         self.jobs: RoomJobs | None = None
-        self._origin = 0.0
-        self._backlog: list[Callable[[], None]] = []
-        self._unanswered: list[tuple[RoomSession, int]] = []
-        self._last_receipts: Receipts | None = None
+        self.origin = 0.0  # The hall's clock when the room's read zero.
         self._timer: tuple[float, asyncio.TimerHandle] | None = None
         self._tick: asyncio.TimerHandle | None = None
-        self._failures = 0
-        self._unloading = False
-        hall.spawn(self._load())
+        self.tenancy = Tenancy(self)
 
     def now(self) -> float:
-        return int((self.hall.now() - self._origin) * 1000) / 1000
+        return int((self.hall.now() - self.origin) * 1000) / 1000
 
     def report(self, message: str, error: BaseException | None) -> None:
         log.error("%s/%s: %s.", *self.key, message, exc_info=error)
@@ -73,9 +60,7 @@ class HostedRoom:
         while self.machine is None:
             if self.gone is not None:
                 raise self.gone.with_traceback(None)  # A shared exception would keep every frame.
-            loaded = asyncio.Event()
-            self._backlog.append(loaded.set)
-            await loaded.wait()
+            await self.tenancy.wait()
         return self.machine
 
     async def execute(self, command: ServerCommand) -> None:
@@ -87,7 +72,7 @@ class HostedRoom:
     def admit(self, session: RoomSession) -> None:
         machine = self.machine
         if machine is None:
-            return self._postpone(session, partial(self.admit, session))
+            return self.tenancy.postpone(session, partial(self.admit, session))
         if session.ended:
             return None
         people = machine.members.people
@@ -112,7 +97,7 @@ class HostedRoom:
     def command(self, session: RoomSession, message: CommandMessage) -> None:
         machine = self.machine
         if machine is None:
-            return self._postpone(session, partial(self.command, session, message))
+            return self.tenancy.postpone(session, partial(self.command, session, message))
         now, command_id = self.now(), message.id
         deadline = machine.agenda.deadline
         if deadline is not None and deadline <= now:
@@ -143,7 +128,7 @@ class HostedRoom:
         if session.welcomed:
             session.peer.send(encode(Pong(self.now())))
         elif self.machine is None:
-            self._postpone(session, partial(self.ping, session))
+            self.tenancy.postpone(session, partial(self.ping, session))
         else:
             self.outbox.send(session, encode(Pong(self.now())))
 
@@ -151,19 +136,13 @@ class HostedRoom:
         if self.machine is not None:
             self._apply(self.machine.finish_work(key, work, answer, self.now()))
 
-    def _postpone(self, session: RoomSession, request: Callable[[], None]) -> None:
-        if self.gone is not None or len(self._backlog) >= BACKLOG_MAX:
-            session.end(self.gone or STORAGE_UNAVAILABLE)
-        else:
-            self._backlog.append(request)
-
     def _apply(
         self, step: Step | None, sender: RoomSession | None = None, command_id: int | None = None
     ) -> None:
         machine = self.machine
         assert machine is not None
         if step is not None and step.entry is not None:
-            self.journal.append(self._parcel(), step.entry)
+            self.journal.append(self.parcel(), step.entry)
             self.outbox.broadcast(step, sender, command_id)
             if "members" in step.changed:
                 self._turn_out_strangers(machine)
@@ -178,7 +157,7 @@ class HostedRoom:
             self.jobs = self.jobs or RoomJobs(self)
             self.jobs.follow(agenda.work)
 
-    def _parcel(self) -> Parcel:
+    def parcel(self) -> Parcel:
         parcel = self.outbox.held = self.hall.committer.parcel_for(self)
         return parcel
 
@@ -222,25 +201,6 @@ class HostedRoom:
                 self._apply(machine.fire_timer(now))
         self._apply(None)
 
-    def committed(self, parcel: Parcel) -> None:
-        self._failures = 0
-        self.outbox.release(parcel)
-        if self._unloading and self.outbox.held is None:
-            self._unloading = False
-            if self._backlog and self.gone is None:
-                self.hall.spawn(self._load())
-            else:
-                self.close(NO_SUCH_ROOM)
-
-    def commit_failed(self, parcels: list[Parcel]) -> None:
-        """Only the log knows what was stored, so load the room again and answer from that."""
-        self._unanswered += self.outbox.recall(parcels)
-        self._failures += 1
-        self._unloading = False
-        self.halt()
-        if self.gone is None:
-            self.hall.spawn(self._load())
-
     def halt(self) -> None:
         """Stop acting. What is being committed is still delivered."""
         self.machine = None
@@ -251,15 +211,6 @@ class HostedRoom:
         if self.jobs is not None:
             self.jobs.follow({})
 
-    def unload(self, *, delete: bool = False, wake: float | None = None) -> None:
-        """Leave memory once that is stored. `wake` is a time on the room's clock."""
-        if delete:
-            self.journal.delete(self._parcel())
-        else:
-            self.journal.release(self._parcel(), wake)
-        self._unloading = True
-        self.halt()
-
     def close(self, reason: Refused) -> None:
         """Leave the hall at once, and end every session."""
         self.halt()
@@ -267,65 +218,21 @@ class HostedRoom:
         self.hall.forget(self)
         for session in list(self.outbox.sessions):
             session.end(reason)
-        self._run_backlog()
-
-    def _run_backlog(self) -> None:
-        backlog, self._backlog = self._backlog, []
-        for request in backlog:
-            request()
+        self.tenancy.run_backlog()
 
     def new_machine(self) -> Machine:
         return Machine(self.game, self.hall.random, self.report, self.hall.careful)
 
-    async def _load(self) -> None:
-        if self._failures:
-            await asyncio.sleep(min(0.02 * 2 ** min(self._failures, 10), RELOAD_PAUSE_SECONDS_MAX))
-        try:
-            stored = await self.hall.storage.open_room(self.key)
-            rebuilt = stored and await rebuild(self.hall.storage, stored, self.new_machine)
-        except StorageError as error:
-            log.error("%s/%s could not be read. %s", *self.key, error)
-            return self.close(STORAGE_UNAVAILABLE)
-        except ReplayError as error:
-            log.error("%s/%s cannot be loaded, and is left untouched. %s", *self.key, error)
-            self.hall.damaged.add(self.key)
-            return self.close(DAMAGED)
-        if self.gone is not None:
-            return None
-        if stored is not None and rebuilt is not None:
-            machine, log_bytes = rebuilt
-            # The stored clock may lag the last commit a little, and a room's clock never runs back.
-            self._origin = min(stored.record.origin, self.hall.now() - machine.at)
-            self.journal = Journal(self.hall, machine, stored.record._replace(origin=self._origin), log_bytes)
-            return self.go_live(machine)
-        if self.plan is None or self._failures:
-            return self.close(STORAGE_UNAVAILABLE if self._failures else NO_SUCH_ROOM)
-        machine, self._origin = self.new_machine(), self.hall.now()
-        try:
-            self.hall.door.check_new_room(self.planner)
-            step = machine.server_command(self.plan, 0.0)
-        except Refused as refusal:
-            return self.close(refusal)
-        self.hall.door.note_new_room(self.planner)
-        self.journal = Journal(self.hall, machine, new_record(self.hall, self.key, self._origin), 0)
-        self.journal.append(self._parcel(), step.entry or b"")
-        return self.go_live(machine)
-
     def go_live(self, machine: Machine) -> None:
         """Start acting on this machine, and give everyone who is connected its whole state."""
         self.machine = machine
-        if self._last_receipts is not None:
-            machine.receipts.keep_refusals_of(self._last_receipts)
-        self._last_receipts = machine.receipts
         people = machine.members.people
         for session in list(self.outbox.sessions):
             if session.player in people:
                 self._welcome(machine, session)
             elif not session.welcomed:
                 session.end(STORAGE_UNAVAILABLE)
-        unanswered, self._unanswered = self._unanswered, []
-        for session, command_id in unanswered:
-            self.outbox.send(session, _answer_from_log(machine, session, command_id), command_id)
+        self.tenancy.settle_answers(machine)
         self._turn_out_strangers(machine)
         connected = {session.player: session for session in self.outbox.sessions}
         absent = (player for player, member in people.items() if not member.bot and player not in connected)
@@ -335,14 +242,4 @@ class HostedRoom:
             if player in people and not people[player].online:
                 self.outbox.sessions.pop(session, None)
                 self.admit(session)
-        self._run_backlog()
-
-
-def _answer_from_log(machine: Machine, session: RoomSession, command_id: int) -> bytes:
-    try:
-        if machine.receipts.was_applied(session.player, session.tab, command_id):
-            return encode(Ack(command_id))
-        raise STORAGE_UNAVAILABLE
-    except Refused as refusal:
-        machine.receipts.note_refused(session.player, session.tab, command_id, refusal)
-        return checked(Refusal(command_id, refusal.code, refusal.message))
+        self.tenancy.run_backlog()

@@ -83,6 +83,7 @@ class Journal:
         old = self.record
         if first_entry := self._try(lambda: self._machine.roll_over(archive_name(old))):
             write.record = old._replace(name=archive_name(old), hosted=False, updated_unix=time.time())
+            write.former_name = old.name
             fresh = new_record(self._hall, RoomKey(old.game, old.name), old.origin)
             self.record = fresh._replace(played=old.played)
             parcel.writes.append(RoomWrite(fresh.id, 1, [first_entry], self.record))

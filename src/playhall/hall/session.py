@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 from playhall.core.codec import encode
 from playhall.core.declarations import PlayerId, Refused
 from playhall.core.game import Game
+from playhall.core.machine import Machine
 from playhall.core.receipts import Receipts
 from playhall.hall.identity import Visitor
 from playhall.protocol.messages import (
@@ -26,7 +27,6 @@ from playhall.storage.interface import RoomKey
 
 if TYPE_CHECKING:
     from playhall.hall.hall import Hall
-    from playhall.hall.hosted import HostedRoom
 
 # Codes after which a client should try again by itself.
 RETRY_CODES = frozenset(
@@ -47,6 +47,20 @@ class Peer(Protocol):
     def send(self, *messages: bytes) -> None: ...
 
     def close(self) -> None: ...
+
+
+class Host(Protocol):
+    """A room as its sessions know it. `machine` is None unless this process is running it."""
+
+    machine: Machine | None
+
+    def admit(self, session: "RoomSession") -> None: ...
+
+    def dismiss(self, session: "RoomSession") -> None: ...
+
+    def command(self, session: "RoomSession", message: CommandMessage) -> None: ...
+
+    def ping(self, session: "RoomSession") -> None: ...
 
 
 def bye(reason: Refused) -> bytes:
@@ -163,7 +177,7 @@ class Session:
 class RoomSession(Session):
     __slots__ = ("key", "player", "room", "tab", "watch", "welcomed")
     player: PlayerId
-    room: "HostedRoom"
+    room: Host
 
     def __init__(self, hall: "Hall", peer: Peer, game: Game, name: str) -> None:
         """Raises `Refused` for a name that no room can have."""
@@ -173,7 +187,7 @@ class RoomSession(Session):
 
     def prepare(self, hello: Hello) -> None:
         self.player, self.tab, self.watch = self.visitor.player, hello.tab, hello.watch
-        self.room = self.hall.room(self.key, self.hall.plan_for_visit(self.key), self.peer.address)
+        self.room = self.hall.host_for(self)
 
     def arrive(self) -> None:
         self.room.admit(self)

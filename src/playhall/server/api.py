@@ -11,15 +11,13 @@ from msgspec import Struct
 from playhall.core.codec import decoder, encode
 from playhall.core.declarations import Refused
 from playhall.core.game import Game
-from playhall.core.members import Color, Members
+from playhall.core.members import Color
 from playhall.core.membership import CreateRoom
-from playhall.hall.hall import Hall
 from playhall.protocol.messages import UNREADABLE, Token, WantedName
 from playhall.protocol.nesting import check_nesting
 from playhall.protocol.schema import game_schema
 from playhall.server.keys import ADDRESSES, HALL
 
-LISTED_ROOMS_MAX = 50
 _STATUS = {
     **dict.fromkeys(("unknown_game", "unknown_room"), 404),
     **dict.fromkeys(("bad_token", "expired_token", "guests_off"), 401),
@@ -63,36 +61,17 @@ async def healthz(request: web.Request) -> web.Response:
 
 async def list_games(request: web.Request) -> web.Response:
     hall = request.app[HALL]
-    rooms = _listed_rooms(hall)
+    rooms = await hall.listed_rooms()
     games = [
         {
             **{name: getattr(game, name) for name in ("name", "title", "summary", "seats", "queue", "table")},
             "bots": list(game.rules.bots),
             "presets": list(game.presets),
-            "rooms": rooms[game.name][:LISTED_ROOMS_MAX],
+            "rooms": rooms[game.name],
         }
         for game in hall.games.values()
     ]
     return json_response({"games": games, "guests": hall.settings.guests})
-
-
-def _listed_rooms(hall: Hall) -> dict[str, list[dict[str, Any]]]:
-    listed: dict[str, list[dict[str, Any]]] = {name: [] for name in hall.games}
-    for key, room in hall.rooms.items():
-        if room.machine is not None and room.outbox.sessions and room.machine.members.listed:
-            listed[key.game].append(describe_room(key.name, room.machine.members))
-    return listed
-
-
-def describe_room(name: str, members: Members) -> dict[str, Any]:
-    online = {player: member for player, member in members.people.items() if member.online}
-    seated = [online[player] for player in members.seats if player in online]
-    return {
-        "name": name,
-        "phase": members.phase,
-        "players": [{"name": member.name, "color": member.color} for member in seated],
-        "watchers": len(online) - len(seated),
-    }
 
 
 async def create_room(request: web.Request) -> web.Response:

@@ -12,6 +12,18 @@ class StorageError(Exception):
     """The database could not be opened, read or written. The message is fit for the host."""
 
 
+class HostedElsewhere(StorageError):
+    """Another server that shares this database has the room open."""
+
+
+class RoomsLost(StorageError):
+    """These logs were not written, because they have been opened since. The rest of the commit is stored."""
+
+    def __init__(self, room_ids: set[int]) -> None:
+        super().__init__(f"{len(room_ids)} rooms have been opened by another server.")
+        self.room_ids = room_ids
+
+
 class RoomKey(NamedTuple):
     game: str
     name: str
@@ -44,6 +56,7 @@ class RoomWrite:
     record: RoomRecord | None = None
     snapshot: tuple[int, bytes] | None = None  # With the seq of the last entry that it includes.
     delete: bool = False
+    former_name: str | None = None  # If the record gives the log another name.
 
 
 class Storage(Protocol):
@@ -54,7 +67,10 @@ class Storage(Protocol):
         """A room to host, as of every commit that has ended. A stored room is opened before it is written."""
 
     async def commit(self, writes: Sequence[RoomWrite], clock: float) -> None:
-        """Store all of the writes, in order, or none. After a `StorageError` it is unknown which."""
+        """Store all of the writes, in order, or none. After a `StorageError` it is unknown which.
+
+        The exception is `RoomsLost`, which only a database with several servers raises.
+        """
 
     async def due_rooms(self, before: float) -> list[RoomKey]:
         """Rooms that nobody hosts and that must wake by then, which includes those whose host died."""
