@@ -11,10 +11,14 @@ from tests.support.wire import PATIENCE_SECONDS, Wire
 
 
 async def test_a_game_serves_a_protocol_of_its_own_and_its_faults_cost_one_connection(http, start_server):
-    server = start_server(Path(__file__).with_name("tally.py"), "--hello-seconds", 2)
+    limits = ("--hello-seconds", 2, "--connections-per-address-max", 2, "--proxy", "127.0.0.1")
+    forwarded = {"X-Forwarded-For": "192.0.2.7"}
+    server = start_server(Path(__file__).with_name("tally.py"), *limits)
     native = await Wire.join(http, server, "tally", "den")
-    silent = await http.ws_connect(f"{server.url}/ws/silent/den")
-    foreign = await http.ws_connect(f"{server.url}/ws/tally/den")
+    silent = await http.ws_connect(f"{server.url}/ws/silent/den", headers=forwarded)
+    foreign = await http.ws_connect(f"{server.url}/ws/tally/den", headers=forwarded)
+    one_too_many = await http.ws_connect(f"{server.url}/ws/tally/den", headers=forwarded)
+    assert [frame.json()["t"] async for frame in one_too_many] == ["bye"]
     await foreign.send_str("four")
     assert await foreign.receive_json(timeout=PATIENCE_SECONDS) == {"total": 4, "heard": ["Added(amount=4)"]}
 

@@ -50,8 +50,8 @@ async def den(http, server):
 
 @pytest.fixture
 async def elsewhere():
-    """Connections from another loopback address."""
-    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(local_addr=("127.0.0.2", 0))) as session:
+    """Connections that a proxy forwards from another address."""
+    async with aiohttp.ClientSession(headers={"X-Forwarded-For": "192.0.2.7"}) as session:
         yield session
 
 
@@ -181,7 +181,7 @@ async def test_chat_polls_votes_and_uids_come_as_lines_and_echoes_count_once(den
 
 
 async def test_kicks_and_mutes_hold_an_address_in_one_room_across_a_restart(http, elsewhere, start_server):
-    server = start_server("robots")
+    server = start_server("robots", "--proxy", "127.0.0.1")
     den, other = await Den(http, server).open(), await Den(http, server).open()
     bo, housemate, cy = await den.join("B"), await den.join("A"), await den.join("A", elsewhere)
     await den.say(f"/set mute {bo.user['username']}")
@@ -208,7 +208,7 @@ async def test_kicks_and_mutes_hold_an_address_in_one_room_across_a_restart(http
     await bo.hear("You are muted")
     await den.say(f"/set unmute {bo.name}")
     assert not (await den.join("B")).user["is_muted"]
-    assert not any("origin:" in frame or "127.0.0" in frame for frame in den.ada.received)
+    assert not any("origin:" in frame or "192.0.2.7" in frame for frame in den.ada.received)
 
 
 async def test_a_bad_room_name_is_explained_in_the_clients_dialect(http, server):
@@ -216,8 +216,9 @@ async def test_a_bad_room_name_is_explained_in_the_clients_dialect(http, server)
     await lost.hear("A room's name is 2 to 64")
 
 
-async def test_a_host_can_turn_the_protocol_off(http, start_server):
-    server = start_server("robots", "--no-translators")
+@pytest.mark.parametrize("flag", ["--no-translators", "--no-guests"])
+async def test_a_host_can_turn_the_protocol_off(http, start_server, flag):
+    server = start_server("robots", flag, "--account-secret", "s" * 40)
     for dialect in "AB":
         with pytest.raises(aiohttp.WSServerHandshakeError, match="404"):
             await Classic.open(http, server, "den", dialect)
