@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     class Frozen:
         __struct_fields__: tuple[str, ...]
 
+        def __init_subclass__(cls, **options: object) -> None: ...  # msgspec's, such as `tag` and `order`.
+
 else:
     from msgspec.structs import replace as replace
 

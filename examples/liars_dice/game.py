@@ -1,0 +1,90 @@
+from typing import Annotated
+
+import playhall
+from playhall import Action, Actions, Command, Context, Game, Meta, PlayerId, Room, State, replace, require
+
+game = Game("liars-dice", title="Liar's Dice", seats=(2, 6), start="ready", rematch=True, view="view.js")
+
+
+class Bid(Command, order=True):
+    count: Annotated[int, Meta(ge=1, le=30)]
+    face: Annotated[int, Meta(ge=1, le=6)]
+
+
+class Call(Command): ...
+
+
+class Rolled(Action):
+    player: PlayerId
+    dice: tuple[int, ...]
+
+
+class TurnGiven(Action):
+    player: PlayerId = ""
+    deadline: float | None = None
+    bid: tuple[PlayerId, Bid] | None = None
+
+
+class RoundLost(Action):
+    loser: PlayerId
+    cups: dict[PlayerId, tuple[int, ...]] = {}
+
+
+class Cup(State):
+    dice: tuple[int, ...] = ()
+
+
+class Table(State):
+    counts: dict[PlayerId, int] = {}
+    turn: TurnGiven = TurnGiven()
+    last: tuple[TurnGiven, RoundLost] | None = None
+
+
+cup, table = game.private(Cup), game.common(Table)
+
+
+@cup.reducer
+def fill_cup(state: Cup, action: Rolled) -> Cup:
+    return Cup(action.dice)
+
+
+@table.reducer
+def update_table(state: Table, action: Rolled | TurnGiven | RoundLost) -> Table:
+    if isinstance(action, Rolled):
+        return replace(state, counts=state.counts | {action.player: len(action.dice)})
+    return replace(state, turn=action) if isinstance(action, TurnGiven) else Table(last=(state.turn, action))
+
+
+@game.on
+def roll(room: Room, action: playhall.Started | RoundLost) -> Actions:
+    loser = action.loser if isinstance(action, RoundLost) else None
+    for seat in room.seats:
+        count = len(room[cup, seat].dice) - (seat == loser) if loser else 5
+        yield Rolled(seat, tuple(room.random.randint(1, 6) for _ in range(count)))
+    alive = tuple(seat for seat in room.seats if room[cup, seat].dice)
+    yield TurnGiven(room.after(loser, alive), room.now + 30) if len(alive) > 1 else playhall.Finished(alive)
+
+
+@game.command
+def play(room: Context, command: Bid | Call) -> Actions:
+    require(room[table].turn.player == room.player, "not_your_turn", "Wait for your turn.")
+    bidder, bid = room[table].turn.bid or ("", Bid(0, 0))
+    cups = {seat: room[cup, seat].dice for seat in room.seats if room[cup, seat].dice}
+    if isinstance(command, Bid):
+        require(command > bid, "too_low", "Bid more dice, or as many of a higher face.")
+        yield TurnGiven(room.after(room.player, cups), room.now + 30, (room.player, command))
+    else:
+        require(bidder, "no_bid", "There is no bid to call yet.")
+        found = sum(dice.count(bid.face) for dice in cups.values())
+        yield RoundLost(room.player if found >= bid.count else bidder, cups)
+
+
+@game.timer(lambda room: room[table].turn.deadline)
+def time_out(room: Room) -> Actions:
+    yield RoundLost(room[table].turn.player)
+
+
+@game.on
+def walk_out(room: Room, action: playhall.Left) -> Actions:
+    if room.members.phase == "playing" and action.seated and room[cup, action.player].dice:
+        yield RoundLost(action.player)

@@ -1,0 +1,82 @@
+"""The rules: take turns to guess a secret number."""
+
+from typing import Annotated
+
+import playhall
+from playhall import Action, Actions, Command, Context, Meta, PlayerId, Room, State, replace, require
+
+game = playhall.Game("new-game", seats=(1, 6), late_join=True, rematch=True, view="view.js")
+
+
+# State: what there is to know.
+class Table(State):
+    turn: PlayerId | None = None
+    low: int = 1
+    high: int = 100
+
+
+class Secret(State):
+    number: int = 0
+
+
+table = game.common(Table)  # Everyone sees it.
+secret = game.server(Secret)  # It never leaves the server. game.private(...) is one copy per player.
+
+
+# Commands: what a player may ask for. The types are checked before your code runs.
+class Guess(Command):
+    number: Annotated[int, Meta(ge=1, le=100)]
+
+
+# Actions: what has happened. They are stored, and reducers turn them into state.
+class Picked(Action):
+    number: int
+
+
+class Narrowed(Action):
+    low: int
+    high: int
+
+
+class TurnGiven(Action):
+    player: PlayerId | None
+
+
+@secret.reducer
+def keep_secret(state: Secret, action: Picked) -> Secret:
+    return Secret(action.number)
+
+
+@table.reducer
+def update_table(state: Table, action: Narrowed | TurnGiven) -> Table:
+    match action:
+        case Narrowed(low, high):
+            return replace(state, low=low, high=high)
+        case TurnGiven(player):
+            return replace(state, turn=player)
+
+
+# Handlers: the decisions. They refuse, or they yield actions.
+@game.on
+def start(room: Room, action: playhall.Started) -> Actions:
+    yield Picked(room.random.randint(1, 100))
+    yield Narrowed(1, 100)
+    yield TurnGiven(room.seats[0])
+
+
+@game.command
+def guess(room: Context, command: Guess) -> Actions:
+    low, high, number = room[table].low, room[table].high, command.number
+    require(room[table].turn == room.player, "not_your_turn", "Wait for your turn.")
+    require(low <= number <= high, "ruled_out", f"It is between {low} and {high}.")
+    if number == room[secret].number:
+        yield from (Narrowed(number, number), TurnGiven(None), playhall.Finished((room.player,)))
+    else:
+        yield Narrowed(number + 1, high) if number < room[secret].number else Narrowed(low, number - 1)
+        yield TurnGiven(room.after(room.player))
+
+
+@game.on
+def keep_turns_going(room: Room, action: playhall.Left | playhall.Seated) -> Actions:
+    if room.members.phase == "playing" and room[table].turn not in room.seats:
+        yield TurnGiven(room.seats[0] if room.seats else None)

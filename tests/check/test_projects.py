@@ -1,0 +1,76 @@
+"""What `playhall new` writes, and the tutorial's game, used as an author would use them."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+EXAMPLE = ROOT / "examples/liars_dice"
+
+
+def run(folder, *arguments):
+    return subprocess.run([sys.executable, "-m", *arguments], cwd=folder, capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module", params=["new", "example"])
+def project(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("author") / "my-game"
+    if request.param == "example":
+        return shutil.copytree(EXAMPLE, folder)
+    made = run(folder.parent, "playhall", "new", "my-game")
+    assert made.stdout.endswith("playhall dev my-game\n"), made.stderr
+    return folder
+
+
+def test_its_own_tests_pass(project):
+    result = run(project, "pytest", "-q")
+    assert result.returncode == 0, result.stdout
+
+
+def test_mypy_strict_accepts_it(project):
+    result = run(project, "mypy", "--strict", "game.py", "checks.py")
+    assert result.returncode == 0, result.stdout
+
+
+def test_the_checker_finds_nothing_and_leaves_nothing_unchecked(project):
+    result = run(project, "playhall", "check", ".", "--games", "20")
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert result.stdout.startswith("Played 20 games")
+
+
+@pytest.mark.parametrize(
+    ("typed", "name", "command"),
+    [
+        ("Zoë's Dice", "zoes-dice", "playhall dev 'Zoë'\"'\"'s Dice'"),
+        ("games/Go/", "go", "playhall dev games/Go"),
+    ],
+)
+def test_the_game_is_named_after_its_folder(tmp_path, typed, name, command):
+    assert run(tmp_path, "playhall", "new", typed).stdout.endswith(f"{command}\n")
+    assert f'Game("{name}"' in (tmp_path / typed / "game.py").read_text()
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"), [(".", "already has view.js"), ("!!", "needs a letter"), ("view.js", "Cannot write")]
+)
+def test_new_overwrites_nothing_and_names_the_cause(tmp_path, typed, cause):
+    (tmp_path / "view.js").write_text("mine")
+    result = run(tmp_path, "playhall", "new", typed)
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert cause in result.stderr
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("view.js", "mine")]
+
+
+def test_the_tutorials_blocks_add_up_to_the_example_whose_rules_take_at_most_90_lines():
+    tutorial = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"^```\w+ (\S+)\n(.*?)^```", tutorial, re.MULTILINE | re.DOTALL)
+    for name, block in blocks:
+        assert block in (EXAMPLE / name).read_text(encoding="utf-8"), name
+    assert len(blocks) == len(re.findall(r"^```(python|js)", tutorial, re.MULTILINE))
+    rules = (EXAMPLE / "game.py").read_text(encoding="utf-8")
+    assert "\n\n".join(block for name, block in blocks if name == "game.py") == rules
+    assert rules.count("\n") <= 90
