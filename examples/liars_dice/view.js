@@ -58,7 +58,7 @@ function LastRound({ last: [turn, { loser, cups }], name }) {
   return html`
     <${Panel} title="Last round">
       <p role="status">${why} ${name(loser)} lost the round.</p>
-      <ul className="seats">
+      <ul className="cups">
         ${Object.entries(cups).map(([id, dice]) => html`<${Row} key=${id} player=${id} dice=${dice} only=${bid.face} />`)}
       </ul>
     <//>`;
@@ -79,6 +79,9 @@ export default function View() {
 
   return html`
     <div className="ph-stack">
+      <ul className="cups felt" aria-label="The table">
+        ${members.seats.map((id) => html`<${Row} key=${id} player=${id} dice=${diceOf(id)} active=${id === turn.player} />`)}
+      </ul>
       <${Panel} className="ph-stack bidding">
         <div className="ph-row"><h2 aria-live="polite">${status}</h2><${Countdown} deadline=${turn.deadline} /></div>
         ${bid && html`<p className="bid">${name(bidder)} bid ${bid.count} × <${Die} face=${bid.face} /></p>`}
@@ -86,9 +89,6 @@ export default function View() {
         ${turn.player === you && html`<${Bidding} key=${turn.deadline} bid=${bid} total=${total} />`}
         <${PlayAgain} />
       <//>
-      <ul className="seats felt" aria-label="The table">
-        ${members.seats.map((id) => html`<${Row} key=${id} player=${id} dice=${diceOf(id)} active=${id === turn.player} />`)}
-      </ul>
       ${last && (over || total < members.seats.length * 5) && html`<${LastRound} last=${last} name=${name} />`}
     </div>`;
 }

@@ -33,11 +33,12 @@ def test_two_people_play_liars_dice_while_a_third_sees_no_dice(player, start_ser
     ada = player(url, name="Ada")
     expect(ada.get_by_text("Ada").first).to_be_visible()
     bo = player(url, name="Bo", phone=True, dark=True)
+    watcher = player(f"{url}?watch")
     for page in (bo, ada):
         page.get_by_role("button", name="ready").click()
     expect(heading(ada, "Your turn")).to_be_visible()
     expect(ada.get_by_label("hidden die")).to_have_count(5)
-    expect(player(url).get_by_label("hidden die")).to_have_count(10)
+    expect(watcher.get_by_label("hidden die")).to_have_count(10)
 
     for _ in range(9):
         ada.get_by_label("More dice").click()

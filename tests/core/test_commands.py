@@ -96,7 +96,7 @@ def room():
 
 def send(room, command_id, command, tab="tab"):
     step = room.machine.command("ann", tab, command_id, type(command).__name__, encode(command), 0)
-    room.publish(step)
+    room._publish(step)
     return step
 
 

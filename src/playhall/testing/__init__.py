@@ -1,6 +1,7 @@
 """Test a game's rules with a fake clock and a seed, and no server."""
 
 from playhall.testing.checks import Checks, Moves
+from playhall.testing.replays import assert_replays
 from playhall.testing.room import GameFault, Player, TestRoom
 
-__all__ = ["Checks", "GameFault", "Moves", "Player", "TestRoom"]
+__all__ = ["Checks", "GameFault", "Moves", "Player", "TestRoom", "assert_replays"]

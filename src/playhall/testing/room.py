@@ -64,7 +64,7 @@ class Player:
         except Refused as refusal:
             self.received += encode({"code": refusal.code, "message": refusal.message})
             raise
-        room.settle(step)
+        room._settle(step)
 
     def leave(self) -> None:
         self.send(Leave())
@@ -78,12 +78,12 @@ class Player:
         self.online = False
         step = room.machine.server_command(self._arrival, room.now)
         self._arrival = Connect(Profile(self.id), self._arrival.watch)
-        room.publish(step)
+        room._publish(step)
         view = encode(room.machine.view(self.id))
         self.received += view
         self.state = msgspec.json.decode(view)
         self.online = True
-        room.settle(None)
+        room._settle(None)
 
     def _receive(self, message: bytes) -> None:
         self.received += message
@@ -142,14 +142,14 @@ class TestRoom(Reader):
 
     def send(self, command: ServerCommand) -> None:
         """Send a command as the server, such as the answer of a job."""
-        self.settle(self.machine.server_command(command, self.now))
+        self._settle(self.machine.server_command(command, self.now))
 
     def advance(self, seconds: float) -> None:
         """Move the clock, firing each timer at its deadline."""
         end = self.now + seconds
         while (deadline := self.machine.agenda.deadline) is not None and deadline <= end:
             self.now = max(self.now, deadline)
-            self.settle(self.machine.fire_timer(self.now))
+            self._settle(self.machine.fire_timer(self.now))
         self.now = end
 
     def reseed(self, seed: int) -> None:
@@ -161,7 +161,7 @@ class TestRoom(Reader):
         """Run one job by its name, or one bot's turn by its id."""
         work = self.machine.agenda.work[key]
         answer = self._perform(work, self._work_seeds.getrandbits(64))
-        self.publish(self.machine.finish_work(key, work, answer, self.now))
+        self._publish(self.machine.finish_work(key, work, answer, self.now))
 
     def finish_jobs(self) -> None:
         """Run jobs and bots until none is wanted."""
@@ -214,12 +214,12 @@ class TestRoom(Reader):
     def _perform(self, work: Work, seed: int) -> Answer | None:
         return perform(self.game, work, seed)
 
-    def settle(self, step: Step | None) -> None:
-        self.publish(step)
+    def _settle(self, step: Step | None) -> None:
+        self._publish(step)
         if self.run_jobs:
             self.finish_jobs()
 
-    def publish(self, step: Step | None) -> None:
+    def _publish(self, step: Step | None) -> None:
         if step is None:
             return
         if step.entry is not None:
@@ -230,7 +230,7 @@ class TestRoom(Reader):
                 player._receive(update)
             player.online = player.online and player.id in people
         if self.machine.needs_tick:
-            self.publish(self.machine.tick(self.now))
+            self._publish(self.machine.tick(self.now))
 
 
 def _difference(one: Any, other: Any) -> str:

@@ -1,0 +1,34 @@
+"""The public API is listed: a new name needs its line in the docs."""
+
+import inspect
+import re
+from pathlib import Path
+
+import pytest
+
+import playhall
+from playhall import testing
+from playhall.devtools import check
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def members_of(*kinds):
+    """Their public attributes, and the arguments of the first."""
+    methods = [name for kind in kinds for name in dir(kind) if not name.startswith("_")]
+    return [*methods, *inspect.signature(kinds[0]).parameters]
+
+
+@pytest.mark.parametrize(
+    ("pages", "names"),
+    [
+        (["api.md"], playhall.__all__),
+        (["api.md"], members_of(playhall.Game, playhall.Context, playhall.Members, playhall.Member)),
+        (["testing.md", "checking.md"], [*testing.__all__, *check.__all__]),
+        (["testing.md", "checking.md"], members_of(testing.TestRoom, testing.Checks)),
+    ],
+)
+def test_the_docs_name_every_public_name(pages, names):
+    text = "".join((DOCS / page).read_text(encoding="utf-8") for page in pages)
+    code = set(re.findall(r"\w+", " ".join(re.findall(r"```.*?```|`[^`]+`", text, re.DOTALL))))
+    assert set(names) - code == set()
