@@ -24,14 +24,13 @@ _FOLLOW = """([arrow, goal]) => new Promise((arrived, lost) => {
 def fetch_wish(page):
     """Walks to the nearest wish on the ground, dropping whatever junk fills the bag on the way."""
     found = page.locator(".scav-wishes .scav-found")
-    before = found.count()
-    while found.count() == before:
+    while not found.count():
         ways = page.locator(".scav-wishes .scav-way").all_inner_texts()
         _, row = min((int(way.split()[0]), row + 1) for row, way in enumerate(ways) if way[0].isdigit())
         wish = f".scav-wishes li:nth-child({row})"
         full = ".scav-slot:last-child img"
         page.evaluate(_FOLLOW, [f"{wish} .scav-arrow", f"{wish}:is(.scav-found, .scav-taken), {full}"])
-        if found.count() == before and page.locator(full).count():
+        if not found.count() and page.locator(full).count():
             slots = page.locator(".scav-slot").evaluate_all("slots => slots.map(slot => slot.className)")
             page.keyboard.press(str(slots.index("scav-slot") + 1))
 

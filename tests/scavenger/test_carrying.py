@@ -151,7 +151,7 @@ def test_wishes_brought_together_score_more_and_are_replaced(count, points):
     assert room[current_round].points == {"ada": points}
     assert scores.of(room, "ada") == points
     assert not {*brought} & {*all_items(room), *ada[wishes].items}
-    assert (len(all_items(room)), len(ada[wishes].items)) == (15, 3)
+    assert (len({item.shape for item in all_items(room)}), len(ada[wishes].items)) == (15, 3)
 
 
 def test_the_chest_takes_no_junk():

@@ -21,10 +21,10 @@ class Item(State):
     tint: Tint
 
 
-def invent(random: Random, serial: int, existing: Collection[Item]) -> Item:
+def invent(random: Random, serial: int, existing: Collection[Item], unlike: Collection[Item]) -> Item:
     """An item with a new name and the rarest shape, so that fifteen can be told apart without colour."""
-    shapes = Counter(item.shape for item in existing)
+    shapes, tints = Counter(item.shape for item in existing), Counter(item.tint for item in existing)
     shape: Shape = min(get_args(Shape), key=lambda shape: (shapes[shape], random.random()))
-    used = {item.tint for item in existing if item.shape == shape}
-    tint: Tint = random.choice([tint for tint in get_args(Tint) if tint not in used])
+    used = {item.tint for item in (*existing, *unlike) if item.shape == shape}
+    tint: Tint = min(get_args(Tint), key=lambda tint: (tint in used, tints[tint], random.random()))
     return Item(f"i{serial}", f"{tint} {shape}".title(), shape, tint)

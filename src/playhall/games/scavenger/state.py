@@ -20,7 +20,7 @@ game = playhall.Game(
 
 
 class Settings(State):
-    round_time: Annotated[int, Meta(ge=10, le=900, description="Seconds in a round, from the next one")] = 120
+    round_time: Annotated[int, Meta(ge=5, le=900, description="Seconds in a round, from the next one")] = 120
     item_count: Annotated[int, Meta(ge=5, le=60, description="Items on the island, from the next round")] = 15
 
 

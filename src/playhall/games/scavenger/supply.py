@@ -23,7 +23,7 @@ def occupied(room: Reader) -> list[Spot]:
 def scatter(room: Room, count: int, unlike: Collection[Item] = ()) -> Actions:
     """Put new items on the ground, a walk away from the chest."""
     for _ in range(count):
-        item = invent(room.random, room[ground].made, [*all_items(room), *unlike])
+        item = invent(room.random, room[ground].made, all_items(room), unlike)
         yield Appeared(item, roomy_spot(room.random, occupied(room), 550, ISLAND.radius - 120))
 
 

@@ -29,13 +29,13 @@ export function Bag({ legs }: { legs: Legs }) {
     <div className="scav-bag">
       <Button
         ref={toggle}
-        aria-label={`Bag, ${items.length} of ${size}`}
         aria-expanded={open}
         aria-keyshortcuts="E"
         onClick={() => dispatch({ name: "BagToggled" })}
       >
         <span>
           Bag <kbd className="scav-by-keys">E</kbd>
+          <span className="ph-hidden">{`holding ${items.length} of ${size}`}</span>
         </span>
         {slots.map(({ key, item }) => (
           <span key={key} className={classes("scav-slot", item && holds(wishes, item) && "scav-found")}>
@@ -52,7 +52,6 @@ export function Bag({ legs }: { legs: Legs }) {
                 <Button
                   key={item.id}
                   kind="quiet"
-                  aria-label={`Drop ${item.name}${holds(wishes, item) ? ", a wish" : ""}`}
                   aria-keyshortcuts={key}
                   onClick={() => {
                     toggle.current?.focus(); // This button is about to go.

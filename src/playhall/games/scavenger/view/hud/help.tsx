@@ -9,7 +9,8 @@ export function Help({ onClose }: { onClose(): void }) {
         <ol>
           <li>Find the things on your wish list. They have a gold ring that only you see.</li>
           <li>
-            Carry them to the chest. One scores {points[0]}, two at once {points[1]}, and three {points[2]}.
+            Carry them to the chest. One is worth {points[0]} point, a pair {points[1]} points, and a full bag{" "}
+            {points[2]} points.
           </li>
           <li>
             You pick up whatever you step on, and your bag holds {bag_size}. Drop junk, or keep what a rival

@@ -64,7 +64,7 @@ function Cheer({ player, points, at }: Earned & { at: number }) {
   return (
     <>
       <group ref={sign}>
-        <Label text={`+${points}`} color={color} height={2} pixels={38} />
+        <Label text={`+${points}`} color={color} height={3.2} pixels={40} />
       </group>
       <group ref={coins}>
         {angles.map((angle) => (

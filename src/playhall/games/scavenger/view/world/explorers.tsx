@@ -1,15 +1,18 @@
 import { useFrame } from "@react-three/fiber";
 import { type Person, useMembers, useYou } from "playhall";
-import { memo, useCallback, useRef } from "react";
+import { withEmoticons } from "playhall/social";
+import { memo, useCallback, useEffect, useRef, useState } from "react";
 import { type Group, MathUtils, type Mesh, Vector3 } from "three";
 import { ARROW, explorerModel, FOOT } from "../art/figures";
 import { itemModel, TINTS } from "../art/items";
 import { PAINT } from "../art/solids";
-import { bearing, CHEST, distance, type Spot, treasures, useSelect } from "../room";
+import { bearing, CHEST, distance, type Spot, treasures, useAction, useSelect } from "../room";
 import type { Item } from "../types";
 import { Label } from "./label";
 import { DISC, easing, metres, SHADOW, useResource, useStage } from "./stage";
 
+const SPEECH_LETTERS = 34;
+const SPEECH_MS = 5000;
 const goal = new Vector3();
 
 export function Explorers() {
@@ -60,14 +63,32 @@ const Explorer = memo(function Explorer({ id, person, own }: { id: string; perso
         <mesh geometry={geometry} material={PAINT} />
       </group>
       <mesh geometry={DISC} material={SHADOW} scale={0.6} position-y={0.05} />
-      {own ? (
-        <Belongings />
-      ) : (
-        <Label text={person.online ? person.name : `${person.name} (away)`} color={color} height={2.3} />
-      )}
+      {own && <Belongings />}
+      <NameOrSpeech
+        id={id}
+        name={own ? null : person.online ? person.name : `${person.name} (away)`}
+        color={color}
+      />
     </group>
   );
 });
+
+/** A chat line takes the name's place for a moment, since a phone has no room to show the chat. */
+function NameOrSpeech({ id, name, color }: { id: string; name: string | null; color: string }) {
+  const [speech, setSpeech] = useState<string | null>(null);
+  useAction("Said", (said) => {
+    if (said?.player !== id) return;
+    const letters = [...withEmoticons(said.text)];
+    setSpeech(`“${letters.slice(0, SPEECH_LETTERS).join("")}${letters.length > SPEECH_LETTERS ? "…" : ""}”`);
+  });
+  useEffect(() => {
+    if (!speech) return;
+    const timer = setTimeout(() => setSpeech(null), SPEECH_MS);
+    return () => clearTimeout(timer);
+  }, [speech]);
+  const text = speech ?? name;
+  return text && <Label text={text} color={color} height={2.3} />;
+}
 
 /** What only its player sees of an explorer: the bag's contents overhead, and arrows to each goal. */
 function Belongings() {
@@ -121,11 +142,12 @@ function Pointer({ to, color, size = 1 }: { to: Spot; color: string; size?: numb
   });
   return (
     <group ref={group}>
-      <mesh geometry={ARROW} position={[0, 0.08, -1.9]} scale={[size * 1.4, 1, size * 1.25]}>
-        <meshBasicMaterial color="#fffcf5" />
+      {/* Drawn over everything, or the player would hide an arrow that points north. */}
+      <mesh geometry={ARROW} position-z={-2.2} scale={[size * 1.4, 1, size * 1.25]} renderOrder={1}>
+        <meshBasicMaterial color="#fffcf5" transparent depthTest={false} />
       </mesh>
-      <mesh geometry={ARROW} position={[0, 0.095, -1.9]} scale={[size, 1, size]}>
-        <meshBasicMaterial color={color} />
+      <mesh geometry={ARROW} position-z={-2.2} scale={size} renderOrder={2}>
+        <meshBasicMaterial color={color} transparent depthTest={false} />
       </mesh>
     </group>
   );

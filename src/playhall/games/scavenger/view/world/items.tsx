@@ -51,7 +51,7 @@ const GroundItem = memo(function GroundItem({ lying, wished }: { lying: Lying; w
 
   const isNear = () => {
     const mine = legs.spot();
-    return wished || !mine || distance(mine, spot) < NAME_WITHIN;
+    return wished || (mine !== undefined && distance(mine, spot) < NAME_WITHIN);
   };
   return (
     <group ref={group}>

@@ -1,8 +1,8 @@
-import { useFrame, useThree } from "@react-three/fiber";
+import { useFrame } from "@react-three/fiber";
 import { inkOn } from "playhall";
 import { useCallback, useRef } from "react";
 import { CanvasTexture, type Mesh, PlaneGeometry, SRGBColorSpace, Vector3 } from "three";
-import { easing, PITCH, pixelsPerMetre, useResource, useStage } from "./stage";
+import { easing, PITCH, SPREAD, useResource, useStage } from "./stage";
 
 const TEXTURE_HEIGHT = 56;
 const CARD = new PlaneGeometry(1, 1).translate(0, 0.5, 0);
@@ -13,20 +13,20 @@ interface LabelProps {
   color: string;
   /** Metres above its parent. */
   height: number;
+  /** Its height on the screen, however far away it is. */
   pixels?: number;
   /** Asked in every frame. */
   shown?: () => boolean;
 }
 
 /** An upright sign. It turns about the vertical axis alone, in the frame loop, to face the camera. */
-export function Label({ text, color, height, pixels = 22, shown }: LabelProps) {
+export function Label({ text, color, height, pixels = 23, shown }: LabelProps) {
   const { calm } = useStage();
   const sign = useRef<Mesh>(null);
   const grown = useRef(0);
   const texture = useResource(useCallback(() => paintSign(text, color), [text, color]));
-  const size = pixels / useThree((three) => pixelsPerMetre(three.size));
 
-  useFrame(({ camera }, elapsed) => {
+  useFrame(({ camera, size }, elapsed) => {
     const mesh = sign.current;
     if (!mesh) return;
     grown.current += (Number(shown?.() ?? true) - grown.current) * (calm ? 1 : easing(16, elapsed));
@@ -34,13 +34,14 @@ export function Label({ text, color, height, pixels = 22, shown }: LabelProps) {
     if (!mesh.visible) return;
     mesh.getWorldPosition(place);
     mesh.rotation.y = Math.atan2(camera.position.x - place.x, camera.position.z - place.z);
+    const depth = -place.applyMatrix4(camera.matrixWorldInverse).z;
+    const scale = (grown.current * pixels * depth * SPREAD) / size.height;
     // Seen from above, an upright sign looks shorter than it is.
-    const scale = size * grown.current;
     mesh.scale.set((scale * texture.image.width) / TEXTURE_HEIGHT, scale / Math.cos(PITCH), 1);
   });
 
   return (
-    <mesh ref={sign} geometry={CARD} position-y={height} renderOrder={2} visible={false}>
+    <mesh ref={sign} geometry={CARD} position-y={height} renderOrder={3} visible={false}>
       <meshBasicMaterial map={texture} transparent depthTest={false} />
     </mesh>
   );
@@ -52,7 +53,7 @@ function paintSign(text: string, color: string): CanvasTexture<HTMLCanvasElement
   if (pen) {
     const font = `700 34px ${getComputedStyle(document.body).fontFamily}`;
     pen.font = font;
-    canvas.width = Math.min(420, Math.ceil(pen.measureText(text).width)) + 40;
+    canvas.width = Math.min(640, Math.ceil(pen.measureText(text).width)) + 40;
     canvas.height = TEXTURE_HEIGHT;
     Object.assign(pen, { font, textAlign: "center", textBaseline: "middle", fillStyle: color });
     pen.roundRect(1, 1, canvas.width - 2, TEXTURE_HEIGHT - 2, TEXTURE_HEIGHT / 2);

@@ -22,13 +22,11 @@ export function useStage(): Stage {
   return stage;
 }
 
-export const FIELD_OF_VIEW = 28;
+export const FIELD_OF_VIEW = 20;
 export const PITCH = 0.72;
 
-/** Shows at least this many metres each way, whatever the screen's shape. */
-export function pixelsPerMetre({ width, height }: { width: number; height: number }): number {
-  return Math.min(width / 13, height / 17.5);
-}
+/** How many metres the screen's height spans, for each metre away from the camera. */
+export const SPREAD = 2 * Math.tan((FIELD_OF_VIEW * Math.PI) / 360);
 
 export const metres = ([x, z]: Spot, height = 0): [number, number, number] => [x / 100, height, z / 100];
 

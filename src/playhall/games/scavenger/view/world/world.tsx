@@ -10,16 +10,7 @@ import { positions, useSelect, useSession } from "../room";
 import { Chest } from "./chest";
 import { Explorers } from "./explorers";
 import { Items } from "./items";
-import {
-  easing,
-  FIELD_OF_VIEW,
-  metres,
-  PITCH,
-  pixelsPerMetre,
-  StageContext,
-  useResource,
-  useStage,
-} from "./stage";
+import { easing, FIELD_OF_VIEW, metres, PITCH, SPREAD, StageContext, useResource, useStage } from "./stage";
 
 /** Night tints only the scenery, so that items and players keep their colours. */
 const DAY = { sea: "#5cc3d6", scenery: "#ffffff" };
@@ -83,10 +74,12 @@ function FollowingCamera() {
     const spot = legs.spot();
     const goal = new Vector3(...metres(spot ?? [0, 150], 0.8));
     focus.current = focus.current?.lerp(goal, calm ? 1 : easing(7, elapsed)) ?? goal;
-    const scale = spot ? pixelsPerMetre(size) : Math.min(size.width / 2.2, size.height / 1.8) / radius;
-    const range = size.height / scale / 2 / Math.tan((FIELD_OF_VIEW * Math.PI) / 360);
+    const wide = size.width / size.height;
+    const close = Math.max(13 / wide, Math.min(17.5, size.height / 26));
+    const range = (spot ? close : radius * Math.max(2.3 / wide, 1.8)) / SPREAD;
     camera.position.set(0, Math.sin(PITCH) * range, Math.cos(PITCH) * range).add(focus.current);
     camera.lookAt(focus.current);
+    camera.updateMatrixWorld();
     if (camera.far === range * 2) return;
     Object.assign(camera, { near: range / 3, far: range * 2 }).updateProjectionMatrix();
   });

@@ -1,0 +1,52 @@
+/** Scores and chat: a column beside a wide island, and a sheet over a narrow one. */
+import { Button, classes, Icon } from "playhall";
+import { Chat, Poll, RoomSettings, Scoreboard } from "playhall/social";
+import { useEffect, useRef, useState } from "react";
+import { useAction, useSelect } from "./room";
+
+const SPEECH = "M6 5h12a2 2 0 0 1 2 2v7a2 2 0 0 1-2 2h-6l-4.5 4v-4H6a2 2 0 0 1-2-2V7a2 2 0 0 1 2-2z";
+
+export function TalkButton({ open, setOpen }: { open: boolean; setOpen(open: boolean): void }) {
+  const [unread, setUnread] = useState(false);
+  const button = useRef<HTMLButtonElement>(null);
+  const opened = useRef(false);
+  useAction("Said", () => setUnread(!open));
+  useEffect(() => {
+    if (opened.current && !open) button.current?.focus();
+    opened.current = open;
+  }, [open]);
+  return (
+    <Button
+      ref={button}
+      small
+      className={classes(unread && "scav-unread")}
+      aria-label={unread ? "Scores and chat, with new messages" : "Scores and chat"}
+      onClick={() => {
+        setUnread(false);
+        setOpen(true);
+      }}
+    >
+      <Icon path={SPEECH} />
+    </Button>
+  );
+}
+
+export function Talk({ onClose }: { onClose?: () => void }) {
+  return (
+    <div className={classes("scav-side", onClose && "scav-sheet")}>
+      {onClose && (
+        <Button small autoFocus onClick={onClose}>
+          Back to the island
+        </Button>
+      )}
+      <Poll />
+      <Scoreboard actions={<RoomSettings />} detail={(player) => <ThisRound player={player} />} />
+      <Chat />
+    </div>
+  );
+}
+
+function ThisRound({ player }: { player: string }) {
+  const points = useSelect((state) => state.round.points[player]);
+  return points ? <small className="ph-muted">+{points} this round</small> : null;
+}
