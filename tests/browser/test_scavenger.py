@@ -4,12 +4,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.helpers import CONNECTION_ERRORS, assert_accessible, screenshot
+from tests.browser.helpers import CONNECTION_ERRORS, assert_accessible
 from tests.browser.scavenging import fetch_wish, go_to_chest
 from tests.support.server import Server, eventually
 
 # Software WebGL is slow: keep the canvas small, and let reduced motion stop the frames while nothing moves.
-CALM = {"reduced_motion": "reduce"}
+CALM = {"reduced_motion": "reduce", "device_scale_factor": 0.5}
 SMALL = {"viewport": {"width": 500, "height": 500}, **CALM}
 UNHURRIED = ("--set", "scavenger.round_time=900", "--set", "scavenger.item_count=8")
 
@@ -95,7 +95,7 @@ def magenta_x(page):
     """How far from the left the magenta player is drawn."""
     hud = page.locator(".scav-hud")
     hud.evaluate("hud => hud.style.opacity = 0")
-    picture = page.screenshot(caret="initial")
+    picture = page.screenshot(caret="initial", scale="css")
     hud.evaluate("hud => hud.style.opacity = 1")
     return page.evaluate(FIND_MAGENTA, base64.b64encode(picture).decode())
 
@@ -123,7 +123,6 @@ def test_two_players_see_each_other_walk_pick_up_drop_and_score(player, url):
     name = bo.locator(".scav-wishes .scav-found b").first.inner_text()
     button(bo, "holding").tap()
     assert_accessible(bo)
-    screenshot(bo, "scavenger-phone")
     button(bo, f"{name} wish Drop").tap()
     expect(announcements(bo)).to_contain_text(f"Dropped the {name}")
     expect(bo.locator(".scav-wishes li", has_text=name)).to_contain_text(re.compile(r"\d+ m"))
@@ -148,7 +147,7 @@ def test_two_players_see_each_other_walk_pick_up_drop_and_score(player, url):
 
 
 def test_labels_turn_to_the_camera_without_a_react_render(player, url):
-    ada = arrive(player, url, COUNT_COMMITS, viewport={"width": 360, "height": 360})
+    ada = arrive(player, url, COUNT_COMMITS, viewport={"width": 360, "height": 360}, device_scale_factor=0.5)
     eventually(lambda: ada.evaluate("'three' in window") and len(ada.evaluate(LABEL_ANGLES)) >= 3)
     frames = "three.getState().gl.info.render.frame"
     commits, before = ada.evaluate("commits['@react-three/fiber']"), ada.evaluate(LABEL_ANGLES)

@@ -1,7 +1,7 @@
 /** The island, drawn from the store. React renders when things come and go; frames only move them. */
 import { Canvas, useFrame, useThree } from "@react-three/fiber";
 import { Motion } from "playhall";
-import { memo, useCallback, useEffect, useMemo, useRef } from "react";
+import { memo, useCallback, useEffect, useMemo, useRef, useState } from "react";
 import { setConsoleFunction, Vector3 } from "three";
 import { sceneryModel } from "../art/scenery";
 import type { Legs } from "../legs";
@@ -17,7 +17,9 @@ const DAY = { sea: "#5cc3d6", scenery: "#ffffff" };
 const NIGHT = { sea: "#1c3563", scenery: "#5a7cba" };
 const CAMERA = { fov: FIELD_OF_VIEW, near: 10, far: 200 };
 /** How long frames go on after a change, when they are drawn only on demand. */
-const AWAKE_MS = 1500;
+const AWAKE_MS = 1000;
+const SLOW_FRAME_SECONDS = 1 / 25;
+const SLOW_FRAMES_MAX = 20;
 
 // react-three-fiber 9 makes a THREE.Clock, and three.js warns every player that it is deprecated.
 setConsoleFunction((level, message, ...details) => {
@@ -30,15 +32,23 @@ export const World = memo(function World({ legs }: { legs: Legs }) {
   const calm = useMedia("(prefers-reduced-motion: reduce)") || !session.live;
   const motion = useMemo(() => new Motion(session, positions, { jump: 600 }), [session]);
   const stage = useMemo(() => ({ legs, motion, dark, calm }), [legs, motion, dark, calm]);
+  const [sharpest, setSharpest] = useState(2);
   useEffect(() => motion.follow(), [motion]);
 
   return (
     <div className="scav-world" role="img" aria-label="The island, seen from the south">
-      <Canvas flat dpr={[1, 2]} camera={CAMERA} gl={{ alpha: false }} frameloop={calm ? "demand" : "always"}>
+      <Canvas
+        flat
+        dpr={[0.5, sharpest]}
+        camera={CAMERA}
+        gl={{ alpha: false }}
+        frameloop={calm ? "demand" : "always"}
+      >
         <StageContext value={stage}>
           <hemisphereLight args={["#ffffff", "#e6e6d0", 2]} />
           <directionalLight color="#fff3da" intensity={1.5} position={[-4, 8, 6]} />
           <FollowingCamera />
+          {sharpest > 1 && <SlowFrames onSlow={() => setSharpest(sharpest - 0.5)} />}
           {calm && <FramesOnChange />}
           <Scenery />
           <Chest />
@@ -82,6 +92,16 @@ function FollowingCamera() {
     camera.updateMatrixWorld();
     if (camera.far === range * 2) return;
     Object.assign(camera, { near: range / 3, far: range * 2 }).updateProjectionMatrix();
+  });
+  return null;
+}
+
+/** Notices a run of slow frames, so that a weak phone can trade sharpness for smoothness. */
+function SlowFrames({ onSlow }: { onSlow(): void }) {
+  const run = useRef(0);
+  useFrame((_, elapsed) => {
+    run.current = elapsed > SLOW_FRAME_SECONDS ? (run.current + 1) % (SLOW_FRAMES_MAX + 1) : 0;
+    if (run.current === SLOW_FRAMES_MAX) onSlow();
   });
   return null;
 }
