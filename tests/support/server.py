@@ -54,6 +54,13 @@ class Server:
         self.port = int(eventually(address, STARTUP_SECONDS)[1])
         return self
 
+    def run(self, *arguments, status=0):
+        """Run another subcommand on this server's data folder, and return what it printed."""
+        command = [*self.arguments[:3], *map(str, arguments), "--data", self.data]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=STARTUP_SECONDS)
+        assert done.returncode == status, done.stdout + done.stderr
+        return done.stdout + done.stderr
+
     def kill(self):
         self.process.kill()
         self.process.wait()

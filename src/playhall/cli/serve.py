@@ -1,4 +1,3 @@
-import logging
 from typing import Annotated
 
 import typer
@@ -7,6 +6,8 @@ from playhall.cli._settings import room_defaults, with_settings
 from playhall.cli._shared import fail, game_or_fail
 from playhall.loading import installed_games
 from playhall.server import running
+from playhall.server.listening import CannotListen
+from playhall.server.logs import configure_logs
 from playhall.settings import Settings
 from playhall.storage.interface import StorageError
 
@@ -25,8 +26,8 @@ def serve(settings: Settings, games: Sources = None) -> None:
     if len({game.name for game in loaded}) < len(loaded):
         fail(f"Two of these games have the same name: {', '.join(game.name for game in loaded)}.")
     defaults = room_defaults(settings, loaded)
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    configure_logs(settings.log_format)
     try:
         running.run_loop(running.serve(loaded, settings, defaults))
-    except (StorageError, running.CannotListen) as error:
+    except (StorageError, CannotListen) as error:
         fail(str(error))

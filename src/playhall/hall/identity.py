@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import logging
+import re
 from random import Random
 from typing import Annotated, NamedTuple
 
@@ -36,6 +37,11 @@ class Visitor(NamedTuple):
 def account_player(subject: str) -> PlayerId:
     """An account's id in rooms: it never collides with a guest's or a bot's, whatever the site calls it."""
     return "u-" + hashlib.sha256(subject.encode()).hexdigest()[:20]
+
+
+def is_player_id(text: str) -> bool:
+    """Whether a guest or an account could have that id."""
+    return re.fullmatch(f"[{_ID_ALPHABET}]{{{PLAYER_ID_LENGTH}}}|u-[0-9a-f]{{20}}", text) is not None
 
 
 class _AccountClaims(msgspec.Struct):

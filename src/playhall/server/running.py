@@ -2,22 +2,29 @@
 
 import asyncio
 import contextlib
+import logging
 import os
 import signal
+import sys
+import threading
 from collections.abc import Coroutine, Mapping, Sequence
 from typing import Any
 
-from aiohttp import web
-
 from playhall.core.game import Game
+from playhall.hall.door import LOCAL
 from playhall.hall.hall import Hall
+from playhall.hall.steward import Steward
+from playhall.server.addresses import group
+from playhall.server.admin import serving_admin
 from playhall.server.app import make_app
-from playhall.settings import Durability, Settings
+from playhall.server.listening import listening, url_of
+from playhall.settings import Durability, LogFormat, Settings
 from playhall.storage.sqlite import SqliteStorage
 
+log = logging.getLogger("playhall")
 
-class CannotListen(Exception):
-    pass
+STOP_SECONDS_MAX = 4.0
+OPEN_FILES_WANTED = (1_048_576, 65_536, 10_240)  # Some systems grant less than their hard limit.
 
 
 def run_loop(main: Coroutine[Any, Any, None]) -> None:
@@ -31,26 +38,77 @@ def run_loop(main: Coroutine[Any, Any, None]) -> None:
 
 async def serve(games: Sequence[Game], settings: Settings, defaults: Mapping[str, Mapping[str, Any]]) -> None:
     """Serve until SIGTERM or SIGINT. Raises `StorageError` or `CannotListen` if it cannot start."""
-    stop = asyncio.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        with contextlib.suppress(NotImplementedError):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    stop = _stop_signal()
+    _allow_many_sockets()
     async with contextlib.AsyncExitStack() as running:
         storage = SqliteStorage(settings.data, survive_power_cut=settings.durability is Durability.POWER)
         running.push_async_callback(storage.close)
         hall = Hall(games, storage, settings, defaults=defaults)
-        runner = web.AppRunner(make_app(hall), access_log=None, shutdown_timeout=1.0)
-        await runner.setup()
-        running.push_async_callback(runner.cleanup)
-        running.push_async_callback(hall.stop)
-        try:
-            await web.TCPSite(runner, settings.host, settings.port, backlog=1024).start()
-        except OSError as error:
-            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
-            raise CannotListen(f"Cannot listen on {settings.host} port {settings.port}: {cause}.") from error
-        host = f"[{settings.host}]" if ":" in settings.host else settings.host
-        print(
-            f"Playhall is serving {', '.join(hall.games)} at http://{host}:{runner.addresses[0][1]}/",
-            flush=True,
-        )
+        # It stops before its sockets close, or here if they never open.
+        running.push_async_callback(lambda: asyncio.sleep(0) if hall.stopping else hall.stop())
+        steward = Steward(hall)
+        await steward.catch_up()
+        hall.spawn(steward.keep_up())
+        await running.enter_async_context(serving_admin(steward, settings.data))
+        metrics_url = None
+        if settings.metrics_port is not None:
+            from playhall.server.metrics import metrics_app
+
+            metrics = listening(metrics_app(hall), settings.metrics_host, settings.metrics_port)
+            metrics_url = url_of(settings.metrics_host, await running.enter_async_context(metrics))
+        public = listening(make_app(hall), settings.host, settings.port, before_closing=hall.stop)
+        _announce(hall, await running.enter_async_context(public), metrics_url)
         await stop.wait()
+        log.info("Stopping. %d connections are told to come back.", len(hall.sessions))
+
+
+def _announce(hall: Hall, port: int, metrics_url: str | None) -> None:
+    settings = hall.settings
+    lines = [f"Playhall is serving {', '.join(hall.games)} at {url_of(settings.host, port)}"]
+    if metrics_url is not None:
+        lines.append(f"Metrics are on {metrics_url}metrics")
+    if settings.log_format is LogFormat.JSON:
+        for line in lines:
+            log.info(line)
+        return
+    print("\n".join(lines), flush=True)
+    private = settings.host.lower() == "localhost" or group(settings.host) == LOCAL
+    if not (private or settings.proxy or settings.prefix):  # Behind a proxy, players use its address.
+        from playhall.server.invitation import print_invitation
+
+        print_invitation(settings.host, port)
+
+
+def _stop_signal() -> asyncio.Event:
+    """Set by SIGTERM or SIGINT, after which the process ends in time even if a disk or a game is stuck."""
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+
+    def give_up() -> None:
+        log.error("Could not stop cleanly in %g s. Every acknowledged move is stored.", STOP_SECONDS_MAX)
+        os._exit(1)
+
+    def begin_stopping(*_: object) -> None:
+        deadline = threading.Timer(STOP_SECONDS_MAX, give_up)
+        deadline.daemon = True
+        deadline.start()
+        if not loop.is_closed():
+            loop.call_soon_threadsafe(stop.set)
+
+    # Not the loop's own signal handlers, which would wait for ever behind a game's endless loop.
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, begin_stopping)
+    return stop
+
+
+def _allow_many_sockets() -> None:
+    """Shells and systemd start a process with room for about a thousand."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in OPEN_FILES_WANTED:
+        granted = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, granted), hard))
+            return

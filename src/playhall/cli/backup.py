@@ -1,0 +1,22 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from playhall.cli._settings import with_settings
+from playhall.cli._shared import fail
+from playhall.settings import Settings
+from playhall.storage.interface import StorageError
+from playhall.storage.sqlite_backup import back_up
+
+
+@with_settings("data")
+def backup(
+    settings: Settings, target: Annotated[Path, typer.Argument(help="A new or empty folder.")]
+) -> None:
+    """Copy the data folder, also while a server runs. To restore, serve the copy with --data."""
+    try:
+        rooms = back_up(settings.data, target)
+    except StorageError as error:
+        fail(str(error))
+    print(f"Backed up {rooms:,} {'room' if rooms == 1 else 'rooms'} to {target}")

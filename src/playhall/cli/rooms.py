@@ -1,0 +1,166 @@
+"""`playhall rooms`: the host's commands. They go through the server if one is running."""
+
+import asyncio
+import contextlib
+import json
+import sys
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from playhall.cli._settings import with_settings
+from playhall.cli._shared import fail
+from playhall.core.codec import to_json
+from playhall.core.declarations import Refused
+from playhall.hall.hall import Hall
+from playhall.hall.steward import Steward
+from playhall.server.addresses import UNKNOWN, group
+from playhall.server.admin import ask_live_server
+from playhall.server.logs import printable
+from playhall.settings import Settings
+from playhall.storage.interface import StorageError
+from playhall.storage.sqlite import SqliteStorage
+from playhall.storage.sqlite_folder import DATABASE_NAME, FolderInUse
+
+_NEED_THE_GAME = ("members", "kick")
+
+
+def _stored_form(typed: str | None) -> str | None:
+    return typed and typed.strip().lower()
+
+
+GameName = Annotated[str, typer.Argument(callback=_stored_form, help="The game's name.")]
+RoomName = Annotated[str, typer.Argument(callback=_stored_form, help="The room's name.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON in place of a table.")]
+
+rooms = typer.Typer(no_args_is_help=True, help="List and delete rooms; kick and ban players.")
+
+
+@rooms.command("list")
+@with_settings("data")
+def list_rooms(
+    settings: Settings,
+    game: Annotated[str | None, typer.Argument(callback=_stored_form, help="Only this game's.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the rooms: the busiest first, then the latest."""
+    _print(_ask(settings, "rooms", game), as_json, "No rooms.")
+
+
+@rooms.command()
+@with_settings("data")
+def show(settings: Settings, game: GameName, room: RoomName, as_json: AsJson = False) -> None:
+    """List a room's members, with their ids and addresses."""
+    _print(_ask(settings, "members", game, room), as_json, "Nobody is in it.")
+
+
+@rooms.command()
+@with_settings("data")
+def delete(settings: Settings, game: GameName, room: RoomName) -> None:
+    """Delete a room and its log for good, and turn out whoever is in it."""
+    _ask(settings, "delete", game, room)
+    print(f"Deleted {game}/{room}")
+
+
+@rooms.command()
+@with_settings("data")
+def kick(
+    settings: Settings,
+    game: GameName,
+    room: RoomName,
+    player: Annotated[str, typer.Argument(help="An id or a name.")],
+    minutes: Annotated[int, typer.Option(min=0, max=10**7, help="How long they must stay out.")] = 10,
+) -> None:
+    """Remove a player from one room."""
+    print(f"Kicked {_ask(settings, 'kick', game, room, player.strip(), minutes * 60)} from {game}/{room}")
+
+
+@rooms.command()
+@with_settings("data")
+def ban(
+    settings: Settings,
+    who: Annotated[str, typer.Argument(help="A player's id or name, or an IP address.")],
+    days: Annotated[float | None, typer.Option(max=36_500, help="How long. Default: for good.")] = None,
+    address: Annotated[bool, typer.Option("--address", help="Ban the player's addresses too.")] = False,
+) -> None:
+    """Bar a player or an address from the whole server."""
+    if days is not None and not days > 0:
+        fail("--days takes a number above 0.")
+    if (network := group(who.strip())) != UNKNOWN:
+        banned = _ask(settings, "ban_address", network, days)
+    else:
+        banned = _ask(settings, "ban_player", who.strip(), days, address)
+    print(f"Banned {' and '.join(banned)}")
+
+
+@rooms.command()
+@with_settings("data")
+def unban(settings: Settings, who: Annotated[str, typer.Argument(help="An id or an IP address.")]) -> None:
+    """Lift a ban."""
+    network = group(who.strip())
+    subject = _stored_form(who) if network == UNKNOWN else network
+    _ask(settings, "unban", subject)
+    print(f"Lifted the ban on {subject}")
+
+
+@rooms.command()
+@with_settings("data")
+def bans(settings: Settings, as_json: AsJson = False) -> None:
+    """List the bans in force."""
+    _print(_ask(settings, "bans"), as_json, "No bans.")
+
+
+def _ask(settings: Settings, operation: str, *arguments: object) -> Any:
+    try:
+        _check_folder(settings.data)
+        return asyncio.run(_operate(settings, operation, arguments))
+    except Refused as refusal:
+        fail(printable(refusal.message))
+    except StorageError as error:
+        fail(str(error))
+
+
+def _check_folder(folder: Path) -> None:
+    """Opening storage would make a data folder of a mistyped path."""
+    try:
+        (folder / DATABASE_NAME).stat()
+    except OSError as error:
+        fail(f"Cannot read {DATABASE_NAME} in {folder}: {error.strerror}. Name the data folder with --data.")
+
+
+async def _operate(settings: Settings, operation: str, arguments: Sequence[object]) -> Any:
+    try:
+        storage = SqliteStorage(settings.data)
+    except FolderInUse:
+        return await ask_live_server(settings.data, operation, *arguments)
+    async with contextlib.AsyncExitStack() as opened:
+        opened.push_async_callback(storage.close)
+        if operation in _NEED_THE_GAME:
+            raise Refused("stopped", f"That needs a running server, and none is using {settings.data}.")
+        hall = Hall([], storage, settings)
+        opened.push_async_callback(hall.stop)
+        return to_json(await getattr(Steward(hall), operation)(*arguments))
+
+
+def _print(rows: list[dict[str, Any]], as_json: bool, when_empty: str) -> None:
+    if as_json:
+        print(json.dumps(rows, indent=2))
+    elif not rows:
+        print(when_empty)
+    else:
+        table = [[name.removesuffix("_unix").upper() for name in rows[0]]]
+        table += [[_cell(name, value) for name, value in row.items()] for row in rows]
+        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+        text = "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in table)
+        print(text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
+
+
+def _cell(name: str, value: Any) -> str:
+    if name.endswith("_unix"):
+        return "for good" if value is None else f"{datetime.fromtimestamp(value):%Y-%m-%d %H:%M}"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return printable(" ".join(value) if isinstance(value, list) else str(value))

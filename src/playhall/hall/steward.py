@@ -1,0 +1,236 @@
+"""What the host does to a hall: list and delete rooms, kick and ban players, and let old rooms go."""
+
+import asyncio
+import logging
+import math
+import time
+from collections.abc import Callable, Sequence
+
+from msgspec import Struct
+
+from playhall.core.declarations import PlayerId, Refused
+from playhall.core.members import Member
+from playhall.core.membership import Expel
+from playhall.core.names import name_key
+from playhall.hall.door import BANNED, LOCAL
+from playhall.hall.hall import Hall
+from playhall.hall.hosted import HostedRoom
+from playhall.hall.identity import is_player_id
+from playhall.hall.session import Session
+from playhall.storage.interface import RoomKey, RoomRecord, StorageError
+
+log = logging.getLogger("playhall")
+
+ROUND_SECONDS = 60.0
+DELETIONS_PER_COMMIT = 20  # Players' commits wait behind each.
+DAY_SECONDS = 86_400
+DELETED = Refused("room_deleted", "The host has deleted this room.")
+
+
+class RoomRow(Struct):
+    game: str
+    room: str
+    state: str  # A phase for a room in memory; otherwise "stored" or "damaged".
+    online: int
+    used_unix: float
+
+
+class MemberRow(Struct):
+    player: PlayerId
+    name: str
+    role: str
+    online: bool
+    addresses: list[str]
+
+
+class BanRow(Struct):
+    subject: str
+    until_unix: float | None  # None: for good.
+
+
+class Steward:
+    """Its methods raise `Refused`, with a message for the host, or `StorageError`."""
+
+    def __init__(self, hall: Hall) -> None:
+        self._hall = hall
+
+    async def rooms(self, game: str | None = None) -> list[RoomRow]:
+        rows = []
+        for record in await self._hall.storage.list_rooms():
+            if game is not None and record.game != game:
+                continue
+            key = RoomKey(record.game, record.name)
+            room = self._hall.rooms.get(key)
+            if room is not None and room.machine is not None:
+                online = len(set(room.outbox.sessions.values()))
+                used = time.time() if online else record.updated_unix
+                rows.append(RoomRow(*key, room.machine.members.phase, online, used))
+            else:
+                state = "damaged" if key in self._hall.damaged else "stored"
+                rows.append(RoomRow(*key, state, 0, record.updated_unix))
+        return sorted(rows, key=lambda row: (-row.online, -row.used_unix))
+
+    async def members(self, game: str, room: str) -> list[MemberRow]:
+        hosted = self._room(game, room)
+        members = (await hosted.ready()).members
+        return [
+            MemberRow(
+                player,
+                member.name,
+                "bot" if member.bot else "seated" if player in members.seats else "watching",
+                member.online,
+                sorted({session.peer.address for session in hosted.outbox.of(player)}),
+            )
+            for player, member in members.people.items()
+        ]
+
+    async def delete(self, game: str, room: str) -> None:
+        """Delete a room's log for good, and turn out whoever is in it. Its game need not be served."""
+        record = await self._hall.storage.find_room(RoomKey(game, room))
+        if record is None:
+            raise Refused("unknown_room", f"There is no room {game}/{room}.")
+        await self._delete([record])
+        log.info("The host deleted %s/%s.", game, room)
+
+    async def kick(self, game: str, room: str, who: str, seconds: float) -> PlayerId:
+        hosted = self._room(game, room)
+        player = _identify(who, list((await hosted.ready()).members.people.items()))
+        if player is None:
+            raise Refused("unknown_player", f"Nobody in {game}/{room} has the id or name {who!r}.")
+        await hosted.execute(Expel(player, seconds))
+        log.info("The host kicked %s from %s/%s.", player, game, room)
+        return player
+
+    async def ban_player(self, who: str, days: float | None, with_addresses: bool) -> list[str]:
+        """Ban a player, by id or by the name in an open room, and return all that was banned."""
+        machines = [room.machine for room in self._hall.rooms.values() if room.machine is not None]
+        people = [each for machine in machines for each in machine.members.people.items()]
+        player = _identify(who, people) or who.lower()
+        if not is_player_id(player):
+            raise Refused("unknown_player", f"{who!r} is no address, player's id, or name in an open room.")
+        addresses = set()
+        if with_addresses:
+            sessions = self._sessions(lambda each, _: each == player)
+            addresses = {session.peer.address for session in sessions} - {LOCAL}
+            if not addresses:
+                raise Refused("no_address", f"{player} is not connected, or only from this machine.")
+        return await self._ban([player, *sorted(addresses)], days)
+
+    async def ban_address(self, address: str, days: float | None) -> list[str]:
+        if address == LOCAL:
+            raise Refused("no_address", "That is this machine. If it is a proxy, name it with --proxy.")
+        return await self._ban([address], days)
+
+    async def unban(self, subject: str) -> None:
+        if subject not in await self._hall.storage.read_bans():
+            raise Refused("not_banned", f"{subject!r} is not banned.")
+        await self._hall.storage.write_ban(subject, None)
+        await self._enforce_bans()
+        log.info("The host lifted the ban on %s.", subject)
+
+    async def bans(self) -> list[BanRow]:
+        bans = sorted((await self._hall.storage.read_bans()).items())
+        now = time.time()
+        return [BanRow(who, None if math.isinf(until) else until) for who, until in bans if until > now]
+
+    async def catch_up(self) -> None:
+        """Bring the door up to date with storage. Call it before letting anyone in."""
+        self._hall.door.stored_rooms = await self._hall.storage.count_rooms()
+        await self._enforce_bans()
+
+    async def keep_up(self) -> None:
+        """Run until cancelled."""
+        while True:
+            try:
+                await self._delete_old_rooms()
+                await asyncio.sleep(ROUND_SECONDS)
+                await self.catch_up()
+            except StorageError as error:
+                log.error("Could not look for old rooms and new bans. %s", error)
+                await asyncio.sleep(ROUND_SECONDS)
+
+    async def _delete_old_rooms(self) -> None:
+        hall, days = self._hall, self._hall.settings.keep_days
+        if days is None:
+            return
+        before, deleted = time.time() - days * DAY_SECONDS, 0
+        old = await hall.storage.list_rooms(before)
+        for start in range(0, len(old), DELETIONS_PER_COMMIT):
+            # A room may have been used, and even unloaded again, while earlier ones were being deleted.
+            keys = [RoomKey(record.game, record.name) for record in old[start : start + DELETIONS_PER_COMMIT]]
+            fresh = await asyncio.gather(*map(hall.storage.find_room, keys))
+            unused = [
+                each for each in fresh if each and each.updated_unix < before and self._is_at_rest(each)
+            ]
+            await self._delete(unused)
+            deleted += len(unused)
+        if deleted:
+            log.info("Deleted %d rooms that were last used over %g days ago.", deleted, days)
+
+    def _is_at_rest(self, record: RoomRecord) -> bool:
+        hall, key = self._hall, RoomKey(record.game, record.name)
+        # The record of a room that was open at a crash dates from when it was loaded, until it wakes.
+        due = record.wake is not None and record.wake <= hall.now()
+        waking = due and key.game in hall.games and key not in hall.damaged
+        return not (record.hosted or waking or key in hall.rooms)
+
+    async def _delete(self, records: Sequence[RoomRecord]) -> None:
+        hall = self._hall
+        ids = {RoomKey(record.game, record.name): record.id for record in records}
+        ids = {key: room_id for key, room_id in ids.items() if key not in hall.deleting}
+        hall.deleting |= ids.keys()
+        try:
+            for key in ids:
+                if (room := hall.rooms.get(key)) is not None:
+                    room.close(DELETED)
+                    await room.outbox.stored()
+                    if (latest := await hall.storage.find_room(key)) is not None:
+                        ids[key] = latest.id  # It may have just rolled over.
+            if ids:
+                await hall.storage.delete_rooms(list(ids.values()))
+        finally:
+            hall.deleting -= ids.keys()
+        hall.damaged -= ids.keys()
+        hall.door.stored_rooms -= len(ids)
+
+    async def _ban(self, subjects: list[str], days: float | None) -> list[str]:
+        for subject in subjects:
+            until = math.inf if days is None else time.time() + days * DAY_SECONDS
+            await self._hall.storage.write_ban(subject, until)
+        log.info("The host banned %s.", " and ".join(subjects))
+        await self._enforce_bans()
+        return subjects
+
+    async def _enforce_bans(self) -> None:
+        door, now = self._hall.door, time.time()
+        stored = await self._hall.storage.read_bans()
+        earlier, door.bans = door.bans, {who: until for who, until in stored.items() if until > now}
+        new = door.bans.keys() - earlier.keys()
+        if not new:
+            return
+        sessions = self._sessions(lambda player, address: player in new or address in new)
+        players = new | {session.visitor.player for session in sessions}
+        for session in sessions:
+            session.end(BANNED)
+        for room in list(self._hall.rooms.values()):
+            people = room.machine.members.people if room.machine is not None else ()
+            for player in [player for player in people if player in players]:
+                try:
+                    await room.execute(Expel(player, 0))  # So that nobody waits out their grace period.
+                except Refused as refusal:
+                    log.warning("%s keeps a seat in %s/%s for now. %s", player, *room.key, refusal.message)
+
+    def _sessions(self, wanted: Callable[[PlayerId, str], bool]) -> list[Session]:
+        greeted = (session for session in self._hall.sessions if hasattr(session, "visitor"))
+        return [session for session in greeted if wanted(session.visitor.player, session.peer.address)]
+
+    def _room(self, game: str, room: str) -> HostedRoom:
+        return self._hall.room(RoomKey(self._hall.game(game).name, room))
+
+
+def _identify(who: str, people: list[tuple[PlayerId, Member]]) -> PlayerId | None:
+    by_id = {player for player, _ in people if player == who.lower()}
+    found = by_id or {player for player, member in people if name_key(member.name) == name_key(who)}
+    if len(found) > 1:
+        raise Refused("ambiguous", f"Several players are called {who!r}: {', '.join(sorted(found))}.")
+    return next(iter(found), None)
