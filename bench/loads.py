@@ -56,9 +56,9 @@ class Load:
         cpu, seconds = after[0] - before[0] + workers, run["seconds"]
         if self.play != "idle" and not run["commands"]:
             raise Failed("No command was answered.")
-        strained = (
-            run["generator_cpu"] > GENERATOR_CPU_MAX or run["generator_late_ms"] > GENERATOR_LATE_MS_MAX
-        )
+        # Sending late spoils a latency, but not a cost.
+        late = self.play == "turns" and run["generator_late_ms"] > GENERATOR_LATE_MS_MAX
+        strained = late or run["generator_cpu"] > GENERATOR_CPU_MAX
         return run | {
             "cpu_percent": 100 * cpu / seconds,
             "workers_cpu_percent": 100 * workers / seconds,

@@ -12,6 +12,14 @@ function applyPatch(state, patch) {
   }
 }
 
+// An inflated tick is one buffer for all the players of a room, so it is parsed once.
+let last = {};
+
+function parse(bytes) {
+  if (bytes !== last.bytes) last = { bytes, message: JSON.parse(bytes.toString()) };
+  return last.message;
+}
+
 export function join(port, game, room) {
   return new Promise((resolve) => {
     let sent = 0;
@@ -27,7 +35,7 @@ export function join(port, game, room) {
     };
     const hello = () => socket.send('{"t":"hello","token":null,"tab":"load"}');
     const socket = new Socket(port, `/v1/rooms/${game}/room-${room.number}`, hello, (bytes) => {
-      const message = JSON.parse(bytes.toString());
+      const message = parse(bytes);
       if (message.t === "update") {
         applyPatch(player.state, message.patch);
       } else if (message.t === "ack" && message.id === acknowledged + 1) {

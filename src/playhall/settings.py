@@ -43,6 +43,7 @@ class Settings:
     prefix: str = setting("", "The path that a proxy serves Playhall under, such as /games.")
     proxy: list[str] | None = setting(None, "The address or network of a proxy whose X-Forwarded-For counts.")
     set: list[str] | None = setting(None, "A default for new rooms, such as tictactoe.turn_seconds=30.")
+    compression: bool = setting(True, "Compress the ticks of games that have transient state.")
     translators: bool = setting(
         True, "Serve the foreign protocols of games, such as classic Robots, under /ws/."
     )

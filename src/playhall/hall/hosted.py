@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("playhall")
 
+_TIMER_SLACK_SECONDS = 0.002  # A timer may fire this early.
+
 
 class HostedRoom:
     """While `machine` is None the room is loading or unloading, which is its `tenancy`'s business."""
@@ -147,7 +149,9 @@ class HostedRoom:
             if "members" in step.changed:
                 self._turn_out_strangers(machine)
         if machine.needs_tick and self._tick is None:
-            self._tick = asyncio.get_running_loop().call_later(TICK_SECONDS, self._send_tick, machine)
+            # On a steady beat of the room's clock, whenever in it the first change comes.
+            delay = TICK_SECONDS - (self.now() + _TIMER_SLACK_SECONDS) % TICK_SECONDS + _TIMER_SLACK_SECONDS
+            self._tick = asyncio.get_running_loop().call_later(delay, self._send_tick, machine)
         agenda = machine.agenda
         deadline = agenda.deadline
         # A deadline that moves later is left to the timer that is already set, which looks again.
@@ -182,7 +186,7 @@ class HostedRoom:
 
     def _send_tick(self, machine: Machine) -> None:
         self._tick = None
-        self.outbox.broadcast(machine.tick(self.now()))
+        self.outbox.broadcast_tick(machine.tick(self.now()))
 
     def _set_timer(self, machine: Machine, deadline: float) -> None:
         if self._timer is not None:

@@ -7,6 +7,7 @@ from playhall.core.declarations import PlayerId
 from playhall.core.replication import Step
 from playhall.hall.committer import Parcel
 from playhall.hall.session import RoomSession
+from playhall.protocol.sharing import Stream, share
 
 # In place of a command's id: this delivery is the session's welcome, or its last.
 WELCOME = -1
@@ -14,11 +15,12 @@ FAREWELL = -2
 
 
 class Outbox:
-    __slots__ = ("held", "sessions")
+    __slots__ = ("_ticks", "held", "sessions")
 
     def __init__(self) -> None:
         self.sessions: dict[RoomSession, PlayerId] = {}
         self.held: Parcel | None = None  # The room's latest parcel, until it is stored.
+        self._ticks: Stream | None = None
 
     def of(self, player: PlayerId) -> list[RoomSession]:
         return [session for session, owner in self.sessions.items() if owner == player]
@@ -43,6 +45,12 @@ class Outbox:
                 held.outbox.append((session, (update,), None))
             else:
                 session.peer.send(update)
+
+    def broadcast_tick(self, step: Step) -> None:
+        if step.common is not None:
+            self._ticks = self._ticks or Stream()
+            step.common = share(step.common, self._ticks)
+        self.broadcast(step)
 
     async def stored(self) -> bool:
         """Wait for all that the room has done so far. False if its commit failed."""

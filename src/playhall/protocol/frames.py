@@ -1,0 +1,124 @@
+"""WebSocket frames (RFC 6455) as a server reads and writes them, with permessage-deflate (RFC 7692)."""
+
+import struct
+import zlib
+
+FRAGMENT, TEXT, BINARY, CLOSE, PING, PONG = 0, 1, 2, 8, 9, 10
+FINAL, COMPRESSED = 0x80, 0x40
+NORMAL, PROTOCOL_ERROR, BAD_TEXT, TOO_BIG = 1000, 1002, 1007, 1009  # Close codes.
+FLUSH_MARK = b"\x00\x00\xff\xff"  # Ends each compressed message, and is left out on the wire.
+
+_CONTROL_BYTES_MAX = 125
+_SHORT_TEXT_HEADERS = [bytes((FINAL | TEXT, length)) for length in range(126)]
+_medium_header = struct.Struct("!BBH").pack
+_long_header = struct.Struct("!BBQ").pack
+_from_bytes = int.from_bytes
+
+
+def frame(kind: int, payload: bytes) -> bytes:
+    """One whole message. `kind` is an opcode, with `COMPRESSED` if the payload is."""
+    length = len(payload)
+    if length < 126:
+        return (_SHORT_TEXT_HEADERS[length] if kind == TEXT else bytes((FINAL | kind, length))) + payload
+    header: bytes = (
+        _medium_header(FINAL | kind, 126, length)
+        if length < 65536
+        else _long_header(FINAL | kind, 127, length)
+    )
+    return header + payload
+
+
+class BrokenFrame(Exception):
+    def __init__(self, close_code: int) -> None:
+        super().__init__(close_code)
+        self.close_code = close_code
+
+
+class FrameReader:
+    """Takes a client's bytes in any pieces. It holds no more than it was fed and one message."""
+
+    __slots__ = ("_at", "_begun", "_bytes", "_deflate", "_fragments", "_message_bytes_max")
+
+    def __init__(self, message_bytes_max: int, deflate: bool) -> None:
+        self._message_bytes_max = message_bytes_max
+        self._deflate = deflate
+        self._bytes = b""
+        self._at = 0
+        self._begun = 0  # The first byte of a message that is not finished.
+        self._fragments = b""
+
+    def feed(self, data: bytes) -> None:
+        self._bytes = self._bytes[self._at :] + data if self._bytes else data
+        self._at = 0
+
+    def read(self) -> tuple[int, bytes] | None:
+        """The next frame's opcode and message, or None until it has all come. Raises `BrokenFrame`.
+
+        A frame that does not finish its message is an empty `FRAGMENT`.
+        """
+        data, at = self._bytes, self._at
+        if len(data) < at + 2:
+            return None
+        first, second = data[at], data[at + 1]
+        if second < 0x80:
+            raise BrokenFrame(PROTOCOL_ERROR)  # A client must mask what it sends.
+        length, start = second & 0x7F, at + 6
+        if length > 125:
+            start += 2 if length == 126 else 8
+            if len(data) < start:
+                return None
+            length = min(_from_bytes(data[at + 2 : start - 4]), self._message_bytes_max + 126)
+        usual = first == FINAL | TEXT and not self._begun and length <= self._message_bytes_max
+        if not usual:
+            self._check(first, length)
+        end = start + length
+        if len(data) < end:
+            return None
+        if end == len(data):
+            self._bytes, self._at = b"", 0
+        else:
+            self._at = end
+        payload = _unmasked(data, start, length)
+        return (TEXT, payload) if usual else self._assemble(first, payload)
+
+    def _check(self, first: int, length: int) -> None:
+        opcode, reserved = first & 0x0F, first & 0x70
+        if opcode in (CLOSE, PING, PONG):
+            if reserved or not first & FINAL or length > _CONTROL_BYTES_MAX:
+                raise BrokenFrame(PROTOCOL_ERROR)
+            return
+        if self._begun:
+            valid = opcode == FRAGMENT and not reserved
+        else:
+            valid = opcode in (TEXT, BINARY) and (not reserved or (reserved == COMPRESSED and self._deflate))
+        if not valid:
+            raise BrokenFrame(PROTOCOL_ERROR)
+        if len(self._fragments) + length > self._message_bytes_max:
+            raise BrokenFrame(TOO_BIG)
+
+    def _assemble(self, first: int, payload: bytes) -> tuple[int, bytes]:
+        if first & 0x0F >= CLOSE:
+            return first & 0x0F, payload
+        begun, message = self._begun or first, self._fragments + payload
+        if not first & FINAL:
+            self._begun, self._fragments = begun, message
+            return FRAGMENT, b""
+        self._begun, self._fragments = 0, b""
+        return begun & 0x0F, self._inflate(message) if begun & COMPRESSED else message
+
+    def _inflate(self, message: bytes) -> bytes:
+        """Clients are asked to compress each message by itself, so a connection keeps no window."""
+        try:
+            inflater = zlib.decompressobj(-zlib.MAX_WBITS)
+            message = inflater.decompress(message + FLUSH_MARK, self._message_bytes_max + 1)
+        except zlib.error:
+            raise BrokenFrame(PROTOCOL_ERROR) from None
+        if len(message) > self._message_bytes_max:
+            raise BrokenFrame(TOO_BIG)
+        return message
+
+
+def _unmasked(data: bytes, start: int, length: int) -> bytes:
+    """As one operation on two long integers, which is quick without a compiler too."""
+    mask = (data[start - 4 : start] * (length // 4 + 1))[:length]
+    return (_from_bytes(data[start : start + length]) ^ _from_bytes(mask)).to_bytes(length)
