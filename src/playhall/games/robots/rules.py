@@ -75,7 +75,7 @@ def time_is_up(room: Room) -> Actions:
         yield scores.award(room, best.player)
         yield chat.announce(f"{best.name} wins with {_effort(best)}. {beside}")
     else:
-        yield chat.announce(f"Nobody scores: {best.name} used one robot for only {best.moves} moves.")
+        yield chat.announce(f"Nobody scores: {best.name} had only {_effort(best)}. {beside}")
     yield from end_round(room, best)
     yield from deal_if_ready(room)
 

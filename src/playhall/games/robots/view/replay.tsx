@@ -78,7 +78,12 @@ export function Replay({ result, showing, resting }: ReplayProps) {
       <div className="rr-desk">
         <section className="rr-card rr-replay ph-panel" aria-label={`Replay of round ${result.number}`}>
           <div className="rr-pair-of-buttons">
-            {result.best && lineButton("best", practice ? "Yours" : "Winner", result.moves.length)}
+            {result.best &&
+              lineButton(
+                "best",
+                practice ? "Yours" : result.best.scores ? "Winner" : "Best",
+                result.moves.length,
+              )}
             {lineButton("optimal", "Shortest", result.optimal.length)}
           </div>
           <div className="rr-pair-of-buttons" hidden={resting && !live}>

@@ -18,10 +18,10 @@ export const positions = (robots: Squares): string =>
   COLORS.map((color) => `${capital(color)} is at ${place(squareOf(robots, color))}.`).join(" ");
 
 export function verdict({ best, optimal }: Result, you: string, practice: boolean): string {
-  if (!best) return practice ? "Here is the way" : "Skipped";
+  if (!best) return practice ? "Here is the way." : "Skipped.";
   if (practice) return best.moves === optimal.length ? "Perfect!" : "Solved!";
-  if (!best.scores) return "Nobody scores";
-  return best.player === you ? "You win!" : `${best.name} wins`;
+  if (!best.scores) return "Nobody scores.";
+  return best.player === you ? "You win!" : `${best.name} wins!`;
 }
 
 export function comparison({ best, optimal }: Result): string {
