@@ -57,7 +57,7 @@ def test_it_finds_the_checks_beside_a_game_and_says_how_to_see_a_leak_again(tmp_
     (tmp_path / "coin").mkdir()
     (tmp_path / "coin" / file).write_text(GAME)
     (tmp_path / "coin/checks.py").write_text(CHECKS.format(module=module))
-    first = run_check(tmp_path, source, "--moves", "10")
+    first = run_check(tmp_path, source, "--moves", "10", "--workers", "2" if file == "game.py" else "1")
     assert first.returncode == 1, first.stderr
     assert "Tossed.side reaches" in first.stdout
     again = run_check(tmp_path, *first.stdout.split("playhall check ")[-1].split())

@@ -65,6 +65,15 @@ def test_new_overwrites_nothing_and_names_the_cause(tmp_path, typed, cause):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("view.js", "mine")]
 
 
+def test_the_leak_that_the_tutorial_suggests_is_found_and_shortened_to_its_refusal(tmp_path):
+    rules = shutil.copytree(EXAMPLE, tmp_path / "leaky") / "game.py"
+    sentence = '"Bid more dice, or as many of a higher face."'
+    rules.write_text(rules.read_text().replace(sentence, 'f"The cups hold {cups}."'))
+    output = run(tmp_path, "playhall", "check", "leaky", "--games", "10").stdout
+    assert "The cups hold" in output
+    assert "# Refused: too_low\n\nPlayed" in output
+
+
 def test_the_tutorials_blocks_add_up_to_the_example_whose_rules_take_at_most_90_lines():
     tutorial = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
     blocks = re.findall(r"^```\w+ (\S+)\n(.*?)^```", tutorial, re.MULTILINE | re.DOTALL)

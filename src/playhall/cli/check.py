@@ -1,3 +1,4 @@
+import os
 from typing import Annotated
 
 import typer
@@ -5,35 +6,42 @@ from rich.console import Console
 from rich.progress import Progress
 
 from playhall.cli._shared import GameArgument, game_or_fail, reporting_mistakes
-from playhall.devtools.check import session
+from playhall.devtools.check import Report, budget
 from playhall.devtools.check.finding import checks_for
+
+_WORKERS_USUAL_MAX = 8
+_GAMES_PER_WORKER_MIN = 50
 
 
 def check(
     game: GameArgument,
-    games: Annotated[int, typer.Option(min=1, help="How many games to play.")] = session.GAMES,
+    games: Annotated[int, typer.Option(min=1, help="How many games to play.")] = budget.GAMES,
     seconds: Annotated[float, typer.Option(min=1, help="Start no game after this long.")] = 60,
     seed: Annotated[int, typer.Option(min=0, help="The first game's seed.")] = 0,
-    moves: Annotated[int, typer.Option(min=1, help="The most moves in one game.")] = session.MOVES,
+    moves: Annotated[int, typer.Option(min=1, help="The most moves in one game.")] = budget.MOVES,
+    workers: Annotated[int | None, typer.Option(min=1, help="Processes; by default one per core.")] = None,
 ) -> None:
     """Play thousands of seeded games, looking for exceptions, impure reducers and leaked secrets."""
     loaded = game_or_fail(game)
     with reporting_mistakes(f"The checks of {game} could not be imported."):
         checks = checks_for(loaded)
+    seeds = range(seed, seed + games)
+    workers = workers or min(os.cpu_count() or 1, _WORKERS_USUAL_MAX, games // _GAMES_PER_WORKER_MIN)
+    if workers > 1:
+        played = budget.play_in_workers(game, seeds, moves, workers)
+    else:
+        played = budget.play_here(checks, seeds, moves)
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(f"Playing {loaded.name}", total=1)
-        report = session.check(
-            checks,
-            games=games,
-            seconds=seconds,
-            seed=seed,
-            moves=moves,
-            progress=lambda now: bar.update(task, completed=max(now.games / games, now.seconds / seconds)),
-        )
+
+        def show(report: Report) -> None:
+            bar.update(task, completed=max(report.games / games, report.seconds / seconds))
+
+        report = budget.add_up(checks, played, seconds, show)
     print(report)
     if report.problems:
-        longer = f" --moves {moves}" * (moves != session.MOVES)
+        longer = f" --moves {moves}" * (moves != budget.MOVES)
         print(
             f"See the first again: playhall check {game} --seed {report.problems[0].seed} --games 1{longer}"
         )

@@ -2,7 +2,6 @@
 
 import re
 import traceback
-from collections.abc import Hashable
 from pathlib import Path
 
 import playhall
@@ -27,13 +26,13 @@ def verify_repeatable(stage: Stage, run: Run) -> None:
         )
 
 
-def signature(fault: GameFault) -> Hashable:
+def signature(fault: GameFault) -> str:
     """Equal for two showings of one mistake."""
     if isinstance(fault, Leak):
-        return fault.secret
+        return f"leak of {fault.secret}"
     if frames := _authors_frames(fault):
-        return type(fault.__cause__).__name__, frames[-1].filename, frames[-1].lineno
-    return fault.kind, *re.findall(r"`(\w+)", str(fault))[:1]
+        return f"{type(fault.__cause__).__name__} at {frames[-1].filename}:{frames[-1].lineno}"
+    return " in ".join([fault.kind, *re.findall(r"`(\w+)", str(fault))[:1]])
 
 
 def problem_of(stage: Stage, fault: GameFault, script: Script, seed: int) -> Problem:
@@ -66,22 +65,21 @@ def problem_of(stage: Stage, fault: GameFault, script: Script, seed: int) -> Pro
     if fault.kind in ("replay", "client") and script[-1].kind != "restart":
         lines.append("room.restart()" if fault.kind == "replay" else "room.verify_clients()")
     frames = "".join(traceback.format_list(_authors_frames(fault)))
-    return Problem(fault.kind, str(fault), seed, tuple(lines), frames)
+    return Problem(fault.kind, str(fault), seed, tuple(lines), frames, wanted)
 
 
 def _fault_in(stage: Stage, script: Script, kind: str) -> tuple[GameFault | None, Run]:
-    run = Run(stage, careful=True)
+    run = Run(stage, careful=kind != "leak", forkable=kind == "leak")
     try:
+        for move in script:
+            run.play(move)
         if kind != "leak":
-            for move in script:
-                run.play(move)
             run.room.verify_replay()
-            if kind == "unrepeatable":
-                verify_repeatable(stage, run)
-        elif any(move.variation for move in script):
-            comparison = Comparison(stage, script)
-            run = comparison.real
-            comparison.play()
+        if kind == "unrepeatable":
+            verify_repeatable(stage, run)
+        for index, move in enumerate(script):
+            if move.variation:
+                Comparison(run, index, move.variation).play()
     except GameFault as fault:
         return fault, run
     return None, run

@@ -9,11 +9,11 @@ from typing import Any
 import msgspec
 
 from playhall.core.codec import decoder, encode, to_json
-from playhall.core.context import Room
+from playhall.core.context import Reader, Room
 from playhall.core.declarations import Action
 from playhall.devtools.check.inputs import leaves
-from playhall.devtools.check.run import Outcome, Run, Stage
-from playhall.devtools.check.script import Move, Script, Variation
+from playhall.devtools.check.run import Outcome, Run
+from playhall.devtools.check.script import Move, Variation
 from playhall.testing import GameFault
 from playhall.testing.checks import Secret
 
@@ -21,6 +21,7 @@ REROLLS_TO_BE_SURE = 1000
 REROLLS_WHILE_SHORTENING = 40
 _REROLLS_THAT_COUNT_MIN = 8
 _REROLLED_SHARE = 0.25
+_OCCURRENCES_PER_GAME_MAX = 5
 
 
 class Leak(GameFault):
@@ -46,35 +47,30 @@ def values_in(secret: Secret, run: Run) -> list[dict[str, Any]]:
     return [values_of(secret, each) for move, outcome in played for each in carriers(secret, move, outcome)]
 
 
-def varied_scripts(
+def variations(
     secret: Secret, run: Run, samples: list[dict[str, Any]], random: Random
-) -> Iterator[Script]:
-    """The run's moves, with one occurrence of the secret marked for change in each way that applies."""
+) -> Iterator[tuple[int, Variation]]:
+    """Ways to change a few occurrences of the secret, each with the index of its move."""
     places = [
         (index, nth, carrier)
         for index, move in enumerate(run.moves)
         for nth, carrier in enumerate(carriers(secret, move, run.outcomes[index]))
     ]
-    if not places:
-        return
-    index, nth, carrier = random.choice(places)
-    variations, real = [], values_of(secret, carrier)
-    if secret.vary is None:
-        values = _other_values(real, samples + values_in(secret, run), random)
-    else:
-        room = Room(run.outcomes[index].after[0])
-        room.now, room.random = run.outcomes[index].after[1], random
-        values = values_of(secret, secret.vary(room, carrier))
-    if values and values != real:
-        variations.append(Variation(secret, nth, values))
-    if run.outcomes[index].draws and issubclass(secret.kind, Action) and random.random() < _REROLLED_SHARE:
-        variations.append(Variation(secret, nth, rerolls=REROLLS_TO_BE_SURE))
-    for variation in variations:
-        yield [
-            *run.moves[:index],
-            run.moves[index]._replace(variation=variation),
-            *run.moves[index + 1 :],
-        ]
+    samples = samples + [values_of(secret, carrier) for _, _, carrier in places]
+    rerolled = random.random() < _REROLLED_SHARE and issubclass(secret.kind, Action)
+    for index, nth, carrier in random.sample(places, min(len(places), _OCCURRENCES_PER_GAME_MAX)):
+        real, outcome = values_of(secret, carrier), run.outcomes[index]
+        if secret.vary is None:
+            values = _other_values(real, samples, random)
+        else:
+            room = Room(outcome.after[0])
+            room.now, room.random = outcome.after[1], random
+            values = values_of(secret, secret.vary(room, carrier))
+        if values and values != real:
+            yield index, Variation(secret, nth, real, values)
+        if rerolled and outcome.draws:
+            rerolled = False
+            yield index, Variation(secret, nth, real, rerolls=REROLLS_TO_BE_SURE)
 
 
 def _other_values(values: Any, samples: list[Any], random: Random) -> Any:
@@ -103,24 +99,16 @@ def _shape(value: Any) -> Any:
 
 
 class Comparison:
-    """A script played as it is, and beside it as its variation says. `play` raises `Leak`."""
+    """A game that was played, beside its twin from one move on. `play` raises `Leak`."""
 
-    def __init__(self, stage: Stage, script: Script) -> None:
-        self._script = script
-        self._index, self._variation = next(
-            (index, move.variation) for index, move in enumerate(script) if move.variation
-        )
-        self._secret = self._variation.secret
+    def __init__(self, real: Run, index: int, variation: Variation) -> None:
+        self._real, self._variation, self._secret = real, variation, variation.secret
         self._knowing: set[str] = set()
-        self.compared = False  # Whether it got as far as comparing anything.
-        self.real = Run(stage, careful=False)
+        self.index = index  # Of the move that it has come to.
+        self.compared = False
 
     def play(self) -> None:
-        for move in self._script[: self._index]:
-            self.real.play(move)
-        self._before = self.real.fork()
-        move = self._script[self._index]
-        outcome = self.real.play(move)
+        move, outcome = self._real.moves[self.index], self._real.outcomes[self.index]
         found = carriers(self._secret, move, outcome)
         if self._variation.nth >= len(found):
             return
@@ -132,15 +120,20 @@ class Comparison:
             return
         if self._variation.values is None:
             self._reroll(move, outcome)
-        else:
+        elif self._still_fits():
             self._replace(move, outcome, self._variation.values)
+
+    def _still_fits(self) -> bool:
+        """Shortening can change the secret, and three dice in place of five would be a leak of our making."""
+        now, then = values_of(self._secret, self._carrier), self._variation.real
+        return bool(now == then if self._secret.vary else _shape(now) == _shape(then))
 
     def _replace(self, move: Move, real: Outcome, values: dict[str, Any]) -> None:
         """Give the secret other values, and follow both games for as long as it is hidden."""
         kind, nth, seen = self._secret.kind, self._variation.nth, count()
         json_names = {field.name: field.encode_name for field in msgspec.structs.fields(kind)}
         args = to_json(self._carrier) | {json_names[name]: value for name, value in values.items()}
-        twin = self._before.fork()
+        twin = self._real.fork(self.index)
         try:
             other = decoder(kind)(encode(args))
             if issubclass(kind, Action):
@@ -152,8 +145,8 @@ class Comparison:
             return  # The made-up values may be ones that the rules could never meet.
         if varied.refusal or self._revealed(varied, after=other):
             return
-        for following in (*self._script[self._index + 1 :], None):
-            hidden = self._hidden_from(twin, other)
+        while True:
+            hidden = self._hidden_from((real, self._carrier), (varied, other))
             # Someone who knows the secret may act on it, and what they choose to do is no leak.
             own_affair = move.player not in hidden and (real.refusal is None) != (varied.refusal is None)
             if own_affair or real.answer != varied.answer:
@@ -169,9 +162,10 @@ class Comparison:
                         f"With {self._carrier!r:.200}, {viewer} gets\n  {_excerpt(got, would)}\n"
                         f"With {other!r:.200}, {viewer} gets\n  {_excerpt(would, got)}",
                     )
-            if following is None:
+            self.index += 1
+            if (self.compared and not hidden) or self.index == len(self._real.moves):
                 return
-            move, real = following, self.real.play(following)
+            move, real = self._real.moves[self.index], self._real.outcomes[self.index]
             try:
                 varied = twin.play(move)
             except GameFault:
@@ -186,14 +180,14 @@ class Comparison:
         leaves the viewer's bytes alone.
         """
         random, differences = Random(move.seed), Counter[str]()
-        suspects, example = self._hidden_from(self.real, self._carrier), {}
+        suspects, example = self._hidden_from((real, self._carrier)), {}
         secret_values = values_of(self._secret, self._carrier)
         for attempt in range(self._variation.rerolls):
             if not suspects or not real.draws or (attempt > 20 + 4 * real.draws and not differences):
                 return
             draws = random.sample(range(real.draws), min(real.draws, random.choice((1, 1, 2, real.draws))))
             try:
-                twin = self._before.fork()
+                twin = self._real.fork(self.index)
                 varied = twin.play(move, Outcome(redrawn={draw: random.getrandbits(32) for draw in draws}))
             except GameFault:
                 continue
@@ -221,19 +215,15 @@ class Comparison:
         start = next((index for index, action in enumerate(outcome.actions) if action is after), 0)
         return any(isinstance(action, self._secret.until) for action in outcome.actions[start:])
 
-    def _hidden_from(self, twin: Run, other: Any) -> list[str]:
-        """The members who may know the secret in neither game."""
-        hidden = []
-        for viewer in self.real.room.players:
-            if viewer in self.real.room.members.people and viewer in twin.room.members.people:
-                rule = self._secret.hidden_from
-                if rule and not (
-                    rule(self.real.room, self._carrier, viewer) and rule(twin.room, other, viewer)
-                ):
-                    self._knowing.add(viewer)
-                if viewer not in self._knowing:
-                    hidden.append(viewer)
-        return hidden
+    def _hidden_from(self, *games: tuple[Outcome, Any]) -> list[str]:
+        """The members who may know the secret in none of these games."""
+        rooms = [(Reader(outcome.after[0]), carrier) for outcome, carrier in games]
+        viewers = [
+            who for who in games[0][0].received if all(who in room.members.people for room, _ in rooms)
+        ]
+        if rule := self._secret.hidden_from:
+            self._knowing |= {who for who in viewers for room, each in rooms if not rule(room, each, who)}
+        return [viewer for viewer in viewers if viewer not in self._knowing]
 
 
 def _excerpt(got: bytes, other: bytes) -> str:

@@ -1,7 +1,7 @@
 """What a check found, and how it reads."""
 
 import textwrap
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass, field
 
 TITLES = {
@@ -21,6 +21,7 @@ class Problem:
     seed: int
     steps: tuple[str, ...]  # Lines of a test, shortened.
     traceback: str
+    signature: str  # Equal for two showings of one mistake.
 
     def __str__(self) -> str:
         parts = [
@@ -46,7 +47,18 @@ class Report:
     moves: int = 0
     seconds: float = 0.0
     accepted: Counter[str] = field(default_factory=Counter)
-    refusals: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    refusals: Counter[tuple[str, str]] = field(default_factory=Counter)  # By command and code.
+
+    def add(self, other: "Report") -> None:
+        known = {problem.signature for problem in self.problems}
+        self.problems += [problem for problem in other.problems if problem.signature not in known]
+        self.games += other.games
+        self.finished += other.finished
+        self.moves += other.moves
+        self.accepted += other.accepted
+        self.refusals += other.refusals
+        for secret, count in other.secrets.items():
+            self.secrets[secret] += count
 
     @property
     def never_accepted(self) -> list[str]:
@@ -56,7 +68,7 @@ class Report:
         """What the check could not look at."""
         notes = []
         for name in self.never_accepted:
-            codes = ", ".join(code for code, _ in self.refusals[name].most_common(3))
+            codes = ", ".join(code for (command, code), _ in self.refusals.most_common() if command == name)
             why = f"refused as {codes}" if codes else "never sent"
             notes.append(f"{name} was never accepted ({why}). Supply it with @checks.move.")
         notes += [
@@ -69,9 +81,10 @@ class Report:
     def summary(self) -> str:
         compared = "".join(f"\n{name} was varied {n:,} times." for name, n in self.secrets.items() if n)
         count = len(self.problems)
+        ended = f", and {self.finished:,} reached the end" if self.finished else ""
         return (
             f"Played {self.games:,} game{'s' * (self.games != 1)} of {self.game} in {self.seconds:.1f} s: "
-            f"{self.moves:,} moves, and {self.finished:,} reached the end.{compared}\n"
+            f"{self.moves:,} moves{ended}.{compared}\n"
             f"{count or 'No'} problem{'s' * (count != 1)} found."
         )
 

@@ -125,9 +125,11 @@ class Run:
 
     room: _Room
 
-    def __init__(self, stage: Stage, careful: bool) -> None:
+    def __init__(self, stage: Stage, careful: bool, forkable: bool = False) -> None:
         self._stage = stage
         self._careful = careful
+        self._forkable = forkable
+        self._rooms_before: dict[int, _Room] = {}
         self.moves: list[Move] = []
         self.outcomes: list[Outcome] = []
 
@@ -143,11 +145,16 @@ class Run:
             outcome.draws, outcome.after = self.room.chance.draws, (self.room.machine.state, 0.0)
             return outcome
         room = self.room
+        if self._forkable:
+            self._rooms_before[len(self.moves) - 1] = room.fork()
         room.reseed(move.seed)
         try:
             outcome.played = self._act(move)
         except Refused as refusal:
             outcome.refusal, outcome.actions = refusal, []
+        except GameFault:
+            outcome.played, outcome.actions, outcome.answer = False, [], None
+            raise
         finally:
             outcome.draws, outcome.after = room.chance.draws, (room.machine.state, room.now)
         for player in room.players.values():
@@ -178,11 +185,12 @@ class Run:
                 return False
         return True
 
-    def fork(self) -> "Run":
-        twin = Run(self._stage, self._careful)
-        if self.moves:
-            twin.room = self.room.fork()
-        twin.moves, twin.outcomes = self.moves.copy(), self.outcomes.copy()
+    def fork(self, index: int) -> "Run":
+        """Another game, which is where this one was before that move."""
+        twin = Run(self._stage, careful=False)
+        if index:
+            twin.room = self._rooms_before[index].fork()
+            twin.room.machine.careful = False
         return twin
 
     def story(self) -> bytes:

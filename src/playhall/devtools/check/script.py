@@ -15,6 +15,7 @@ class Variation(NamedTuple):
 
     secret: Secret
     nth: int  # Among that move's actions of the secret's type.
+    real: dict[str, Any]  # What its fields held when the variation was made up.
     values: dict[str, Any] | None = None  # Other values for its fields; or else
     rerolls: int = 0  # how many other outcomes of the move's chance to try.
 
