@@ -7,6 +7,11 @@ from playhall.games.scavenger.supply import fill_wishes, scatter
 
 RESULTS_SECONDS = 10.0
 
+game.rounds(
+    number=lambda room: room[current_round].number,
+    playing=lambda room: room[current_round].phase == "hunting",
+)
+
 
 class Hunt(Command):
     """Begin a round in a room that has come to rest."""

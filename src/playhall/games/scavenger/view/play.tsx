@@ -42,7 +42,7 @@ export default function Play() {
           </div>
           {seated && hunting && <WishList legs={legs} />}
           <div className="scav-middle">
-            {hunting ? seated && <Hint legs={legs} /> : <Results />}
+            {hunting ? seated && session.live && <Hint legs={legs} /> : <Results />}
             {!wide && !sheet && <Poll />}
           </div>
           {seated && hunting && <Bag legs={legs} />}

@@ -138,15 +138,15 @@ function Pointer({ to, color, size = 1 }: { to: Spot; color: string; size?: numb
     const from = legs.spot();
     if (!from || !group.current) return;
     group.current.rotation.y = -bearing(from, to);
-    group.current.visible = distance(from, to) > 300;
+    group.current.visible = distance(from, to) > 450;
   });
   return (
-    <group ref={group}>
-      {/* Drawn over everything, or the player would hide an arrow that points north. */}
-      <mesh geometry={ARROW} position-z={-2.2} scale={[size * 1.4, 1, size * 1.25]} renderOrder={1}>
+    <group ref={group} position-y={1.4}>
+      {/* Raised and drawn over trees, so that an arrow to the north clears the player's hat. */}
+      <mesh geometry={ARROW} position-z={-2.8} scale={[size * 1.4, 1, size * 1.25]} renderOrder={1}>
         <meshBasicMaterial color="#fffcf5" transparent depthTest={false} />
       </mesh>
-      <mesh geometry={ARROW} position-z={-2.2} scale={size} renderOrder={2}>
+      <mesh geometry={ARROW} position-z={-2.8} scale={size} renderOrder={2}>
         <meshBasicMaterial color={color} transparent depthTest={false} />
       </mesh>
     </group>

@@ -75,13 +75,14 @@ function Scenery() {
   );
 }
 
-/** North is always up, so keys, stick and arrows agree. A spectator sees the whole island. */
+/** North is always up, so keys, stick and arrows agree. A spectator or a replay sees the whole island. */
 function FollowingCamera() {
   const { legs, calm } = useStage();
+  const { live } = useSession();
   const radius = useSelect((state) => state.island.radius / 100);
   const focus = useRef<Vector3>(null);
   useFrame(({ camera, size }, elapsed) => {
-    const spot = legs.spot();
+    const spot = live ? legs.spot() : undefined;
     const goal = new Vector3(...metres(spot ?? [0, 150], 0.8));
     focus.current = focus.current?.lerp(goal, calm ? 1 : easing(7, elapsed)) ?? goal;
     const wide = size.width / size.height;
