@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 SECRET_BYTES_MIN = 32
+TOKEN_LENGTH_MIN = 16
 
 
 class BadSetting(ValueError):
@@ -83,6 +84,9 @@ class Settings:
     )
     guests: bool = setting(True, "Let people play without an account.", "Accounts")
 
+    inspector_token: str = setting(
+        "", "Serve the inspector at /inspect to whoever has this secret.", "Monitoring", show_default=False
+    )
     metrics_port: int | None = setting(
         None, "Serve Prometheus /metrics on this port. Default: nowhere.", "Monitoring", min=0, max=65535
     )
@@ -107,5 +111,10 @@ class Settings:
             raise BadSetting(f"--account-secret needs at least {SECRET_BYTES_MIN} random characters.")
         if secret is None and not self.guests:
             raise BadSetting("With --no-guests and no --account-secret, nobody could play.")
+        object.__setattr__(self, "inspector_token", token := self.inspector_token.strip())
+        if token and not re.fullmatch(f"[!-~]{{{TOKEN_LENGTH_MIN},}}", token):
+            raise BadSetting(
+                f"--inspector-token needs at least {TOKEN_LENGTH_MIN} random letters and digits."
+            )
         for name, value in (("prefix", prefix), ("proxy", proxies or None), ("account_secret", secret)):
             object.__setattr__(self, name, value)

@@ -51,13 +51,23 @@ export class RequestFailed extends Error implements Problem {
 const REQUEST_MAX_MS = 15_000;
 
 /** GETs JSON from the server, or POSTs `body`. Every failure is a `RequestFailed` fit to show a player. */
-export async function request<Result>(base: string, path: string, body?: object): Promise<Result> {
-  const post = body && {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
+export async function request<Result>(
+  base: string,
+  path: string,
+  body?: object,
+  token?: string | null,
+): Promise<Result> {
+  const post = body && { method: "POST", body: JSON.stringify(body) };
+  const headers = {
+    ...(body && { "Content-Type": "application/json" }),
+    ...(token && { Authorization: `Bearer ${token}` }),
   };
-  const options = { cache: "no-cache", signal: AbortSignal.timeout(REQUEST_MAX_MS), ...post } as const;
+  const options = {
+    cache: "no-cache",
+    headers,
+    signal: AbortSignal.timeout(REQUEST_MAX_MS),
+    ...post,
+  } as const;
   const response = await fetch(new URL(path, base), options).catch(() => {
     throw new RequestFailed("unreachable", "The server cannot be reached. Check your connection.");
   });

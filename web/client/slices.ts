@@ -47,6 +47,7 @@ interface Running {
 export class Slices {
   #running = new Map<string, Running>();
   #record: Recorded[] = [];
+  #given = new Map<string, { value: unknown }>();
 
   /** Local and replicated actions, in the order in which they happened here. */
   get record(): readonly Recorded[] {
@@ -57,11 +58,18 @@ export class Slices {
   read<Value>(slice: ClientSlice<Value>): Value {
     let running = this.#running.get(slice.name);
     if (running?.slice !== slice) {
-      const start = running?.start;
+      const start = running?.start ?? this.#given.get(slice.name);
       running = { slice, start, value: replay(slice, start ? start.value : slice.initial, this.#record) };
       this.#running.set(slice.name, running);
     }
     return running.value as Value;
+  }
+
+  /** Forgets what happened here, and goes on from these values, such as those of another tab. */
+  startFrom(values: Record<string, unknown>): void {
+    this.#given = new Map(Object.entries(values).map(([name, value]) => [name, { value }]));
+    this.#running.clear();
+    this.#record = [];
   }
 
   /** Every slice by name: now, or as it was after the record's first `count` entries. */

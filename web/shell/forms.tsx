@@ -20,14 +20,14 @@ export const layout = "wide";
 const BUILT_IN = new Set(["Leave", "Sit", "Start", "Rename", "AddBot"]);
 
 export default function Forms() {
-  const { schema } = useSession() as RoomClient;
+  const { schema, live } = useSession() as RoomClient;
   const { state, members, you } = useRoom();
-  const commands = Object.entries(schema.commands).filter(([name]) => !BUILT_IN.has(name));
+  const commands = Object.entries(live ? schema.commands : {}).filter(([name]) => !BUILT_IN.has(name));
   const slices = Object.entries(state).filter(([name]) => name !== "members");
   return (
     <div className="forms">
       <div className="ph-stack">
-        {members.phase === "finished" && (
+        {live && members.phase === "finished" && (
           <Panel title="Game over">
             <PlayAgain />
           </Panel>

@@ -5,6 +5,7 @@ import {
   Dialog,
   GameView,
   Icon,
+  Rewatch,
   type RoomClient,
   SessionContext,
   Spinner,
@@ -105,6 +106,9 @@ function RoomTools({ game }: { game: GameCard }) {
           Sit down
         </Button>
       )}
+      <Rewatch>
+        <span className="roomy-only">Rewatch</span>
+      </Rewatch>
       <Button small kind="quiet" icon="link" onClick={invite}>
         <span className="roomy-only">Invite</span>
       </Button>

@@ -27,10 +27,9 @@ const base = document.baseURI;
 /** `?as=NAME` is another guest in the same browser, so that one person can play several seats. */
 const alias = new URLSearchParams(location.search).get("as");
 
-export const visit: Visit = {
-  base,
-  identity: new Identity(`playhall${new URL(base).pathname}${alias ?? ""}`),
-};
+export const identityOf = (as: string): Identity => new Identity(`playhall${new URL(base).pathname}${as}`);
+
+export const visit: Visit = { base, identity: identityOf(alias ?? "") };
 
 export function address(path: string): string {
   const url = new URL(path, base);

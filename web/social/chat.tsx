@@ -1,4 +1,4 @@
-import { Avatar, Button, classes, Panel, useMembers, useRemembered } from "playhall";
+import { Avatar, Button, classes, Panel, useMembers, useRemembered, useSession } from "playhall";
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { Composer } from "./composer";
 import { withEmoticons } from "./emoticons";
@@ -10,6 +10,7 @@ const HIDE_SYSTEM_KEY = "playhall:hide-system-lines";
 export function Chat({ title = "Chat", className }: { title?: string; className?: string }) {
   const lines = useSelect((state) => state.chat_log?.lines);
   const privateLines = useSelect((state) => state.private_chat?.lines) ?? [];
+  const { live } = useSession();
   const [hideSystem, setHideSystem] = useRemembered(HIDE_SYSTEM_KEY);
   const log = useRef<HTMLDivElement>(null);
   const following = useRef(true);
@@ -70,7 +71,7 @@ export function Chat({ title = "Chat", className }: { title?: string; className?
           New messages ↓
         </Button>
       )}
-      <Composer onSend={follow} />
+      {live && <Composer onSend={follow} />}
     </Panel>
   );
 }

@@ -1,5 +1,5 @@
 /** Components that most games need, which read the room themselves. */
-import { useEffect, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { usePage } from "../react/page";
 import { useCountdown, useMembers, useSend, useSession, useYou } from "../react/room";
 import { Button, classes, formatSeconds } from "./basics";
@@ -24,6 +24,28 @@ export function InviteButton({ kind = "primary" }: { kind?: "primary" | "plain" 
     <Button kind={kind} icon="link" onClick={usePage().invite}>
       Invite a friend
     </Button>
+  );
+}
+
+/** A link to the replay of that round, or without one, of the game once it has finished. */
+export function Rewatch(props: { round?: number; className?: string; children?: ReactNode }) {
+  const { game, room, live } = useSession();
+  const members = useMembers();
+  const number = props.round ?? (members.phase === "finished" ? members.round : 0);
+  if (!live || number < 1) return null;
+  const kind = props.round === undefined ? "game" : "round";
+  const alias = new URLSearchParams(location.search).get("as");
+  return (
+    // In a new tab, so that the player keeps their seat.
+    <a
+      className={classes("ph-button ph-quiet ph-small", props.className)}
+      href={`replay/${game}/${room}/${kind}/${number}${alias ? `?as=${encodeURIComponent(alias)}` : ""}`}
+      target="_blank"
+      rel="noreferrer"
+    >
+      <Icon name="rewatch" />
+      {props.children ?? `Rewatch the ${kind}`}
+    </a>
   );
 }
 
@@ -55,6 +77,7 @@ export function PlayAgain() {
         <Button onClick={() => go(game.queue ? `play/${game.name}` : "")}>
           {game.queue ? "New game" : "Back to the lobby"}
         </Button>
+        <Rewatch />
       </div>
       <p className="ph-muted" role="status">
         {note}
@@ -87,6 +110,7 @@ function Requeue() {
           New game
         </Button>
         {seconds !== null && <Button onClick={() => setSeconds(null)}>Stop</Button>}
+        <Rewatch />
       </div>
       <p className="ph-muted">{seconds !== null && `Back to the queue in ${seconds} s`}</p>
     </div>

@@ -149,6 +149,19 @@ def _differences(was: Any, now: Any, path: Path) -> Iterator[tuple[Path, Any, An
         yield path, was, now
 
 
+def value_at(state: RoomState, path: Path) -> Any:
+    """The JSON at a path that a patch names, or `ABSENT`."""
+    node = state
+    for key in path:
+        if not (isinstance(node, tuple | list) or (isinstance(node, Mapping) and key in node)):
+            node = to_json(node)
+        try:
+            node = node[key]  # type: ignore[index]
+        except (LookupError, TypeError):
+            return ABSENT
+    return node
+
+
 def place_of(path: Path) -> str:
     return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path).removeprefix(".")
 

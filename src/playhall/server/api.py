@@ -19,11 +19,12 @@ from playhall.protocol.schema import game_schema
 from playhall.server.keys import ADDRESSES, HALL
 
 _STATUS = {
-    **dict.fromkeys(("unknown_game", "unknown_room"), 404),
+    **dict.fromkeys(("unknown_game", "unknown_room", "unknown_replay"), 404),
     **dict.fromkeys(("bad_token", "expired_token", "guests_off"), 401),
-    **dict.fromkeys(("storage_unavailable", "restarting", "server_full"), 503),
+    **dict.fromkeys(("storage_unavailable", "restarting", "server_full", "busy"), 503),
     "banned": 403,
     "no_hello": 408,
+    "still_playing": 409,
     "too_large": 413,
     "too_many_rooms": 429,
     "game_error": 500,

@@ -3,7 +3,7 @@
 from aiohttp import web
 
 from playhall.hall.hall import Hall
-from playhall.server import api, gateways, pages, sockets
+from playhall.server import api, gateways, inspector, pages, replays, sockets
 from playhall.server.addresses import Addresses
 from playhall.server.keys import ADDRESSES, HALL
 
@@ -15,5 +15,7 @@ def make_app(hall: Hall) -> web.Application:
     sockets.add_routes(app)
     gateways.add_routes(app)
     api.add_routes(app)
+    replays.add_routes(app)
+    inspector.add_routes(app)
     pages.add_routes(app, hall.games, hall.settings.prefix)
     return app

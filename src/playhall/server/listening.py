@@ -11,7 +11,9 @@ IDLE_HTTP_SECONDS = 75
 
 
 class CannotListen(Exception):
-    pass
+    def __init__(self, host: str, port: int, error: OSError) -> None:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        super().__init__(f"Cannot listen on {host} port {port}: {cause}.")
 
 
 @contextlib.asynccontextmanager
@@ -29,8 +31,7 @@ async def listening(
         try:
             await site.start()
         except OSError as error:
-            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
-            raise CannotListen(f"Cannot listen on {host} port {port}: {cause}.") from error
+            raise CannotListen(host, port, error) from error
         running.push_async_callback(site.stop)
         yield runner.addresses[0][1]
 

@@ -135,7 +135,7 @@ async def _lobby(request: web.Request) -> web.Response:
 async def _queue(request: web.Request) -> web.Response:
     game = _game(request)
     if game is None:
-        return _no_such_game(request)
+        return no_such_game(request)
     if not game.queue:
         query = f"?{request.rel_url.raw_query_string}" if request.query else ""
         raise web.HTTPFound(request.app[_BASE] + (f"play/{game.name}/public" if game.table else "") + query)
@@ -145,7 +145,7 @@ async def _queue(request: web.Request) -> web.Response:
 async def _room(request: web.Request) -> web.Response:
     game = _game(request)
     if game is None:
-        return _no_such_game(request)
+        return no_such_game(request)
     try:
         room = room_name(request.match_info["room"])
     except Refused as refusal:
@@ -156,7 +156,7 @@ async def _room(request: web.Request) -> web.Response:
 async def _new_room(request: web.Request) -> web.Response:
     """The page makes the room, so a chat app that previews the link makes none."""
     game = _game(request)
-    return _no_such_game(request) if game is None else await _game_page(request, game, kind="new")
+    return no_such_game(request) if game is None else await _game_page(request, game, kind="new")
 
 
 async def _game_page(request: web.Request, game: Game, **data: str) -> web.Response:
@@ -204,7 +204,7 @@ def _game(request: web.Request) -> Game | None:
     return request.app[_GAMES].get(request.match_info["game"].lower())
 
 
-def _no_such_game(request: web.Request) -> web.Response:
+def no_such_game(request: web.Request) -> web.Response:
     return _missing(
         request, "There is no such game", "This server does not have it, or the link is mistyped."
     )

@@ -38,7 +38,7 @@ def run_loop(main: Coroutine[Any, Any, None]) -> None:
 
 async def serve(games: Sequence[Game], settings: Settings, defaults: Mapping[str, Mapping[str, Any]]) -> None:
     """Serve until SIGTERM or SIGINT. Raises `StorageError` or `CannotListen` if it cannot start."""
-    stop = _stop_signal()
+    stop = stop_signal()
     _allow_many_sockets()
     async with contextlib.AsyncExitStack() as running:
         storage = SqliteStorage(settings.data, survive_power_cut=settings.durability is Durability.POWER)
@@ -79,7 +79,7 @@ def _announce(hall: Hall, port: int, metrics_url: str | None) -> None:
         print_invitation(settings.host, port)
 
 
-def _stop_signal() -> asyncio.Event:
+def stop_signal() -> asyncio.Event:
     """Set by SIGTERM or SIGINT, after which the process ends in time even if a disk or a game is stuck."""
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
 

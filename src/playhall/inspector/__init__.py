@@ -1,0 +1,1 @@
+"""What the inspector shows of a room: its timeline and any step of it. It reads storage, not the room."""

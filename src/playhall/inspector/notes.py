@@ -1,0 +1,104 @@
+"""What is in no log: refusals, transient slices, and the local actions of browser tabs."""
+
+from collections import deque
+from contextlib import suppress
+from typing import Any, Literal, Protocol
+
+from msgspec import DecodeError, Raw, Struct
+
+from playhall.core.codec import decoder, encode
+from playhall.core.declarations import PlayerId, Refused
+from playhall.core.frozen_map import Map
+from playhall.core.game import Game
+from playhall.core.machine import Machine
+from playhall.core.slices import RoomState
+from playhall.hall.hall import Hall
+from playhall.hall.hosted import HostedRoom
+from playhall.hall.session import RoomSession
+from playhall.protocol.messages import CommandMessage
+from playhall.storage.interface import RoomKey
+
+REFUSALS_KEPT = 2000
+ARGS_BYTES_MAX = 500
+
+
+class Note(Struct, frozen=True):
+    kind: Literal["refusal", "local"]
+    at: float
+    player: PlayerId
+    name: str
+    args: str  # JSON, perhaps cut short.
+    reason: str = ""
+    after_seq: int | None = None  # None where only the time is known.
+
+
+class Tabs(Protocol):
+    """The browser tabs that report their stores, as they do under `playhall dev`."""
+
+    def local_actions(self, key: RoomKey) -> list[Note]: ...
+
+    async def stores(self, key: RoomKey, at: float | None) -> list[Any]: ...
+
+
+class Refusals:
+    """This process's latest refusals, over all rooms, each with the id of its room's log."""
+
+    def __init__(self) -> None:
+        self.kept: deque[tuple[int, Note]] = deque(maxlen=REFUSALS_KEPT)
+
+    def observe(self, room: HostedRoom, session: RoomSession, sent: CommandMessage, refusal: Refused) -> None:
+        args = bytes(sent.args)[:ARGS_BYTES_MAX].decode(errors="replace")
+        seq = room.machine.seq if room.machine else None
+        note = Note("refusal", room.now(), session.player, sent.name[:64], args, str(refusal)[:300], seq)
+        self.kept.append((room.journal.record.id, note))
+
+    def of(self, log_id: int) -> list[Note]:
+        return [note for log, note in self.kept if log == log_id]
+
+
+class Unlogged(Struct):
+    refusals: list[Note] = []
+    transient: dict[str, Raw] = {}
+
+
+def answer_inspectors(hall: Hall) -> Refusals:
+    """Keep refusals from now on, and answer `ask_host` from any node of a cluster."""
+    refusals = Refusals()
+
+    async def answer(key: RoomKey, request: bytes) -> bytes:
+        log_id, live = decoder(tuple[int, bool])(request)
+        machine = hall.rooms[key].machine if live and key in hall.rooms else None
+        return encode(Unlogged(refusals.of(log_id), write_transient(machine) if machine else {}))
+
+    hall.refusal_observers.append(refusals.observe)
+    hall.errands["inspect"] = answer
+    return refusals
+
+
+async def ask_host(hall: Hall, key: RoomKey, log_id: int, live: bool) -> Unlogged:
+    """Nothing, if the room's host does not answer: the log is worth seeing without it."""
+    try:
+        unlogged: Unlogged = decoder(Unlogged)(await hall.at_host(key, "inspect", encode((log_id, live))))
+    except Refused:
+        return Unlogged()
+    return unlogged
+
+
+def write_transient(machine: Machine) -> dict[str, Raw]:
+    slices = machine.rules.slices
+    return {name: Raw(encode(machine.state[name])) for name, piece in slices.items() if piece.transient}
+
+
+def read_transient(game: Game, stored: dict[str, Raw]) -> RoomState:
+    """The slices that still fit their declarations."""
+    state: RoomState = {}
+    for name, piece in game.rules.slices.items():
+        if piece.transient and name in stored:
+            read = decoder(piece.kind)
+            with suppress(DecodeError):
+                if piece.visibility == "private":
+                    copies = decoder(dict[str, Raw])(stored[name])
+                    state[name] = Map({owner: read(copy) for owner, copy in copies.items()})
+                else:
+                    state[name] = read(stored[name])
+    return state

@@ -1,0 +1,122 @@
+"""A finished game or round as one viewer saw it: the welcome and the updates that they would have got."""
+
+from collections.abc import AsyncIterator
+from typing import NamedTuple
+
+from msgspec import Raw, Struct
+
+from playhall.core.codec import encode
+from playhall.core.context import Reader
+from playhall.core.declarations import PlayerId, Refused
+from playhall.core.entries import ReplayError, read_entry
+from playhall.core.game import Game
+from playhall.core.replication import Step, view_of
+from playhall.core.rules import RoundsRule
+from playhall.core.slices import RoomState
+from playhall.replays.changes import replaying_machine
+from playhall.replays.history import Histories, Pace
+from playhall.storage.interface import RoomKey
+
+REPLAY_BYTES_MAX = 4 * 1024 * 1024
+EARLIER_LOGS_MAX = 100
+_STARTS_KEPT_MAX = 4096
+_GAMES = RoundsRule(lambda room: room.members.round, lambda room: room.members.phase == "playing")
+
+
+class Rewatch(Struct):
+    you: PlayerId
+    at: float
+    state: Raw
+    took_part: bool = False  # The viewer was in the room.
+    updates: list[Raw] = []
+    cut: bool = False  # It was too long, and the end is missing.
+
+
+class _Start(NamedTuple):
+    numbers: dict[str, int]  # How many games and rounds had begun before a log.
+    follows: str | None
+
+
+def spans_of(game: Game) -> dict[str, RoundsRule]:
+    """What can be rewatched, by the word that a link uses."""
+    return {"game": _GAMES} | ({"round": game.rules.rounds} if game.rules.rounds else {})
+
+
+class Rewatcher:
+    def __init__(self, histories: Histories) -> None:
+        self._histories = histories
+        self._starts: dict[int, _Start] = {}
+
+    async def rewatch(self, game: Game, room: str, kind: str, number: int, viewer: PlayerId) -> Rewatch:
+        """Raises `Refused`, `ReplayError` or `StorageError`."""
+        span = spans_of(game).get(kind)
+        missing = Refused("unknown_replay", "It was never played here, or it is no longer kept.")
+        logs = await self._logs_from(game, room, kind, number) if span else []
+        if span is None or not logs:
+            raise missing
+        replay, size_bytes = None, 0
+        async for step in self._steps(game, logs, span, number):
+            state = Reader(step.after)
+            if replay is None:
+                if span.number(state) < number:
+                    continue
+                if span.number(state) > number:
+                    break
+                replay = Rewatch(viewer, step.at, Raw(encode(view_of(game.rules, step.after, viewer))))
+            elif not replay.cut:
+                step.encode_updates(game.rules)
+                if update := step.update_for(viewer):
+                    replay.updates.append(Raw(update))
+                    size_bytes += len(update)
+            replay.took_part |= viewer in state.members.people
+            if span.number(state) != number or not span.playing(state):
+                return replay
+            replay.cut = size_bytes > REPLAY_BYTES_MAX
+        if replay is None:
+            raise missing
+        raise Refused("still_playing", f"This {kind} can be rewatched once it is over.")
+
+    async def _steps(self, game: Game, logs: list[int], span: RoundsRule, number: int) -> AsyncIterator[Step]:
+        def reached(state: RoomState) -> bool:
+            return span.number(Reader(state)) >= number
+
+        pace = Pace()
+        for log_id in logs:
+            history = await self._histories.open(game, log_id)
+            machine = history.machine_before(reached)
+            while machine.seq < history.last_seq:
+                entry = read_entry(history.entries[machine.seq])
+                step = machine.replay(entry)
+                if entry.base is None:
+                    yield step
+                await pace.breathe()
+            if history.failure is not None:
+                raise ReplayError(str(history.failure))
+
+    async def _logs_from(self, game: Game, room: str, kind: str, number: int) -> list[int]:
+        """The room's logs, oldest first, from the one in which that game or round begins."""
+        logs: list[int] = []
+        name: str | None = room
+        while name is not None and len(logs) <= EARLIER_LOGS_MAX:
+            record = await self._histories.storage.find_room(RoomKey(game.name, name))
+            if record is None:
+                break
+            logs.insert(0, record.id)
+            start = await self._start_of(game, record.id)
+            if start.numbers[kind] < number:
+                return logs
+            name = start.follows
+        return []
+
+    async def _start_of(self, game: Game, log_id: int) -> _Start:
+        if log_id not in self._starts:
+            machine, follows = replaying_machine(game), None
+            for stored in (await self._histories.storage.read_log(log_id))[:1]:
+                if (first := read_entry(stored)).base is not None:
+                    machine.replay(first)
+                    follows = first.follows
+            if len(self._starts) >= _STARTS_KEPT_MAX:
+                del self._starts[next(iter(self._starts))]
+            numbers = {kind: span.number(Reader(machine.state)) for kind, span in spans_of(game).items()}
+            self._starts[log_id] = _Start(numbers, follows)
+        return self._starts[log_id]

@@ -1,0 +1,175 @@
+/** The page on which a finished game or round is rewatched. */
+import {
+  Badge,
+  Button,
+  ErrorBoundary,
+  formatSeconds,
+  Icon,
+  Notice,
+  PageContext,
+  type RequestFailed,
+  request,
+  Spinner,
+  useKeys,
+  usePage,
+  type ViewAddress,
+} from "playhall";
+import { useEffect, useMemo, useState } from "react";
+import { createRoot } from "react-dom/client";
+import { Frame, Header } from "../shell/frame";
+import { address, adoptToken, pageData, visit } from "../shell/site";
+import { Still, useView } from "./still";
+import { type Recording, Tape } from "./tape";
+import { PAUSE, Transport } from "./transport";
+import "../shell/shell.css";
+import "./replay.css";
+
+/** Written into the page by `server/replays.py`. */
+const page = pageData as unknown as {
+  name: string;
+  title: string;
+  room: string;
+  kind: "game" | "round";
+  number: number;
+  view: ViewAddress | null;
+};
+const path = `${page.name}/${encodeURIComponent(page.room)}/${page.kind}/${page.number}`;
+const SPEEDS = [1, 2, 4];
+const FIRST_PAUSE_SECONDS = 1;
+const TITLES: Record<string, string> = {
+  unknown_replay: "There is no such replay",
+  bad_room_name: "There is no such replay",
+  still_playing: "Still being played",
+  guests_off: "Sign in to watch",
+  expired_token: "Your sign-in has expired",
+};
+
+async function fetchTape(): Promise<Tape> {
+  const ask = (token: string | null) =>
+    request<Recording>(visit.base, `v1/replays/${path}`, undefined, token);
+  const recording = await ask(visit.identity.token).catch((error: RequestFailed) => {
+    if (error.code === "bad_token") return ask(null);
+    throw error;
+  });
+  return new Tape(page.name, page.room, recording);
+}
+
+function ReplayPage() {
+  const [tape, setTape] = useState<Tape>();
+  const [problem, setProblem] = useState<RequestFailed>();
+  const { share } = usePage();
+  useEffect(() => void fetchTape().then(setTape, setProblem), []);
+  return (
+    <>
+      <Header title={page.title}>
+        <Badge tone="warn">
+          Replay<span className="roomy-only">{` of ${page.kind} ${page.number}`}</span>
+        </Badge>
+        {tape && (
+          <Button small kind="quiet" icon="link" onClick={() => share(`replay/${path}`)}>
+            <span className="roomy-only">Share</span>
+          </Button>
+        )}
+        <a className="ph-button ph-quiet ph-small" href={address(`play/${page.name}`)}>
+          <Icon name="arrow" />
+          <span className="roomy-only">Play {page.title}</span>
+        </a>
+      </Header>
+      {tape ? (
+        <Player tape={tape} />
+      ) : (
+        <main>{problem ? <Missing problem={problem} /> : <Spinner label="Rewinding" />}</main>
+      )}
+    </>
+  );
+}
+
+function Missing({ problem }: { problem: RequestFailed }) {
+  return (
+    <Notice title={TITLES[problem.code] ?? "That did not work"} text={problem.message}>
+      <a className="ph-button ph-primary" href={address("")}>
+        See all games
+      </a>
+      <Button onClick={() => location.reload()}>Try again</Button>
+    </Notice>
+  );
+}
+
+function Player({ tape }: { tape: Tape }) {
+  const { view, fault } = useView(page.view);
+  const [position, setPosition] = useState(0);
+  const [wanted, setWanted] = useState(!matchMedia("(prefers-reduced-motion: reduce)").matches);
+  const [speed, setSpeed] = useState(1);
+  const ended = position === tape.length;
+  const playing = wanted && !ended;
+
+  function show(next: number, play = false) {
+    tape.seek(next);
+    setPosition(tape.position);
+    setWanted(play);
+  }
+  const toggle = () => show(ended ? 0 : position, !playing);
+
+  useEffect(() => {
+    if (!playing || !view) return;
+    const seconds = Math.max(tape.pauseSeconds(), position === 0 ? FIRST_PAUSE_SECONDS : 0);
+    const timer = setTimeout(() => show(position + 1, true), (1000 * seconds) / speed);
+    return () => clearTimeout(timer);
+  }, [playing, view, position, speed, tape]);
+  useKeys({ k: toggle });
+
+  // A recording must not call "Your turn" from the tab's title.
+  const outer = usePage();
+  const quiet = useMemo(() => ({ ...outer, flagTitle: () => () => {} }), [outer]);
+  const time = formatSeconds(tape.secondsAt(position));
+  return (
+    <main className="replay">
+      <div className="replay-screen">
+        <PageContext value={quiet}>
+          <Still session={tape.session} view={view} fault={fault} />
+        </PageContext>
+      </div>
+      {ended && tape.recording.cut && <p className="replay-cut ph-warn">The rest is too long to show.</p>}
+      <Transport
+        value={position}
+        min={0}
+        max={tape.length}
+        label={`Step ${position} of ${tape.length}, at ${time}`}
+        onSeek={show}
+        onStep={(by) => show(position + by)}
+        main={
+          <Button
+            kind="primary"
+            aria-label={playing ? "Pause" : ended ? "Watch again" : "Play"}
+            onClick={toggle}
+          >
+            {playing ? <Icon path={PAUSE} /> : <Icon name={ended ? "again" : "play"} />}
+          </Button>
+        }
+      >
+        <span>
+          {time}
+          <span className="ph-muted"> / {formatSeconds(tape.secondsAt(tape.length))}</span>
+        </span>
+        <Button
+          aria-label={`Speed: ${speed}×`}
+          onClick={() => setSpeed(SPEEDS[SPEEDS.indexOf(speed) + 1] ?? 1)}
+        >
+          {speed}×
+        </Button>
+        <span className="ph-muted roomy-only">
+          {tape.recording.took_part ? "As you saw it" : "As a spectator"}
+        </span>
+      </Transport>
+    </main>
+  );
+}
+
+adoptToken();
+createRoot(document.getElementById("app") as HTMLElement).render(
+  <Frame>
+    <ErrorBoundary>
+      <ReplayPage />
+    </ErrorBoundary>
+  </Frame>,
+);
