@@ -1,0 +1,165 @@
+"""The socket that every page keeps in development: news of reloads go out, and each tab's store comes in."""
+
+import asyncio
+import secrets
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Annotated, Any
+
+import msgspec
+from aiohttp import WSMsgType, web
+from msgspec import Meta, Raw, Struct
+from yarl import URL
+
+from playhall.core.codec import decoder, encode
+from playhall.core.game import Game
+from playhall.devtools.dev.faults import Fault, say
+from playhall.inspector.notes import ARGS_BYTES_MAX, Note
+from playhall.server import pages
+from playhall.storage.interface import RoomKey
+
+LOCAL_ACTIONS_KEPT = 500
+TAB_SECONDS = 0.5
+NEWS_SECONDS = 5.0  # A page that opens later is not told of the last reload.
+FAULT_LENGTH_MAX = 8000
+
+
+class _Message(Struct, tag_field="t", tag=str.lower):
+    pass
+
+
+class Here(_Message):
+    room: str
+    you: str
+
+
+class Local(_Message):
+    at: float
+    name: Annotated[str, Meta(max_length=200)]
+    args: str
+
+
+class Store(_Message):
+    question: int
+    slices: str
+    state: Raw = msgspec.field(default_factory=lambda: Raw(b"null"))
+
+
+class ViewFailed(_Message):
+    script: str
+    text: str
+
+
+class Afresh(_Message):
+    pass
+
+
+_read = decoder(Here | Local | Store | ViewFailed | Afresh)
+
+
+class _Tab:
+    def __init__(self, socket: web.WebSocketResponse) -> None:
+        self.socket = socket
+        self.here = Here("", "")
+        self.local: deque[Note] = deque(maxlen=LOCAL_ACTIONS_KEPT)
+        self.questions: dict[int, asyncio.Future[Store]] = {}
+
+    async def send(self, message: object) -> None:
+        with suppress(ConnectionError, TimeoutError):
+            await asyncio.wait_for(self.socket.send_str(encode(message).decode()), TAB_SECONDS)
+
+    async def store(self, at: float | None) -> dict[str, Any] | None:
+        question = secrets.randbits(32)
+        answer = self.questions[question] = asyncio.get_running_loop().create_future()
+        try:
+            await self.send({"t": "ask", "question": question, "at": at})
+            store = await asyncio.wait_for(answer, TAB_SECONDS)
+        except TimeoutError:
+            return None
+        finally:
+            del self.questions[question]
+        return {"you": self.here.you, "state": store.state, "slices": store.slices}
+
+
+class Channel:
+    def __init__(self, game: Game, start_afresh: Callable[[], None]) -> None:
+        self._game = game
+        self._start_afresh = start_afresh
+        self._tabs: list[_Tab] = []
+        self._view: dict[str, str | None] | None = None
+        self._faults: dict[str, Fault] = {}  # One at most from each of "rules", "view" and "play".
+        self._news: dict[str, str] | None = None
+        self._news_until = 0.0
+
+    async def complain(self, source: str, fault: Fault) -> None:
+        if str(self._faults.get(source)) != str(fault) or source == "rules":
+            self._faults[source] = fault
+            say(fault)
+            await self._publish()
+
+    async def announce(self, title: str, detail: str = "") -> None:
+        self._news = {"id": secrets.token_hex(4), "title": title, "detail": detail}
+        self._news_until = time.monotonic() + NEWS_SECONDS
+        await self._publish()
+
+    async def look_at_view(self) -> None:
+        earlier, self._view = self._view, (await pages.game_files(self._game)).view
+        if earlier is not None and self._view != earlier:
+            self._faults.pop("view", None)
+            say("The view has changed.")
+            await self._publish()
+
+    def local_actions(self, key: RoomKey) -> list[Note]:
+        return [note for tab in self._tabs if tab.here.room == key.name for note in tab.local]
+
+    async def stores(self, key: RoomKey, at: float | None) -> list[Any]:
+        answers = await asyncio.gather(*(tab.store(at) for tab in self._tabs if tab.here.room == key.name))
+        return [answer for answer in answers if answer is not None]
+
+    async def serve(self, request: web.Request) -> web.WebSocketResponse:
+        # Any site may open a WebSocket to this machine, and tracebacks quote the author's source.
+        if "Origin" in request.headers and URL(request.headers["Origin"]).authority != request.url.authority:
+            raise web.HTTPForbidden(text="This socket is for Playhall's own pages.")
+        tab = _Tab(web.WebSocketResponse(compress=False, timeout=0.05))
+        await tab.socket.prepare(request)
+        self._tabs.append(tab)
+        try:
+            await tab.send(self._status())
+            async for frame in tab.socket:
+                if frame.type is WSMsgType.TEXT:
+                    with suppress(msgspec.DecodeError, RecursionError):
+                        await self._receive(tab, _read(frame.data))
+        finally:
+            self._tabs.remove(tab)
+        return tab.socket
+
+    async def close(self) -> None:
+        await asyncio.gather(*(tab.socket.close(drain=False) for tab in self._tabs))
+
+    async def _receive(self, tab: _Tab, message: _Message) -> None:
+        match message:
+            case Here():
+                tab.here = message
+                tab.local.clear()
+            case Local(at, name, args):
+                tab.local.append(Note("local", at, tab.here.you, name, args[:ARGS_BYTES_MAX]))
+            case Store(question) if question in tab.questions and not tab.questions[question].done():
+                tab.questions[question].set_result(message)
+            case ViewFailed(script, text) if self._view and script == self._view["script"]:
+                await self.complain("view", Fault("The view has an error.", text[:FAULT_LENGTH_MAX]))
+            case Afresh() if "rules" in self._faults and self._faults["rules"].afresh:
+                self._start_afresh()
+
+    def _status(self) -> dict[str, Any]:
+        faults = [
+            {"source": source, "title": fault.title, "detail": fault.detail, "afresh": fault.afresh}
+            for source, fault in self._faults.items()
+        ]
+        news = self._news if time.monotonic() < self._news_until else None
+        return {"t": "status", "view": self._view, "faults": faults, "news": news}
+
+    async def _publish(self) -> None:
+        status = self._status()
+        await asyncio.gather(*(tab.send(status) for tab in self._tabs))
