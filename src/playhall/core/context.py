@@ -36,7 +36,8 @@ class Reader:
     @property
     def seats(self) -> tuple[PlayerId, ...]:
         """The seated players, in order."""
-        return self[members].seats
+        seats: tuple[PlayerId, ...] = self._state["members"].seats
+        return seats
 
     def origin_of(self, player: PlayerId) -> str | None:
         """A tag that a translator's guests share if they come from one address. Others have none."""

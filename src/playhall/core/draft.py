@@ -17,19 +17,29 @@ from playhall.core.rules import Rules
 from playhall.core.slices import RoomState
 
 ACTIONS_PER_COMMAND_MAX = 10_000
+_blank = object.__new__
 
 
-class Draft(Context):
+class Draft:
     """Nothing of it reaches the room unless all of it works."""
 
-    __slots__ = ("_count", "changed", "effects", "logged", "transient_changed", "transient_effects")
+    __slots__ = (
+        "_count",
+        "_state",
+        "changed",
+        "context",
+        "effects",
+        "logged",
+        "transient_changed",
+        "transient_effects",
+    )
 
     def __init__(self, state: RoomState, now: float, random: Random, player: PlayerId | None) -> None:
         self._state = state
-        self.now = now
-        self.random = random
+        context = self.context = _blank(Context)  # Filled in here, which is quicker than its constructor.
+        context._state, context.now, context.random = state, now, random
         if player is not None:
-            self.player = player
+            context.player = player
         self.changed: Changed = {}
         self.effects: list[Effect] = []
         self.logged: list[LoggedAction] = []
@@ -69,4 +79,4 @@ class Draft(Context):
                 self.logged.append(LoggedAction(rule.name, Raw(args), to))
             if hooks:
                 for hook in rule.hooks:
-                    self.perform(rules, hook(self, action), hooks, careful)
+                    self.perform(rules, hook(self.context, action), hooks, careful)

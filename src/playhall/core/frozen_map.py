@@ -15,18 +15,19 @@ _EDITS_MIN = 8
 class Map(Mapping[K, V]):
     """Use it for collections of more than a few dozen entries: `set` and `delete` return a new map.
 
-    Versions share one base dict and keep their recent edits beside it, so a change and its patch
-    cost about the square root of the size. A hash trie would be cheaper still, but its order
+    Versions share one base dict and keep their recent edits beside it, so a change
+    costs about the square root of the size. A hash trie would be cheaper still, but its order
     varies between processes, and replay needs the same order every time.
     """
 
-    __slots__ = ("_base", "_edits", "_size")
+    __slots__ = ("_base", "_edits", "_last_edit", "_size")
     plain_type: ClassVar[Any] = dict
 
     def __init__(self, items: Mapping[K, V] | Iterable[tuple[K, V]] = ()) -> None:
         self._base: dict[K, V] = dict(items)
         self._edits: dict[K, V] = {}
         self._size = len(self._base)
+        self._last_edit: tuple[object, K] | None = None  # The edits of the map before this, and the key set.
 
     if not TYPE_CHECKING:  # Type checkers keep Mapping's precise signatures for these two.
 
@@ -49,6 +50,7 @@ class Map(Mapping[K, V]):
         edits[key] = value
         edited = object.__new__(type(self))
         edited._base, edited._edits, edited._size = base, edits, size
+        edited._last_edit = self._edits, key
         return edited
 
     def delete(self, key: K) -> Self:
@@ -61,6 +63,8 @@ class Map(Mapping[K, V]):
 
     def keys_changed_from(self, old: "Map[K, V]") -> list[K]:
         """Every key that was added, removed, or now holds a different object, and possibly a few more."""
+        if self._last_edit is not None and self._last_edit[0] is old._edits:
+            return [self._last_edit[1]]
         if self._base is old._base:
             mine, theirs = self._edits, old._edits
             changed = [key for key, value in mine.items() if theirs.get(key, mine) is not value]

@@ -175,7 +175,7 @@ class Machine:
         draft = Draft(after, now, self.random, player)
         step = Step(now, before, after, draft.changed, draft.effects)
         try:
-            draft.perform(self.rules, handle(draft, command), hooks, self.careful)
+            draft.perform(self.rules, handle(draft.context, command), hooks, self.careful)
             if draft.logged or always_log:
                 step.encode_updates(self.rules)
                 version = self.game.version

@@ -1,8 +1,8 @@
 """Patches between two states. Reducers share what they leave alone, so identity prunes the walk."""
 
 from collections.abc import Mapping, Sequence
-from itertools import compress, count
-from operator import is_not
+from itertools import compress, count, repeat
+from operator import is_, is_not
 from typing import Any, TypeAlias
 
 from msgspec import UNSET, Struct
@@ -53,7 +53,7 @@ def _diff_mapping(
 ) -> None:
     start = len(patch)
     for key in keys:
-        at = (*path, key if type(key) is str else next(iter(to_json({key: 0}))))
+        at = (*path, key if type(key) is str else _json_key(key))
         if key not in new:
             if key in old:
                 patch.insert(start, (at,))  # First, since 1 and "1" are the same key in JSON.
@@ -63,8 +63,13 @@ def _diff_mapping(
             patch.append((at, new[key]))
 
 
+def _json_key(key: object) -> str:
+    return str(key) if type(key) is int else next(iter(to_json({key: 0})))
+
+
 def _diff_sequence(old: Sequence[Any], new: Sequence[Any], path: Path, patch: list[Operation]) -> None:
-    moved = list(compress(count(), map(is_not, old, new)))
+    shorter = min(len(old), len(new))
+    moved = [index for index in range(shorter) if old[index] is not new[index]]
     if len(moved) > 2 and (dropped := _dropped_from_front(old, new)):
         kept = len(old) - dropped
         patch.append((path, 0, dropped, ()))
@@ -79,7 +84,6 @@ def _diff_sequence(old: Sequence[Any], new: Sequence[Any], path: Path, patch: li
         if operations > 1 and operations * 6 > len(new) and _SCALARS.issuperset(map(type, new)):
             patch[start:] = [(path, new)]
     else:
-        shorter = min(len(old), len(new))
         head = moved[0] if moved else shorter
         tail = next(compress(count(), map(is_not, reversed(old), reversed(new))), shorter)
         tail = min(tail, shorter - head)
@@ -88,7 +92,7 @@ def _diff_sequence(old: Sequence[Any], new: Sequence[Any], path: Path, patch: li
 
 def _dropped_from_front(old: Sequence[Any], new: Sequence[Any]) -> int:
     """How many items a sliding window, such as a chat history, lost; 0 if it is not one."""
-    dropped = next((index for index, item in enumerate(old) if item is new[0]), 0)
+    dropped = next(compress(count(), map(is_, old, repeat(new[0]))), 0)
     fits = len(old) - dropped <= len(new) and not any(map(is_not, old[dropped:], new))
     return dropped if fits else 0
 

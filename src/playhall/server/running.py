@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import logging
 import os
 import signal
@@ -24,6 +25,7 @@ from playhall.storage.sqlite import SqliteStorage
 log = logging.getLogger("playhall")
 
 STOP_SECONDS_MAX = 4.0
+YOUNG_OBJECTS_MAX = 10_000
 OPEN_FILES_WANTED = (1_048_576, 65_536, 10_240)  # Some systems grant less than their hard limit.
 
 
@@ -57,6 +59,7 @@ async def serve(games: Sequence[Game], settings: Settings, defaults: Mapping[str
             metrics = listening(metrics_app(hall), settings.metrics_host, settings.metrics_port)
             metrics_url = url_of(settings.metrics_host, await running.enter_async_context(metrics))
         public = listening(make_app(hall), settings.host, settings.port, before_closing=hall.stop)
+        _collect_garbage_rarely()
         _announce(hall, await running.enter_async_context(public), metrics_url)
         await stop.wait()
         log.info("Stopping. %d connections are told to come back.", len(hall.sessions))
@@ -98,6 +101,12 @@ def stop_signal() -> asyncio.Event:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, begin_stopping)
     return stop
+
+
+def _collect_garbage_rarely() -> None:
+    """A command makes no cycles, yet at the default threshold each batch of them would start a collection."""
+    gc.freeze()  # Modules and games stay for good, so later collections need not walk them.
+    gc.set_threshold(YOUNG_OBJECTS_MAX)
 
 
 def _allow_many_sockets() -> None:
