@@ -251,6 +251,17 @@ def test_changing_team_swaps_the_copy_and_ends_news_of_the_old_team(room):
     assert who(room, lambda player: b"BLUE-2" in player.received) == "bob cat"
 
 
+def test_a_teams_copy_is_read_by_its_name_or_by_a_player_of_it(room):
+    ann, _, cat, _ = room.players.values()
+    ann.send(Do("Planned", "RED"))
+    assert room[plan, "red"] == room[plan, "bob"] == Plan("RED")
+    assert room[plan, "cat"] == room[plan, "eve"] == Plan()
+
+    cat.send(Do("Moved", "ann"))
+    cat.send(Do("Planned", "AGAINST ANN"))
+    assert room[plan, "ann"] == Plan("AGAINST ANN")
+
+
 def test_someone_who_left_hears_no_more_of_their_team(room):
     room.players["bob"].leave()
     step = room.machine.command("ann", None, None, "Do", b'{"action":"Planned","text":"MARKER"}', 0)

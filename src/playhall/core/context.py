@@ -6,7 +6,7 @@ from typing import Any, overload
 
 from playhall.core.declarations import PlayerId
 from playhall.core.members import Members, bans, members
-from playhall.core.slices import AnySlice, PrivateSlice, RoomState, S, Slice
+from playhall.core.slices import AnySlice, PrivateSlice, RoomState, S, Slice, TeamOf
 
 
 class Reader:
@@ -26,8 +26,15 @@ class Reader:
     def __getitem__(self, key: Any) -> Any:
         """`room[slice]`, or `room[private, owner]`. `room[private]` has the copies that are not blank."""
         if type(key) is tuple:
-            return key[0].copy_in(self._state, key[1])
+            piece, owner = key
+            return piece.copy_in(self._state, self._team(piece.team_of, owner) if piece.team_of else owner)
         return self._state[key.name]
+
+    def _team(self, team_of: TeamOf, name: str) -> str | None:
+        """A player stands for their team, unless a team is named after them."""
+        people = self.members.people
+        is_player = name in people and all(team_of(self, player) != name for player in people)
+        return team_of(self, name) if is_player else name
 
     @property
     def members(self) -> Members:
