@@ -134,7 +134,12 @@ export function ConnectionBanner(props: { lost: boolean; problem?: Problem | nul
 const FAREWELLS: Record<string, string> = {
   kicked: "You cannot stay here",
   left: "See you next time",
+  banned: "You cannot play here",
+  room_deleted: "This room is gone",
   room_full: "This room is full",
+  server_full: "The hall is full",
+  too_many_connections: "One moment, please",
+  too_many_rooms: "One moment, please",
   replaced: "You are waiting in another tab",
   guests_off: "Sign in to play",
   expired_token: "Your sign-in has expired",

@@ -7,6 +7,7 @@ in the data folder gives its port and a secret, both new at each start.
 import contextlib
 import hmac
 import json
+import logging
 import os
 import secrets
 from collections.abc import AsyncIterator
@@ -21,6 +22,8 @@ from playhall.hall.steward import Steward
 from playhall.server.api import json_response, refusals_as_json
 from playhall.server.listening import listening
 from playhall.storage.interface import StorageError
+
+log = logging.getLogger("playhall")
 
 ADMIN_FILE = "admin.json"
 OPERATIONS = ("rooms", "members", "delete", "kick", "ban_player", "ban_address", "unban", "bans")
@@ -50,7 +53,8 @@ async def serving_admin(steward: Steward, folder: Path) -> AsyncIterator[None]:
             with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
                 json.dump({"port": port, "secret": secret}, file)
         except OSError as error:
-            raise StorageError(f"Cannot write {path}: {error.strerror}.") from error
+            # A full disk must not keep the server from starting, since it recovers by itself.
+            log.error("Cannot write %s: %s. `playhall rooms` needs a restart.", path, error.strerror)
         try:
             yield
         finally:
