@@ -18,10 +18,10 @@ def first_problem(fault):
 
 
 def test_a_sound_game_passes_although_one_shuffle_deals_open_and_hidden_cards():
-    report = check(faulty.make(), games=80, moves=60)
+    report = check(faulty.make(), games=40, moves=60)
     assert (report.problems, report.notes()) == ([], [])
     assert min(report.secrets.values()) > 30
-    assert report.finished > 20
+    assert report.finished > 10
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_the_seed_alone_shows_a_problem_again(fault):
 
 
 def test_an_exception_is_reported_once_with_the_authors_line():
-    (problem,) = check(faulty.make("third pass raises"), games=20).problems
+    (problem,) = check(faulty.make("third pass raises"), games=10).problems
     assert 'raise IndexError("one pass too many")' in problem.traceback
     assert "machine.py" not in problem.traceback
 

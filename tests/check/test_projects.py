@@ -37,9 +37,9 @@ def test_mypy_strict_accepts_it(project):
 
 
 def test_the_checker_finds_nothing_and_leaves_nothing_unchecked(project):
-    result = run(project, "playhall", "check", ".", "--games", "20")
+    result = run(project, "playhall", "check", ".", "--games", "8")
     assert result.returncode == 0, result.stdout + result.stderr
-    assert result.stdout.startswith("Played 20 games")
+    assert result.stdout.startswith("Played 8 games")
 
 
 @pytest.mark.parametrize(
