@@ -131,6 +131,16 @@ def test_three_players_finish_a_round_by_keyboard_and_touch(player, server):
     screenshot(cy, "robots-phone-review")
     assert_accessible(cy)
 
+    button(ada, "Review").click()
+    with ada.context.expect_page() as opened:
+        ada.get_by_role("link", name="Rewatch the round").click()
+    recording = opened.value
+    expect(recording.locator(".rr-board")).to_be_in_viewport(ratio=1)
+    recording.get_by_role("slider").press("End")
+    expect(recording.get_by_role("heading", name="Bob wins")).to_be_visible()
+    expect(recording.locator(".rr-trail")).to_have_count(3)
+    screenshot(recording, "robots-rewatch")
+
 
 def test_keys_clicks_and_buttons_queue_moves_and_stay_quiet_while_one_types(player, server):
     page = open_room(player, server, name="Ada")

@@ -1,5 +1,5 @@
 /** A finished round: the winning moves or the shortest ones, played on its board. */
-import { Button, Icon, useDispatch, useKeys, usePage, useYou } from "playhall";
+import { Button, Icon, Rewatch, useDispatch, useKeys, usePage, useYou } from "playhall";
 import { useEffect, useState } from "react";
 import { ICONS } from "./art";
 import { RoundClock } from "./bar";
@@ -36,17 +36,18 @@ export function Replay({ result, showing, resting }: ReplayProps) {
   // Whoever has just made these moves need not watch them again.
   const justMade = showing.line === null && result.best?.player === you;
   const [made, stepBy] = usePlayback(showing, moves.length, justMade);
+  const brief = showing.brief && live;
   const finished = made === moves.length;
 
   useEffect(() => {
-    if (!live || !showing.brief || !finished) return;
+    if (!brief || !finished) return;
     const timer = setTimeout(() => dispatch({ name: "LineShown", args: null }), BRIEF_LINGER_MS);
     return () => clearTimeout(timer);
-  }, [live, showing.brief, finished, dispatch]);
+  }, [brief, finished, dispatch]);
 
   const proceed = () => (resting ? send("Continue", {}) : show(null));
   // Keys that were meant for the round that has just ended must not disturb its replay.
-  const byKey = (step: number) => () => showing.brief || stepBy(step);
+  const byKey = (step: number) => () => brief || stepBy(step);
   const keys = {
     escape: resting ? undefined : proceed,
     n: proceed,
@@ -104,10 +105,10 @@ export function Replay({ result, showing, resting }: ReplayProps) {
           </div>
           <MoveList moves={moves} made={made} />
           <div className="ph-row">
-            <Button small aria-label="A move back" disabled={showing.brief} onClick={() => stepBy(-1)}>
+            <Button small aria-label="A move back" disabled={brief} onClick={() => stepBy(-1)}>
               <Icon path={ICONS.left} />
             </Button>
-            <Button small aria-label="A move on" disabled={showing.brief} onClick={() => stepBy(1)}>
+            <Button small aria-label="A move on" disabled={brief} onClick={() => stepBy(1)}>
               <Icon path={ICONS.right} />
             </Button>
             <Button small icon="link" onClick={() => share(`new/robots?practice=true&puzzle=${result.code}`)}>
@@ -115,6 +116,7 @@ export function Replay({ result, showing, resting }: ReplayProps) {
             </Button>
           </div>
         </section>
+        <Rewatch round={result.number} />
       </div>
     </>
   );

@@ -77,7 +77,7 @@ export function Solving({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
               onClear={clear}
             />
           )}
-          {moves.length > 0 || !live ? <MoveList moves={moves} /> : <Primer />}
+          {moves.length > 0 ? <MoveList moves={moves} /> : live && <Primer />}
           {live && played.solved && round.open && !practice && (
             <Outlook moves={moves.length} seated={seated} />
           )}

@@ -17,7 +17,7 @@ export default function View() {
   const { live } = useSession();
   useRoundNews();
   return (
-    <div className="rr">
+    <div className={live ? "rr" : "rr rr-recording"}>
       <Stage />
       <div className="rr-social">
         <Poll />
