@@ -172,7 +172,7 @@ def test_a_crash_keeps_the_bag_and_the_player_walks_on_to_score(player, url, ser
     expect(ada.locator(".scav-bar")).to_contain_text(re.compile(r"[136] point"))
 
 
-def test_a_round_ends_with_results_and_the_keyboard_starts_another(player, server):
+def test_a_round_ends_the_keyboard_starts_another_and_the_first_can_be_rewatched(player, server):
     ada = player(f"{server.url}/new/scavenger?round_time=5", **SMALL)
     button(ada, "How to play").press("Enter")
     expect(ada.get_by_role("dialog", name="How to play")).to_be_visible()
@@ -182,6 +182,12 @@ def test_a_round_ends_with_results_and_the_keyboard_starts_another(player, serve
     assert_accessible(ada)
     button(ada, "Start a round").press("Enter")
     expect(announcements(ada)).to_contain_text("Round 2")
+
+    # A replay has no positions, and draws the player at their footprint.
+    ada.add_init_script(COUNT_COMMITS)
+    ada.goto(ada.url.replace("/play/", "/replay/") + "/round/1")
+    expect(ada.locator(".scav-wishes .scav-arrow")).to_have_count(3)
+    eventually(lambda: ada.evaluate("window.three?.getState().gl.info.render.triangles"))
 
 
 def test_without_webgl_the_page_says_so_and_neither_it_nor_another_game_loads_three(player, server, url):

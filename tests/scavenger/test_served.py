@@ -2,15 +2,24 @@
 
 import asyncio
 import json
+import sqlite3
+from contextlib import closing
 from math import dist
 
 import pytest
 
+from playhall.storage.sqlite_folder import DATABASE_NAME
 from tests.support.wire import Wire
 
 
 def place(wire):
     return wire.state["crowd"]["at"].get(wire.you) or wire.state["footprints"]["at"][wire.you]
+
+
+def log_length(server, room):
+    with closing(sqlite3.connect(server.data / DATABASE_NAME)) as database:
+        query = "SELECT count(*) FROM log JOIN rooms ON rooms.id = log.room WHERE name = ?"
+        return database.execute(query, [room]).fetchone()[0]
 
 
 async def move(wire, x, z):
@@ -22,12 +31,14 @@ async def ping(wire):
     return await wire.expect("pong")
 
 
-async def test_a_burst_of_moves_is_merged_and_unanswered_and_then_the_room_is_silent(http, server, room_name):
+async def test_a_burst_of_moves_is_merged_unanswered_unlogged_and_followed_by_silence(
+    http, server, room_name
+):
     ada = await Wire.join(http, server, "scavenger", room_name)
     bo = await Wire.join(http, server, "scavenger", room_name)
     await ada.until(lambda state: bo.you in state["members"]["seats"])
     x, z = place(ada)
-    heard = len(ada.received)
+    heard, logged = len(ada.received), log_length(server, room_name)
     for stride in range(1, 21):
         await move(ada, x + stride, z)
     for wire in (ada, bo):
@@ -36,6 +47,7 @@ async def test_a_burst_of_moves_is_merged_and_unanswered_and_then_the_room_is_si
     assert len(updates) < 10
     assert {json.loads(update)["t"] for update in updates} == {"update"}
     assert bo.received[-1] == updates[-1]
+    assert log_length(server, room_name) == logged > 0
     with pytest.raises(TimeoutError):
         await ada.socket.receive(0.3)
 

@@ -4,6 +4,7 @@ import {
   Icon,
   Panel,
   PlayerTag,
+  Rewatch,
   useAnnounce,
   useCountdown,
   useMembers,
@@ -18,7 +19,7 @@ export function Results() {
   const { send, live } = useSession();
   const { people, seats } = useMembers();
   const you = useYou();
-  const { phase, number, points, winners, deadline } = useSelect((state) => state.round);
+  const { phase, number, points, winners, played, deadline } = useSelect((state) => state.round);
   const seconds = useCountdown(deadline);
   const score = (id: string) => points[id] ?? 0;
   const ranked = [...seats].sort((a, b) => score(b) - score(a));
@@ -57,6 +58,7 @@ export function Results() {
           Start a round
         </Button>
       )}
+      {played && <Rewatch round={number} />}
     </Panel>
   );
 }
