@@ -6,6 +6,7 @@ import aiohttp
 import pytest
 
 from tests.support.server import Server
+from tests.support.services import Postgres
 
 
 def pytest_addoption(parser):
@@ -29,6 +30,12 @@ def start_server(tmp_path):
         yield lambda *arguments, **options: servers.enter_context(
             Server(tmp_path / f"server{next(numbers)}", *arguments, **options)
         )
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as service:
+        yield service
 
 
 @pytest.fixture

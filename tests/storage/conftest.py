@@ -1,6 +1,7 @@
 import pytest
 
 from playhall.storage import sqlite
+from playhall.storage.postgres import PostgresStorage
 from playhall.storage.sqlite import SqliteStorage
 from tests.faults.fakes import MemoryStorage
 
@@ -22,12 +23,16 @@ class Database:
             await self.storage.close()
 
 
-@pytest.fixture(params=["sqlite", "memory"])
+@pytest.fixture(params=["sqlite", "postgres", "memory"])
 async def database(request, tmp_path, monkeypatch):
     monkeypatch.setattr(sqlite, "UNLINKED_ROWS_MAX", 7)
     memory = MemoryStorage()
+    if request.param == "postgres":
+        url = await request.getfixturevalue("postgres").new_database()
 
     async def connect():
+        if request.param == "postgres":
+            return await PostgresStorage.connect(url)
         return SqliteStorage(tmp_path) if request.param == "sqlite" else memory.reopen()
 
     database = Database(connect)
