@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from enum import StrEnum
+from importlib.util import find_spec
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,6 +12,8 @@ T = TypeVar("T")
 
 SECRET_BYTES_MIN = 32
 TOKEN_LENGTH_MIN = 16
+_DATABASE_SCHEMES = ("postgresql", "postgres")
+_BUS_SCHEMES = ("redis", "rediss", "unix")
 
 
 class BadSetting(ValueError):
@@ -63,6 +66,13 @@ class Settings:
     log_entries_max: int = setting(50_000, "The length at which a log rolls over.", "Storage", min=10)
     keep_days: float | None = setting(
         None, "Delete a room this long after its last use. Default: keep it.", "Storage", min=0
+    )
+
+    database: str | None = setting(None, "A cluster's PostgreSQL, such as postgresql://host/name.", "Cluster")
+    bus: str | None = setting(None, "A cluster's Redis or Valkey, such as redis://host.", "Cluster")
+    workers: int = setting(1, "Nodes to start on this port.", "Cluster", min=1, max=256)
+    lease_seconds: float = setting(
+        5.0, "Silence after which a node loses its rooms.", "Cluster", min=1, max=600
     )
 
     commands_per_second: float = limit(40.0, "Messages that one connection may send.")
@@ -118,3 +128,20 @@ class Settings:
             )
         for name, value in (("prefix", prefix), ("proxy", proxies or None), ("account_secret", secret)):
             object.__setattr__(self, name, value)
+        object.__setattr__(
+            self, "database", _address("database", self.database, "asyncpg", _DATABASE_SCHEMES)
+        )
+        object.__setattr__(self, "bus", _address("bus", self.bus, "redis", _BUS_SCHEMES))
+
+
+def _address(flag: str, typed: str | None, library: str, schemes: tuple[str, ...]) -> str | None:
+    """No message repeats the address, which may hold a password."""
+    if not (typed and typed.strip()):
+        return None
+    scheme, separator, rest = typed.strip().partition("://")
+    scheme = scheme.lower().replace("valkey", "redis")
+    if not separator or scheme not in schemes:
+        raise BadSetting(f"--{flag} takes an address such as {schemes[0]}://host.")
+    if find_spec(library) is None:
+        raise BadSetting(f"--{flag} needs an extra: pip install 'playhall[cluster]'")
+    return f"{scheme}://{rest}"

@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import sys
 from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Annotated, Any
@@ -47,6 +48,15 @@ def with_settings(*only: str, **defaults: Any) -> Callable[[Callable[..., None]]
         return run
 
     return decorate
+
+
+def check_cluster_flags(settings: Settings) -> None:
+    if (settings.database is None) != (settings.bus is None):
+        fail("A cluster needs both --database postgresql://… and --bus redis://….")
+    if settings.workers > 1 and settings.database is None:
+        fail("--workers starts the nodes of a cluster, so it needs --database and --bus.")
+    if settings.workers > 1 and sys.platform == "win32":
+        fail("Windows cannot share a port. Start each node on a port of its own, without --workers.")
 
 
 def room_defaults(settings: Settings, games: Iterable[Game]) -> dict[str, dict[str, Any]]:

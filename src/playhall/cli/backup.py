@@ -10,11 +10,13 @@ from playhall.storage.interface import StorageError
 from playhall.storage.sqlite_backup import back_up
 
 
-@with_settings("data")
+@with_settings("data", "database")
 def backup(
     settings: Settings, target: Annotated[Path, typer.Argument(help="A new or empty folder.")]
 ) -> None:
     """Copy the data folder, also while a server runs. To restore, serve the copy with --data."""
+    if settings.database is not None:
+        fail("A cluster keeps everything in PostgreSQL. Back it up with: pg_dump --schema playhall")
     try:
         rooms = back_up(settings.data, target)
     except StorageError as error:

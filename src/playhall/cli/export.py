@@ -12,11 +12,11 @@ from playhall.core.entries import ReplayError
 from playhall.protocol.messages import room_name
 from playhall.replays.file import write_replay
 from playhall.settings import Settings
-from playhall.storage.interface import RoomKey, StorageError
+from playhall.storage.interface import RoomKey, Storage, StorageError
 from playhall.storage.sqlite import SqliteStorage
 
 
-@with_settings("data")
+@with_settings("data", "database")
 def export(
     settings: Settings,
     game: GameArgument,
@@ -29,7 +29,8 @@ def export(
         key = RoomKey(loaded.name, room_name(room.strip()))
         log = asyncio.run(_read(settings, key))
         if not log:
-            fail(f"There is no room named {key.name} of {key.game} in {settings.data}.")
+            place = settings.data if settings.database is None else "that database"
+            fail(f"There is no room named {key.name} of {key.game} in {place}.")
         lines = list(write_replay(loaded, key.name, log, _warn))
     except Refused as refusal:
         fail(refusal.message)
@@ -47,7 +48,13 @@ def export(
 
 
 async def _read(settings: Settings, key: RoomKey) -> list[bytes]:
-    storage = SqliteStorage(settings.data, read_only=True)
+    storage: Storage
+    if settings.database is None:
+        storage = SqliteStorage(settings.data, read_only=True)
+    else:
+        from playhall.storage.postgres import PostgresStorage
+
+        storage = await PostgresStorage.connect(settings.database, read_only=True)
     try:
         record = await storage.find_room(key)
         return [] if record is None else await storage.read_log(record.id)

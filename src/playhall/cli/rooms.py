@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
-from playhall.cli._settings import with_settings
+from playhall.cli._settings import check_cluster_flags, with_settings
 from playhall.cli._shared import fail
 from playhall.core.codec import to_json
 from playhall.core.declarations import Refused
@@ -25,6 +25,7 @@ from playhall.storage.interface import StorageError
 from playhall.storage.sqlite import SqliteStorage
 from playhall.storage.sqlite_folder import DATABASE_NAME, FolderInUse
 
+_WHERE = ("data", "database", "bus")
 _NEED_THE_GAME = ("members", "kick")
 
 
@@ -40,7 +41,7 @@ rooms = typer.Typer(no_args_is_help=True, help="List and delete rooms; kick and 
 
 
 @rooms.command("list")
-@with_settings("data")
+@with_settings(*_WHERE)
 def list_rooms(
     settings: Settings,
     game: Annotated[str | None, typer.Argument(callback=_stored_form, help="Only this game's.")] = None,
@@ -51,14 +52,14 @@ def list_rooms(
 
 
 @rooms.command()
-@with_settings("data")
+@with_settings(*_WHERE)
 def show(settings: Settings, game: GameName, room: RoomName, as_json: AsJson = False) -> None:
     """List a room's members, with their ids and addresses."""
     _print(_ask(settings, "members", game, room), as_json, "Nobody is in it.")
 
 
 @rooms.command()
-@with_settings("data")
+@with_settings(*_WHERE)
 def delete(settings: Settings, game: GameName, room: RoomName) -> None:
     """Delete a room and its log for good, and turn out whoever is in it."""
     _ask(settings, "delete", game, room)
@@ -66,7 +67,7 @@ def delete(settings: Settings, game: GameName, room: RoomName) -> None:
 
 
 @rooms.command()
-@with_settings("data")
+@with_settings(*_WHERE)
 def kick(
     settings: Settings,
     game: GameName,
@@ -79,7 +80,7 @@ def kick(
 
 
 @rooms.command()
-@with_settings("data")
+@with_settings(*_WHERE)
 def ban(
     settings: Settings,
     who: Annotated[str, typer.Argument(help="A player's id or name, or an IP address.")],
@@ -97,7 +98,7 @@ def ban(
 
 
 @rooms.command()
-@with_settings("data")
+@with_settings(*_WHERE)
 def unban(settings: Settings, who: Annotated[str, typer.Argument(help="An id or an IP address.")]) -> None:
     """Lift a ban."""
     network = group(who.strip())
@@ -107,14 +108,17 @@ def unban(settings: Settings, who: Annotated[str, typer.Argument(help="An id or 
 
 
 @rooms.command()
-@with_settings("data")
+@with_settings(*_WHERE)
 def bans(settings: Settings, as_json: AsJson = False) -> None:
     """List the bans in force."""
     _print(_ask(settings, "bans"), as_json, "No bans.")
 
 
 def _ask(settings: Settings, operation: str, *arguments: object) -> Any:
+    check_cluster_flags(settings)
     try:
+        if settings.database is not None:
+            return asyncio.run(_operate_cluster(settings, operation, arguments))
         _check_folder(settings.data)
         return asyncio.run(_operate(settings, operation, arguments))
     except Refused as refusal:
@@ -143,6 +147,18 @@ async def _operate(settings: Settings, operation: str, arguments: Sequence[objec
         hall = Hall([], storage, settings)
         opened.push_async_callback(hall.stop)
         return to_json(await getattr(Steward(hall), operation)(*arguments))
+
+
+async def _operate_cluster(settings: Settings, operation: str, arguments: Sequence[object]) -> Any:
+    from playhall.cluster.hall import joined
+    from playhall.cluster.steward import ClusterSteward
+    from playhall.storage.postgres import PostgresStorage
+
+    assert settings.database is not None
+    # Joining would make tables in a mistyped database.
+    await (await PostgresStorage.connect(settings.database, read_only=True)).close()
+    async with joined([], settings, {}) as hall:
+        return to_json(await getattr(ClusterSteward(hall), operation)(*arguments))
 
 
 def _print(rows: list[dict[str, Any]], as_json: bool, when_empty: str) -> None:

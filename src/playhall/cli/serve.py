@@ -2,12 +2,13 @@ from typing import Annotated
 
 import typer
 
-from playhall.cli._settings import room_defaults, with_settings
+from playhall.cli._settings import check_cluster_flags, room_defaults, with_settings
 from playhall.cli._shared import fail, game_or_fail
 from playhall.loading import installed_games
 from playhall.server import running
 from playhall.server.listening import CannotListen
 from playhall.server.logs import configure_logs
+from playhall.server.workers import Worker, WorkerFailed, supervise
 from playhall.settings import Settings
 from playhall.storage.interface import StorageError
 
@@ -22,12 +23,20 @@ Sources = Annotated[
 @with_settings()
 def serve(settings: Settings, games: Sources = None) -> None:
     """Serve games, and a lobby for them."""
+    check_cluster_flags(settings)
     loaded = list({game_or_fail(source): None for source in games or installed_games().values()})
     if len({game.name for game in loaded}) < len(loaded):
         fail(f"Two of these games have the same name: {', '.join(game.name for game in loaded)}.")
     defaults = room_defaults(settings, loaded)
     configure_logs(settings.log_format)
+
+    def run_node(settings: Settings, worker: Worker | None = None) -> None:
+        running.run_loop(running.serve(loaded, settings, defaults, worker))
+
     try:
-        running.run_loop(running.serve(loaded, settings, defaults))
-    except (StorageError, CannotListen) as error:
+        if settings.workers == 1:
+            run_node(settings)
+        else:
+            supervise(settings, run_node)
+    except (StorageError, CannotListen, WorkerFailed) as error:
         fail(str(error))

@@ -30,6 +30,7 @@ HOUSEKEEPING_SECONDS = 1.0
 ROOMS_PER_ROUND_MAX = 200  # Woken or unloaded in one round of housekeeping.
 RESTARTING = Refused("restarting", "The server is restarting.")
 
+Defaults = Mapping[str, Mapping[str, Any]]
 Errand = Callable[[RoomKey, bytes], Awaitable[bytes]]
 RefusalObserver = Callable[[HostedRoom, RoomSession, CommandMessage, Refused], None]
 
@@ -43,7 +44,7 @@ class Hall:
         storage: Storage,
         settings: Settings,
         *,
-        defaults: Mapping[str, Mapping[str, Any]] | None = None,
+        defaults: Defaults | None = None,
         random: Random | None = None,
         workers: Workers | None = None,
         careful: bool = False,
@@ -150,6 +151,8 @@ class Hall:
 
     async def stop(self) -> None:
         """Finish the commits under way, deliver their answers, and tell every client to come back."""
+        if self.stopping:
+            return
         self.stopping = True
         rooms = list(self.rooms.values())
         for room in rooms:

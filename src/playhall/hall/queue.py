@@ -13,6 +13,8 @@ from playhall.protocol.messages import Hello, Matched, Waiting, checked
 if TYPE_CHECKING:
     from playhall.hall.hall import Hall
 
+REPLACED = Refused("replaced", "You are waiting in another tab now.")
+
 
 class QueueSession(Session):
     __slots__ = ("position",)
@@ -48,7 +50,7 @@ class Queue:
         earlier = self.places.get(player)
         self.places[player] = session
         if earlier is not None:
-            earlier.end(Refused("replaced", "You are waiting in another tab now."))
+            earlier.end(REPLACED)
         session.tell_position(earlier.position if earlier else len(self.places))
         self._match_soon()
 

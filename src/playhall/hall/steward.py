@@ -55,20 +55,36 @@ class Steward:
         self._hall = hall
 
     async def rooms(self, game: str | None = None) -> list[RoomRow]:
-        rows = []
-        for record in await self._hall.storage.list_rooms():
-            if game is not None and record.game != game:
-                continue
-            key = RoomKey(record.game, record.name)
-            room = self._hall.rooms.get(key)
-            if room is not None and room.machine is not None:
-                online = len(set(room.outbox.sessions.values()))
-                used = time.time() if online else record.updated_unix
-                rows.append(RoomRow(*key, room.machine.members.phase, online, used))
-            else:
-                state = "damaged" if key in self._hall.damaged else "stored"
-                rows.append(RoomRow(*key, state, 0, record.updated_unix))
+        in_memory = {(row.game, row.room): row for row in await self.rooms_in_memory()}
+        rows = [
+            in_memory.get((record.game, record.name))
+            or RoomRow(record.game, record.name, "stored", 0, record.updated_unix)
+            for record in await self._hall.storage.list_rooms()
+            if game is None or record.game == game
+        ]
         return sorted(rows, key=lambda row: (-row.online, -row.used_unix))
+
+    async def rooms_in_memory(self) -> list[RoomRow]:
+        """And those that could not be loaded."""
+        hall, rows = self._hall, []
+        for key in list(hall.damaged):
+            if record := await hall.storage.find_room(key):
+                rows.append(RoomRow(*key, "damaged", 0, record.updated_unix))
+        for key, room in hall.rooms.items():
+            if room.machine is not None:
+                online = len(set(room.outbox.sessions.values()))
+                used = time.time() if online else room.journal.record.updated_unix
+                rows.append(RoomRow(*key, room.machine.members.phase, online, used))
+        return rows
+
+    async def people_called(self, who: str) -> list[tuple[PlayerId, Member]]:
+        """The members of rooms in memory who have that id or name."""
+        machines = [room.machine for room in self._hall.rooms.values() if room.machine is not None]
+        people = (each for machine in machines for each in machine.members.people.items())
+        return [each for each in people if _identify(who, [each])]
+
+    async def addresses_of(self, player: PlayerId) -> list[str]:
+        return [session.peer.address for session in self._sessions(lambda each, _: each == player)]
 
     async def members(self, game: str, room: str) -> list[MemberRow]:
         hosted = self._room(game, room)
@@ -103,15 +119,12 @@ class Steward:
 
     async def ban_player(self, who: str, days: float | None, with_addresses: bool) -> list[str]:
         """Ban a player, by id or by the name in an open room, and return all that was banned."""
-        machines = [room.machine for room in self._hall.rooms.values() if room.machine is not None]
-        people = [each for machine in machines for each in machine.members.people.items()]
-        player = _identify(who, people) or who.lower()
+        player = _identify(who, await self.people_called(who)) or who.lower()
         if not is_player_id(player):
             raise Refused("unknown_player", f"{who!r} is no address, player's id, or name in an open room.")
         addresses = set()
         if with_addresses:
-            sessions = self._sessions(lambda each, _: each == player)
-            addresses = {session.peer.address for session in sessions} - {LOCAL}
+            addresses = set(await self.addresses_of(player)) - {LOCAL}
             if not addresses:
                 raise Refused("no_address", f"{player} is not connected, or only from this machine.")
         return await self._ban([player, *sorted(addresses)], days)
@@ -125,7 +138,7 @@ class Steward:
         if subject not in await self._hall.storage.read_bans():
             raise Refused("not_banned", f"{subject!r} is not banned.")
         await self._hall.storage.write_ban(subject, None)
-        await self._enforce_bans()
+        await self.enforce_bans()
         log.info("The host lifted the ban on %s.", subject)
 
     async def bans(self) -> list[BanRow]:
@@ -136,7 +149,7 @@ class Steward:
     async def catch_up(self) -> None:
         """Bring the door up to date with storage. Call it before letting anyone in."""
         self._hall.door.stored_rooms = await self._hall.storage.count_rooms()
-        await self._enforce_bans()
+        await self.enforce_bans()
 
     async def keep_up(self) -> None:
         """Run until cancelled."""
@@ -198,10 +211,10 @@ class Steward:
             until = math.inf if days is None else time.time() + days * DAY_SECONDS
             await self._hall.storage.write_ban(subject, until)
         log.info("The host banned %s.", " and ".join(subjects))
-        await self._enforce_bans()
+        await self.enforce_bans()
         return subjects
 
-    async def _enforce_bans(self) -> None:
+    async def enforce_bans(self) -> None:
         door, now = self._hall.door, time.time()
         stored = await self._hall.storage.read_bans()
         earlier, door.bans = door.bans, {who: until for who, until in stored.items() if until > now}

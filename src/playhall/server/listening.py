@@ -18,7 +18,12 @@ class CannotListen(Exception):
 
 @contextlib.asynccontextmanager
 async def listening(
-    app: web.Application, host: str, port: int, before_closing: Callable[[], Awaitable[None]] | None = None
+    app: web.Application,
+    host: str,
+    port: int,
+    before_closing: Callable[[], Awaitable[None]] | None = None,
+    *,
+    shared: bool = False,
 ) -> AsyncIterator[int]:
     """Yields the port. `before_closing` runs once no new connection can come, while open ones work."""
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.5, keepalive_timeout=IDLE_HTTP_SECONDS)
@@ -27,7 +32,7 @@ async def listening(
         running.push_async_callback(runner.cleanup)
         if before_closing is not None:
             running.push_async_callback(before_closing)
-        site = web.TCPSite(runner, host, port, backlog=1024)
+        site = web.TCPSite(runner, host, port, backlog=1024, reuse_port=shared or None)
         try:
             await site.start()
         except OSError as error:

@@ -8,17 +8,18 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Coroutine, Mapping, Sequence
+from collections.abc import AsyncIterator, Coroutine, Sequence
 from typing import Any
 
 from playhall.core.game import Game
 from playhall.hall.door import LOCAL
-from playhall.hall.hall import Hall
+from playhall.hall.hall import Defaults, Hall
 from playhall.hall.steward import Steward
 from playhall.server.addresses import group
 from playhall.server.admin import serving_admin
 from playhall.server.app import make_app
 from playhall.server.listening import listening, url_of
+from playhall.server.workers import Worker
 from playhall.settings import Durability, LogFormat, Settings
 from playhall.storage.sqlite import SqliteStorage
 
@@ -38,31 +39,54 @@ def run_loop(main: Coroutine[Any, Any, None]) -> None:
         uvloop.run(main)
 
 
-async def serve(games: Sequence[Game], settings: Settings, defaults: Mapping[str, Mapping[str, Any]]) -> None:
+async def serve(
+    games: Sequence[Game], settings: Settings, defaults: Defaults, worker: Worker | None = None
+) -> None:
     """Serve until SIGTERM or SIGINT. Raises `StorageError` or `CannotListen` if it cannot start."""
     stop = stop_signal()
     _allow_many_sockets()
     async with contextlib.AsyncExitStack() as running:
-        storage = SqliteStorage(settings.data, survive_power_cut=settings.durability is Durability.POWER)
-        running.push_async_callback(storage.close)
-        hall = Hall(games, storage, settings, defaults=defaults)
-        # It stops before its sockets close, or here if they never open.
-        running.push_async_callback(lambda: asyncio.sleep(0) if hall.stopping else hall.stop())
+        hall = await running.enter_async_context(_open_hall(games, settings, defaults))
         steward = Steward(hall)
         await steward.catch_up()
         hall.spawn(steward.keep_up())
-        await running.enter_async_context(serving_admin(steward, settings.data))
+        if settings.database is None:  # A cluster's stewards are reached over its bus.
+            await running.enter_async_context(serving_admin(steward, settings.data))
         metrics_url = None
         if settings.metrics_port is not None:
             from playhall.server.metrics import metrics_app
 
             metrics = listening(metrics_app(hall), settings.metrics_host, settings.metrics_port)
             metrics_url = url_of(settings.metrics_host, await running.enter_async_context(metrics))
-        public = listening(make_app(hall), settings.host, settings.port, before_closing=hall.stop)
+        public = listening(
+            make_app(hall), settings.host, settings.port, before_closing=hall.stop, shared=worker is not None
+        )
         _collect_garbage_rarely()
-        _announce(hall, await running.enter_async_context(public), metrics_url)
+        port = await running.enter_async_context(public)
+        if worker is None or worker.announces:
+            _announce(hall, port, metrics_url)
+        if worker is not None:
+            worker.ready()
         await stop.wait()
         log.info("Stopping. %d connections are told to come back.", len(hall.sessions))
+
+
+@contextlib.asynccontextmanager
+async def _open_hall(games: Sequence[Game], settings: Settings, defaults: Defaults) -> AsyncIterator[Hall]:
+    if settings.database is not None:
+        from playhall.cluster.hall import joined
+
+        async with joined(games, settings, defaults) as node:
+            yield node
+        return
+    storage = SqliteStorage(settings.data, survive_power_cut=settings.durability is Durability.POWER)
+    async with contextlib.AsyncExitStack() as opened:
+        opened.push_async_callback(storage.close)
+        hall = Hall(games, storage, settings, defaults=defaults)
+        opened.push_async_callback(
+            hall.stop
+        )  # It stops before its sockets close, or here if they never open.
+        yield hall
 
 
 def _announce(hall: Hall, port: int, metrics_url: str | None) -> None:
