@@ -22,7 +22,9 @@ from playhall.protocol.frames import (
 from playhall.protocol.sharing import COMPRESS_FROM_BYTES, Shared
 
 CLOSE_SECONDS = 2.0
-FRAMES_PER_TURN = 16  # After so many frames from one client, the others get the event loop.
+FRAMES_PER_TURN = 16  # After so many frames or KiB from one client at once, the others get the event loop.
+# A real pause: a loop that never sleeps keeps the interpreter lock from the thread that commits.
+REST_SECONDS = 0.002
 FLOOD_FRAMES_MIN = 256  # A burst below this is never a flood, however low the limit is set.
 _TOO_SLOW = Refused("too_slow", "This connection fell too far behind.")
 _FLOOD = Refused("too_fast", "This connection sent far too many messages.")
@@ -153,11 +155,12 @@ class Connection:
                 self._frames += 1
                 if self._frames == FRAMES_PER_TURN:
                     self._meter()
-                count += 1
-                if count == FRAMES_PER_TURN:
+                count += 1 + (len(read[1]) >> 10)
+                if count >= FRAMES_PER_TURN:
                     self._transport.pause_reading()
                     # What is only thrown away is read slowly.
-                    asyncio.get_running_loop().call_later(0.01 if self._closing else 0, self._read_on)
+                    rest = 5 * REST_SECONDS if self._closing else REST_SECONDS
+                    asyncio.get_running_loop().call_later(rest, self._read_on)
                     break
         except BrokenFrame as broken:
             self._hang_up(broken.close_code)
