@@ -1,0 +1,20 @@
+import re
+from pathlib import Path
+
+from playhall.loading import load_game
+from playhall.testing import TestRoom
+
+ROOT = Path(__file__).parent.parent
+
+
+def test_the_readmes_game_can_be_won(tmp_path):
+    (source,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.S)
+    (tmp_path / "readme_guess.py").write_text(source)
+    game = load_game(str(tmp_path / "readme_guess.py"))
+    room = TestRoom(game, seed=1)
+    player, _ = room.join("ann"), room.join("bob")
+    for number in range(1, 11):
+        if room.members.phase == "playing":
+            player.send(game.rules.commands["Guess"].kind(number))
+    assert room.members.winners == ("ann",)
+    assert "secret" not in player.state
