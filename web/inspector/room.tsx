@@ -9,6 +9,7 @@ import { TimelinePanel } from "./timeline";
 const SPECTATOR = "spectator";
 /** The list moves on in strides, so that it holds still while one steps. */
 const STRIDE = 20;
+const SEARCH_AGAIN_MS = 5000;
 
 interface Props {
   game: string;
@@ -25,6 +26,7 @@ export function RoomInspector({ game, room, dev, onLocked }: Props) {
   const path = `/${game}/${encodeURIComponent(room)}`;
   const { value: timeline, problem } = usePolled<Timeline>(
     `${path}/timeline${query({ ...until, q: search })}`,
+    search ? SEARCH_AGAIN_MS : undefined,
   );
   const { value: step } = usePolled<Step>(`${path}/step${query({ ...place, as: viewer })}`);
 

@@ -16,8 +16,8 @@ export function StageFrame({ game, scene }: { game: string; scene: Scene }) {
   const frame = useRef<HTMLIFrameElement>(null);
   const text = JSON.stringify(scene);
   useEffect(() => {
-    const post = () => frame.current?.contentWindow?.postMessage(text, location.origin);
-    const answer = (event: MessageEvent) => event.source === frame.current?.contentWindow && post();
+    const post = () => frame.current?.contentWindow?.postMessage({ scene: text }, location.origin);
+    const answer = (event: MessageEvent) => event.data === "ready" && post();
     post();
     addEventListener("message", answer);
     return () => removeEventListener("message", answer);
@@ -32,8 +32,8 @@ export function Stage({ name, view: address }: { name: string; view: ViewAddress
   const { view, fault } = useView(address);
   useEffect(() => {
     function draw(event: MessageEvent) {
-      if (event.source !== parent || event.origin !== location.origin || parent === window) return;
-      const scene: Scene = JSON.parse(event.data);
+      if (event.source !== parent || event.origin !== location.origin || !event.data?.scene) return;
+      const scene: Scene = JSON.parse(event.data.scene);
       const still = stillSession({ game: name, ...scene });
       if (scene.slices) still.store.slices.startFrom(unpack(scene.slices));
       setSession(still);

@@ -89,5 +89,5 @@ function preview(value: object): string {
       : JSON.stringify(child);
   const listed = Array.isArray(value) || value instanceof Set;
   const text = children.map(([key, child]) => (listed ? short(child) : `${key}: ${short(child)}`)).join(", ");
-  return `${listed ? "[" : "{"}${text.slice(0, PREVIEW_LENGTH_MAX)}${listed ? "]" : "}"}`;
+  return `${listed ? "[" : "{"}${text.length > PREVIEW_LENGTH_MAX ? `${text.slice(0, PREVIEW_LENGTH_MAX)}…` : text}${listed ? "]" : "}"}`;
 }

@@ -76,6 +76,7 @@ function Players() {
         <div className="players">
           {frames.map(({ name, address }, order) => (
             <div key={name} className="ph-panel">
+              <h2>{name}</h2>
               {order <= entered && (
                 <iframe
                   title={name}

@@ -1,11 +1,13 @@
 """The socket that every page keeps in development: news of reloads go out, and each tab's store comes in."""
 
 import asyncio
+import os
 import secrets
 import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
@@ -84,8 +86,9 @@ class _Tab:
 
 
 class Channel:
-    def __init__(self, game: Game, start_afresh: Callable[[], None]) -> None:
+    def __init__(self, game: Game, folder: Path, start_afresh: Callable[[], None]) -> None:
         self._game = game
+        self._folder = f"{folder}{os.sep}"
         self._start_afresh = start_afresh
         self._tabs: list[_Tab] = []
         self._view: dict[str, str | None] | None = None
@@ -154,7 +157,12 @@ class Channel:
 
     def _status(self) -> dict[str, Any]:
         faults = [
-            {"source": source, "title": fault.title, "detail": fault.detail, "afresh": fault.afresh}
+            {
+                "source": source,
+                "title": fault.title,
+                "detail": fault.detail.replace(self._folder, ""),
+                "afresh": fault.afresh,
+            }
             for source, fault in self._faults.items()
         ]
         news = self._news if time.monotonic() < self._news_until else None

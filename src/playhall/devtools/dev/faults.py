@@ -29,7 +29,7 @@ def authors_traceback(error: BaseException | None) -> str:
         return ""
     described = TracebackException.from_exception(error)
     described.stack[:] = [frame for frame in described.stack if _is_authors(frame.filename)]
-    return "".join(described.format(chain=False)).strip()
+    return "".join(described.format(chain=False)).rstrip()
 
 
 def _is_authors(filename: str) -> bool:

@@ -81,7 +81,7 @@ class Worker:
         handover.rooms = [room for room in handover.rooms if room.record.game == self.game.name]
         storage = await open_storage(plan.settings, self._rehearsal, handover, afresh)
         workers = WorkerProcesses(plan.settings.job_workers, self._sources.perform)
-        channel = Channel(self.game, lambda: plan.wishes.send(None))
+        channel = Channel(self.game, plan.folder, lambda: plan.wishes.send(None))
         self._hosting = Hosting(self.game, storage, plan.settings, self._defaults, workers, channel)
         await self._hosting.start(plan.listener, handover)
         return [room.record for room in handover.rooms]

@@ -1,0 +1,127 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.helpers import CONNECTION_ERRORS, assert_accessible, screenshot
+from tests.devtools.editing import Workshop
+from tests.support.server import eventually
+
+
+@pytest.fixture
+def dev(tmp_path):
+    with Workshop(tmp_path) as workshop:
+        yield workshop
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def sees(page, *texts):
+    for text in texts:
+        expect(page.get_by_text(text, exact=True)).to_be_visible()
+
+
+def play_a_little(page):
+    """Leaves a total of 4, an ace, and a client slice that has seen both kinds of action in turn."""
+    for button, then in (("Add two", "Total 2"), ("Mark", "Trail: am"), ("Add two", "Total 4")):
+        press(page, button)
+        sees(page, then)
+    press(page, "Draw")
+    sees(page, "Cards: ace", "Trail: ama")
+
+
+def test_a_reducer_a_view_and_syntax_errors_are_edited_into_a_running_game(dev, player):
+    player.allow_errors(CONNECTION_ERRORS + "|Unexpected|missing")
+    page = player(f"{dev.url}/play/pile/workshop")
+    play_a_little(page)
+    page.evaluate("window.neverReloaded = true")
+
+    dev.edit("game.py", "amount * 1", "amount * 10")
+    sees(page, "Total 40", "Cards: ace", "Trail: ama")
+    expect(page.get_by_text("After Added (log entry 3), pile.total was 2 and is now 20.")).to_be_visible()
+    screenshot(page, "dev-reloaded")
+
+    dev.edit("view.js", "}m`", "}M`")
+    sees(page, "Trail: aMa", "Total 40")
+
+    dev.edit("game.py", "def keep_hand(", "def keep_hand((")
+    alert = page.get_by_role("alert")
+    expect(alert).to_contain_text("The old rules keep running.")
+    expect(alert).to_contain_text("def keep_hand((")
+    assert "SyntaxError" in dev.output
+    press(page, "Add two")
+    sees(page, "Total 60")
+    assert_accessible(page)
+    screenshot(page, "dev-syntax-error")
+    dev.edit("game.py", "def keep_hand((", "def keep_hand(")
+    expect(alert).to_have_count(0)
+
+    dev.edit("view.js", "const dispatch =", "const dispatch = =")
+    expect(alert).to_contain_text("view.js, line 10")
+    eventually(lambda: "view.js, line 10" in dev.output)
+    sees(page, "Total 60")
+    dev.edit("view.js", "const dispatch = =", "const dispatch  =")
+    expect(alert).to_have_count(0)
+
+    dev.edit("game.py", "yield Added(amount)", "yield Added(amout)")
+    eventually(lambda: dev.output.count("Reloaded the rules") == 3)
+    press(page, "Add two")
+    expect(alert).to_contain_text("NameError: name 'amout' is not defined")
+    assert page.evaluate("window.neverReloaded")
+
+
+def test_an_author_plays_alone_and_travels_through_time(dev, player):
+    table = player(f"{dev.url}/dev/pile#key={dev.key}")
+    first, second = (table.frame_locator(f'[title="Player {seat}"]') for seat in (1, 2))
+    sees(second, "Total 0")
+    play_a_little(first)
+    press(second, "Add nothing")
+    sees(second, "Total 4", "Cards: none", "Add at least one.")
+    screenshot(table, "dev-side-by-side")
+
+    addresses = []
+    table.context.on("request", lambda sent: addresses.append(sent.url + sent.headers.get("referer", "")))
+    with table.context.expect_page() as opened:
+        table.get_by_role("link", name="Inspect").click()
+    page = opened.value
+    stage, steps = page.frame_locator("iframe"), page.get_by_role("list", name="Steps")
+    sees(stage, "Total 4", "Cards: ace", "Trail: ama")
+    expect(steps.get_by_role("button").last).to_contain_text("too_little: Add at least one.")
+    store = page.get_by_role("group", name="Player 1")
+    store.get_by_text("Player 1").click()
+    expect(store).to_contain_text('trailclient"ama"')
+
+    for then in ("Cards: ace", "Cards: none", "Trail: am", "Trail: a"):
+        page.keyboard.press("ArrowLeft")
+        sees(stage, then)
+    sees(stage, "Total 2")
+    expect(store).to_contain_text('trailclient"a"')
+    expect(page.get_by_role("region", name="Step 4: Add")).to_contain_text("pile.total 0 2")
+    assert_accessible(page)
+    screenshot(page, "inspector")
+
+    press(second, "Add two")
+    sees(first, "Total 6")
+    sees(stage, "Total 2")
+    page.get_by_role("searchbox").fill("drawn")
+    expect(steps.get_by_role("button")).to_have_count(1)
+    expect(steps).to_contain_text("hand → Player 1")
+    steps.get_by_role("button").click()
+    sees(stage, "Cards: ace")
+    for viewer in ("Player 2", "A spectator"):
+        page.get_by_label("See it as").select_option(label=viewer)
+        sees(stage, "Cards: none", "Total 4")
+
+    page.get_by_role("slider").fill("4")
+    sees(stage, "Total 2")
+    press(page, "Fork")
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="Play side by side").click()
+    fork = opened.value.frame_locator('[title="Player 1"]')
+    sees(fork, "Total 2")
+    press(fork, "Add two")
+    sees(fork, "Total 4")
+    press(page, "Close")
+    press(page, "Live")
+    sees(stage, "Total 6")
+    assert addresses and not any(dev.key in address for address in addresses)

@@ -1,0 +1,60 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.helpers import assert_accessible, screenshot
+from tests.browser.test_tictactoe import UNHURRIED, button, expect_board, heading, open_room, play
+from tests.devtools.editing import TOKEN
+from tests.support.server import Server
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("replays"), *UNHURRIED, "--inspector-token", TOKEN) as running:
+        yield running
+
+
+def test_a_finished_game_is_rewatched_and_inspected(server, player):
+    ada = player(name="Ada")
+    bob = player(open_room(ada, server, "final"), name="Bob", phone=True, dark=True)
+    play(ada, bob, (0, 3, 1, 4, 2))
+    expect(heading(bob, "Ada wins")).to_be_visible()
+    screenshot(bob, "rewatch-link-phone")
+    with ada.context.expect_page() as opened:
+        ada.get_by_role("link", name="Rewatch the game").click()
+    page = opened.value
+    expect(heading(page, "You win!")).to_be_visible()  # It plays by itself.
+    expect(button(page, "Watch again")).to_be_visible()
+    page.keyboard.press("ArrowLeft")
+    expect_board(page, "xx. oo. ...")
+    assert_accessible(page)
+    screenshot(page, "replay")
+    page.keyboard.press("Home")
+    expect_board(page, "... ... ...")
+
+    stranger = player(page.url, phone=True, dark=True, reduced_motion="reduce")
+    stranger.get_by_role("slider").fill("5")
+    expect(heading(stranger, "Ada wins")).to_be_visible()
+    assert_accessible(stranger)
+    screenshot(stranger, "replay-phone")
+    player.allow_errors("status of 40[14]")
+    stranger.goto(page.url.removesuffix("1") + "2")
+    expect(heading(stranger, "There is no such replay")).to_be_visible()
+
+    host = stranger
+    host.goto(f"{server.url}/inspect#key=wrong")
+    expect(host.get_by_role("alert")).to_contain_text("not this server's inspector token")
+    assert_accessible(host)
+    host.get_by_label("Token").fill(f" {TOKEN} ")
+    host.keyboard.press("Enter")
+    expect(host.get_by_role("link", name="final")).to_be_visible()
+    assert_accessible(host)
+    screenshot(host, "inspector-rooms-phone")
+    host.get_by_role("link", name="final").click()
+    button(host, "Step back").click()
+    expect_board(host.frame_locator("iframe"), "xx. oo. ...")
+    assert_accessible(host)
+    screenshot(host, "inspector-phone", full_page=True)
+    ada.goto(f"{server.url}/inspect/tictactoe/final#key={TOKEN}")
+    expect_board(ada.frame_locator("iframe"), "xxx oo. ...")
+    assert TOKEN not in ada.url + server.output
+    screenshot(ada, "inspector-tictactoe")
