@@ -93,6 +93,9 @@ class Settings:
         None, "The key with which your own site signs its accounts' tokens.", "Accounts", show_default=False
     )
     guests: bool = setting(True, "Let people play without an account.", "Accounts")
+    sign_in_url: str = setting(
+        "", "Where your site signs people in. {page} stands for the page that they wanted.", "Accounts"
+    )
 
     inspector_token: str = setting(
         "", "Serve the inspector at /inspect to whoever has this secret.", "Monitoring", show_default=False
@@ -119,6 +122,11 @@ class Settings:
         secret = (self.account_secret or "").strip() or None
         if secret is not None and len(secret.encode()) < SECRET_BYTES_MIN:
             raise BadSetting(f"--account-secret needs at least {SECRET_BYTES_MIN} random characters.")
+        object.__setattr__(self, "sign_in_url", self.sign_in_url.strip())
+        if self.sign_in_url and not re.match("https?://|/", self.sign_in_url, re.IGNORECASE):
+            raise BadSetting(
+                f"--sign-in-url takes an address that starts with https://, not {self.sign_in_url!r}."
+            )
         if secret is None and not self.guests:
             raise BadSetting("With --no-guests and no --account-secret, nobody could play.")
         object.__setattr__(self, "inspector_token", token := self.inspector_token.strip())

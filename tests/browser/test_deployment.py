@@ -13,7 +13,7 @@ from http.client import HTTPConnection, HTTPSConnection
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.helpers import CONNECTION_ERRORS, ROOT, screenshot
+from tests.browser.helpers import CONNECTION_ERRORS, ROOT, assert_accessible, screenshot
 from tests.browser.test_tictactoe import UNHURRIED, expect_board, heading, play
 from tests.server.test_identity import account
 from tests.support.programs import find_program
@@ -43,9 +43,15 @@ def running(command, port, **options):
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
+def site_port():
+    return free_port()
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, site_port):
     unit = (ROOT / "deploy/playhall.service").read_text()
     variables = dict(re.findall(r"^Environment=(\w+)=(.*)$", unit, re.MULTILINE)) | SECRET
+    variables["PLAYHALL_SIGN_IN_URL"] = f"http://127.0.0.1:{site_port}/go/{{page}}"
     with Server(tmp_path_factory.mktemp("deployed"), *UNHURRIED, "--no-guests", env=variables) as deployed:
         yield deployed
 
@@ -76,20 +82,21 @@ def nginx(server):
 
 
 @pytest.fixture(scope="module")
-def site(nginx):
-    port = free_port()
+def site(nginx, site_port):
+    port = site_port
     variables = {"SITE_PASSWORD": "open sesame", "SITE_PLAYHALL_URL": f"https://127.0.0.1:{nginx}/games/"}
     command = [sys.executable, "-m", "uvicorn", "app:app", "--app-dir=examples/accounts", f"--port={port}"]
     with running(command, port, cwd=ROOT, env=os.environ | SECRET | variables):
         yield f"http://127.0.0.1:{port}"
 
 
+def logging_in_as(name):
+    return {"ignore_https_errors": True, "http_credentials": {"username": name, "password": "open sesame"}}
+
+
 def test_accounts_play_under_their_names_through_nginx_and_a_deploy(server, nginx, site, player):
     player.allow_errors(f"{CONNECTION_ERRORS}|status of 404")  # The site has no icon.
-    red, blue = (
-        player(site, ignore_https_errors=True, http_credentials={"username": name, "password": "open sesame"})
-        for name in ("red", "blue")
-    )
+    red, blue = (player(site, **logging_in_as(name)) for name in ("red", "blue"))
     red.get_by_role("link", name="the club's table").click()
     expect(heading(red, "Waiting for one more player")).to_be_visible()
     blue.get_by_role("link", name="the club's table").click()
@@ -106,10 +113,18 @@ def test_accounts_play_under_their_names_through_nginx_and_a_deploy(server, ngin
     assert "eyJ" not in server.output + (server.data.parent / "access.log").read_text()
 
 
-def test_a_guest_is_asked_to_sign_in(nginx, player):
-    guest = player(f"https://127.0.0.1:{nginx}/games/play/tictactoe/club", ignore_https_errors=True)
-    expect(guest.get_by_text("Sign in to play")).to_be_visible()
-    screenshot(guest, "guests-off")
+def test_an_invited_visitor_signs_in_and_comes_back_to_the_room(nginx, site, player):
+    lobby = f"https://127.0.0.1:{nginx}/games/"
+    visitor = player(lobby, phone=True, **logging_in_as("blue"))
+    expect(visitor.get_by_role("link", name="Sign in")).to_have_attribute("href", f"{site}/go/")
+    screenshot(visitor, "guests-off-lobby")
+    visitor.goto(f"{lobby}play/tictactoe/invited")
+    expect(visitor.get_by_role("link", name="Sign in")).to_be_visible()
+    assert_accessible(visitor)
+    screenshot(visitor, "guests-off")
+    visitor.get_by_role("link", name="Sign in").click()
+    expect(heading(visitor, "Waiting for one more player")).to_be_visible()
+    assert visitor.url == f"{lobby}play/tictactoe/invited"
 
 
 def status_through(nginx, server, *request):

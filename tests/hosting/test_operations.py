@@ -183,6 +183,7 @@ def test_settings_are_read_as_people_type_them():
         ({"prefix": "https://example.com/games"}, "--prefix"),
         ({"proxy": ["nginx"]}, "--proxy"),
         ({"account_secret": "short"}, "--account-secret"),
+        ({"sign_in_url": "example.com/login"}, "--sign-in-url"),
         ({"guests": False}, "--no-guests"),
     ],
 )

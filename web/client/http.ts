@@ -30,6 +30,8 @@ export interface GameListing {
 export interface Lobby {
   games: GameListing[];
   guests: boolean;
+  /** Where the host's site signs people in, with `{page}` to fill; empty if it has named no such place. */
+  sign_in: string;
 }
 
 export interface NewRoom {

@@ -1,7 +1,17 @@
 /** What surrounds every page: header, banner, toasts, the live region and the tab's title. */
-import { Button, Dialog, Notice, PAWN, type Page, PageContext, type Problem, usePage } from "playhall";
+import {
+  Button,
+  Dialog,
+  fetchLobby,
+  Notice,
+  PAWN,
+  type Page,
+  PageContext,
+  type Problem,
+  usePage,
+} from "playhall";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
-import { address, go, pageData } from "./site";
+import { address, go, pageData, visit } from "./site";
 
 const TOAST_MS = 4500;
 const TOASTS_MAX = 3;
@@ -147,12 +157,35 @@ const FAREWELLS: Record<string, string> = {
   bad_room_name: "There is no such room",
 };
 
+/** The way to the host's sign-in, which leads back to this page. */
+export function SignInLink({ template }: { template: string }) {
+  const page = encodeURIComponent(location.pathname.slice(new URL(visit.base).pathname.length)).replaceAll(
+    "%2F",
+    "/",
+  );
+  return (
+    <a className="ph-button ph-primary" href={template.replaceAll("{page}", () => page)}>
+      Sign in
+    </a>
+  );
+}
+
 /** Why the server will not have us, and the ways on. */
 export function Farewell({ problem }: { problem: Problem | null }) {
   const { go } = usePage();
+  const [signIn, setSignIn] = useState("");
+  const signedOut = problem?.code === "guests_off" || problem?.code === "expired_token";
+  useEffect(() => {
+    if (!signedOut) return;
+    fetchLobby(visit.base).then(
+      (lobby) => setSignIn(lobby.sign_in),
+      () => {}, // The other buttons remain.
+    );
+  }, [signedOut]);
   return (
     <Notice title={FAREWELLS[problem?.code ?? ""] ?? "That did not work"} text={problem?.message}>
-      <Button kind="primary" onClick={() => go("")}>
+      {signIn && <SignInLink template={signIn} />}
+      <Button kind={signIn ? undefined : "primary"} onClick={() => go("")}>
         Back to the lobby
       </Button>
       <Button onClick={() => location.reload()}>

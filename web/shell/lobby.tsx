@@ -12,7 +12,7 @@ import {
 } from "playhall";
 import { useEffect, useState } from "react";
 import { GameIcon, HallArt } from "./art";
-import { ConnectionBanner, Header } from "./frame";
+import { ConnectionBanner, Header, SignInLink } from "./frame";
 import { ProfileFields, tidyName } from "./profile";
 import { address, visit } from "./site";
 import { BotButtons, useStart } from "./start";
@@ -64,7 +64,10 @@ export function LobbyPage({ icons }: { icons: Record<string, string | null> }) {
           <HallArt />
         </div>
         {lobby?.guests === false && !visit.identity.token && (
-          <p className="form-error ph-warn">To play here, sign in on the site that sent you.</p>
+          <div className="form-error ph-warn ph-row">
+            <p>To play here, sign in{lobby.sign_in ? "" : " on the site that sent you"}.</p>
+            {lobby.sign_in && <SignInLink template={lobby.sign_in} />}
+          </div>
         )}
         {lobby ? (
           <>

@@ -15,11 +15,11 @@ from playhall.cli._settings import check_cluster_flags, with_settings
 from playhall.cli._shared import fail
 from playhall.core.codec import to_json
 from playhall.core.declarations import Refused
+from playhall.core.names import printable
 from playhall.hall.hall import Hall
 from playhall.hall.steward import Steward
 from playhall.server.addresses import UNKNOWN, group
 from playhall.server.admin import ask_live_server
-from playhall.server.logs import printable
 from playhall.settings import Settings
 from playhall.storage.interface import StorageError
 from playhall.storage.sqlite import SqliteStorage

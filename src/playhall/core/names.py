@@ -42,6 +42,13 @@ def clean_text(text: str) -> str:
     return " ".join("".join(kept).split()).strip(_JOINERS + " ")
 
 
+def printable(text: str) -> str:
+    """One line, with control, direction and invisible characters spelt out."""
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)
+
+
 @lru_cache(maxsize=2048)
 def name_key(name: str) -> str:
     """Equal for names that a reader would take for the same; empty for one that shows nothing."""

@@ -69,7 +69,7 @@ class Identity:
             claims = {"sub": random_id(self._random, PLAYER_ID_LENGTH)}
             token = jwt.encode(claims, self._key, "HS256")
         if not self._settings.guests:
-            raise Refused("guests_off", "This server is for signed-in players. Come in from its site.")
+            raise Refused("guests_off", "This server is for people with an account on its site.")
         return Visitor(Profile(claims["sub"], name, color, origin=claims.get("origin")), token)
 
     def _account(self, token: str) -> _AccountClaims | None:
@@ -91,7 +91,7 @@ class Identity:
         except (jwt.DecodeError, jwt.InvalidAlgorithmError):
             return None
         except jwt.ExpiredSignatureError:
-            raise Refused("expired_token", "Your sign-in has expired. Come in from the site again.") from None
+            raise Refused("expired_token", "Sign in again on this server's site to go on.") from None
         except (
             jwt.InvalidTokenError,
             msgspec.ValidationError,

@@ -14,6 +14,7 @@ from playhall.core.codec import decoder, encode, to_json
 from playhall.core.entries import Entry, ReplayError, Snapshot, can_upcast_snapshot, read_entry, read_state
 from playhall.core.game import Game
 from playhall.core.machine import Machine
+from playhall.core.names import printable
 from playhall.replays.changes import Comparison, first_difference, record, replaying_machine
 
 T = TypeVar("T")
@@ -29,7 +30,7 @@ class BadReplay(Exception):
 
     def __init__(self, path: str | os.PathLike[str], line: int | None, message: str) -> None:
         text = f"{os.fspath(path)}{'' if line is None else f', line {line}'}: {message}"
-        super().__init__("".join(each if each.isprintable() else ascii(each)[1:-1] for each in text))
+        super().__init__(printable(text))
         self.line = line
 
 

@@ -72,7 +72,9 @@ async def list_games(request: web.Request) -> web.Response:
         }
         for game in hall.games.values()
     ]
-    return json_response({"games": games, "guests": hall.settings.guests})
+    return json_response(
+        {"games": games, "guests": hall.settings.guests, "sign_in": hall.settings.sign_in_url}
+    )
 
 
 async def create_room(request: web.Request) -> web.Response:

@@ -7,17 +7,11 @@ from datetime import UTC, datetime
 
 from aiohttp.http import HttpProcessingError
 
+from playhall.core.names import printable
 from playhall.settings import LogFormat
 
 MESSAGE_LENGTH_MAX = 4000
 _TOKEN = re.compile(r"eyJ[\w-]{8,}(?:\.[\w-]*){0,2}", re.ASCII)  # A JWT, or the start of one.
-
-
-def printable(text: str) -> str:
-    """One line, with control, direction and invisible characters spelt out."""
-    if text.isprintable():
-        return text
-    return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)
 
 
 class Formatter(logging.Formatter):

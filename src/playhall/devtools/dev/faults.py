@@ -5,7 +5,7 @@ from pathlib import Path
 from traceback import TracebackException
 
 import playhall
-from playhall.server.logs import printable
+from playhall.core.names import printable
 
 _PLAYHALL = Path(playhall.__file__).parent
 
