@@ -23,9 +23,9 @@ function Notices() {
   const keyOf = (fault: Fault) => fault.title + fault.detail;
   const open = faults.filter((fault) => !dismissed.includes(keyOf(fault)));
   return (
-    <aside className="dev-notices" aria-label="Development">
+    <aside className="ph-dev-notices" aria-label="Development">
       {open.map((fault) => (
-        <div key={fault.source} className="ph-panel dev-fault" role="alert">
+        <div key={fault.source} className="ph-panel ph-dev-fault" role="alert">
           <h2>{fault.title}</h2>
           {fault.detail && (
             // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
@@ -45,7 +45,7 @@ function Notices() {
       ))}
       <div role="status">
         {news && faults.length === 0 && !dismissed.includes(news.id) && (
-          <p className="dev-news ph-good">
+          <p className="ph-dev-news ph-good">
             <strong>{news.title}.</strong> {news.detail}
           </p>
         )}

@@ -13,13 +13,13 @@ export function StepPanel({ game, row }: { game: string; row: Row }) {
     <Panel
       title={`Step ${row.seq}: ${row.name}`}
       actions={<KindBadge row={row} />}
-      className="inspector-step"
+      className="ph-inspector-step"
     >
       <p className="ph-muted">
         From <bdi>{row.sender ?? "the server"}</bdi> at {clockOf(row.at)}
       </p>
       {row.args && <pre>{row.args}</pre>}
-      {row.reason && <p className="form-error ph-bad">{row.reason}</p>}
+      {row.reason && <p className="ph-form-error ph-bad">{row.reason}</p>}
       {row.follows && (
         <p>
           This log continues <a href={`inspect/${game}/${encodeURIComponent(row.follows)}`}>an earlier one</a>
@@ -38,7 +38,7 @@ function ActionDetails({ action }: { action: ActionRow }) {
   const args = JSON.stringify(action.args);
   const [told, readers] = [audience(action.told), audience(action.readers)];
   return (
-    <div className="step-action">
+    <div className="ph-step-action">
       <h3>{action.name}</h3>
       <p className="ph-muted">
         Heard by {told}
@@ -48,7 +48,7 @@ function ActionDetails({ action }: { action: ActionRow }) {
         <pre>{args.length > ARGS_LENGTH_MAX ? `${args.slice(0, ARGS_LENGTH_MAX)}…` : args}</pre>
       )}
       {action.changes?.map(({ place, was, now }) => (
-        <p key={place + was + now} className="step-change">
+        <p key={place + was + now} className="ph-step-change">
           {place} {was && <del className="ph-bad">{was}</del>} {now && <ins className="ph-good">{now}</ins>}
         </p>
       ))}
@@ -65,7 +65,7 @@ export function StoresPanel({ step }: { step: Step }) {
     return (tabs.length > 0 ? tabs : [undefined]).map((tab, order) => ({ id, person, tab, order }));
   });
   return (
-    <Panel title="Stores" className="inspector-stores">
+    <Panel title="Stores">
       <Store name="Server" title="Server" open>
         <Tree value={step.server} changed={changed} labels={labels} badges={step.kinds} />
       </Store>
@@ -100,7 +100,7 @@ function Store(props: { name: string; title: ReactNode; open?: boolean; children
   const [open, setOpen] = useState(props.open ?? false);
   return (
     <details
-      className="store"
+      className="ph-store"
       aria-label={props.name}
       open={open}
       onToggle={(event) => setOpen(event.currentTarget.open)}

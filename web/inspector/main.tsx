@@ -33,7 +33,7 @@ function Inspector({ game, room, dev }: { game?: string; room?: string; dev: boo
           </a>
         )}
       </Header>
-      <main className="inspector">
+      <main className="ph-inspector">
         {door !== "open" && (
           <TokenForm refused={door === "refused"} dev={dev} onDone={() => setDoor("open")} />
         )}
@@ -56,7 +56,7 @@ function TokenForm({ refused, dev, onDone }: { refused: boolean; dev: boolean; o
     onDone();
   }
   return (
-    <Panel title="The inspector shows every secret" className="inspector-card">
+    <Panel title="The inspector shows every secret" className="ph-inspector-card">
       <form className="ph-stack" onSubmit={submit}>
         <p className="ph-muted">
           {dev
@@ -64,7 +64,7 @@ function TokenForm({ refused, dev, onDone }: { refused: boolean; dev: boolean; o
             : "Enter this server's inspector token."}
         </p>
         {refused && (
-          <p className="form-error ph-bad" role="alert">
+          <p className="ph-form-error ph-bad" role="alert">
             That is not this server's inspector token.
           </p>
         )}

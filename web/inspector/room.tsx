@@ -85,11 +85,11 @@ export function RoomInspector({ game, room, dev, onLocked }: Props) {
         <Fork game={game} path={path} seq={current.seq} dev={dev} />
       </Transport>
       {trouble && (
-        <p className="inspector-trouble ph-warn" role="alert">
+        <p className="ph-inspector-trouble ph-warn" role="alert">
           {trouble}
         </p>
       )}
-      <div className="inspector-panels">
+      <div className="ph-inspector-panels">
         <TimelinePanel
           timeline={timeline}
           current={current}
@@ -103,7 +103,7 @@ export function RoomInspector({ game, room, dev, onLocked }: Props) {
           paged={until !== null}
         />
         <ViewPanel game={game} room={room} step={step} viewer={viewer} onViewer={setViewer} />
-        <div className="inspector-side">
+        <div className="ph-inspector-side">
           <StepPanel game={game} row={step.row} />
           <StoresPanel step={step} />
         </div>
@@ -135,7 +135,7 @@ function ViewPanel(props: {
     </select>
   );
   return (
-    <Panel title="Seen by" actions={choice} className="inspector-view">
+    <Panel title="Seen by" actions={choice} className="ph-inspector-view">
       <StageFrame game={game} scene={{ room, state: step.view, you, at: step.row.at, slices }} />
     </Panel>
   );
@@ -159,7 +159,7 @@ function Fork({ game, path, seq, dev }: { game: string; path: string; seq: numbe
       <Button onClick={fork}>Fork</Button>
       {made && (
         <Dialog title={`Forked at step ${made.seq}`} onClose={() => setMade(null)}>
-          <div className="ph-stack inspector-fork">
+          <div className="ph-stack ph-inspector-fork">
             <p>
               The same players have their seats in the new room <code>{made.room}</code>. Its clock stands
               until someone enters.

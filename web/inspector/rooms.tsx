@@ -18,7 +18,7 @@ export function RoomList({ onLocked }: { onLocked(): void }) {
   if (!value) return <Spinner label="Finding the rooms" />;
   const { rooms, total, titles } = value;
   return (
-    <Panel title="Rooms" className="inspector-card">
+    <Panel title="Rooms" className="ph-inspector-card">
       <input
         type="search"
         aria-label="Search the rooms"
@@ -26,7 +26,7 @@ export function RoomList({ onLocked }: { onLocked(): void }) {
         value={search}
         onChange={(event) => setSearch(event.target.value)}
       />
-      <ul className="inspector-rooms">
+      <ul className="ph-inspector-rooms">
         {rooms.map(({ game, name, open, updated }) => (
           <li key={`${game}/${name}`}>
             <a href={`inspect/${game}/${name}`}>

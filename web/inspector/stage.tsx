@@ -23,7 +23,12 @@ export function StageFrame({ game, scene }: { game: string; scene: Scene }) {
     return () => removeEventListener("message", answer);
   }, [text]);
   return (
-    <iframe ref={frame} className="inspector-stage" title="The game's view" src={`inspect-stage/${game}`} />
+    <iframe
+      ref={frame}
+      className="ph-inspector-stage"
+      title="The game's view"
+      src={`inspect-stage/${game}`}
+    />
   );
 }
 
@@ -43,7 +48,7 @@ export function Stage({ name, view: address }: { name: string; view: ViewAddress
     return () => removeEventListener("message", draw);
   }, [name]);
   return (
-    <main className={view?.layout === "full" ? "stage-full" : undefined} aria-label="The game's view">
+    <main className={view?.layout === "full" ? "ph-stage-full" : undefined} aria-label="The game's view">
       {session && <Still session={session} view={view} fault={fault} />}
     </main>
   );

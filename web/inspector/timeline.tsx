@@ -29,7 +29,7 @@ export function TimelinePanel({ timeline, current, search, onSearch, onPick, onP
     box.scrollTop = Math.min(Math.max(box.scrollTop, lowest), row.offsetTop - 8);
   }, [current.seq, current.index, first?.seq, rows.length]);
   return (
-    <Panel title="Timeline" className="inspector-timeline">
+    <Panel title="Timeline" className="ph-inspector-timeline">
       <input
         type="search"
         aria-label="Search the timeline"
@@ -39,18 +39,18 @@ export function TimelinePanel({ timeline, current, search, onSearch, onPick, onP
       />
       <ol ref={list} aria-label="Steps">
         {earlier && first && (
-          <li className="timeline-page">
+          <li className="ph-timeline-page">
             <Button small onClick={() => onPage(first)}>
               Earlier
             </Button>
           </li>
         )}
-        {rows.length === 0 && <li className="timeline-page ph-muted">Nothing matches.</li>}
+        {rows.length === 0 && <li className="ph-timeline-page ph-muted">Nothing matches.</li>}
         {rows.map((row) => (
           <li key={`${row.seq}.${row.index}`}>
             <button
               type="button"
-              className="timeline-row"
+              className="ph-timeline-row"
               aria-current={compare(row, current) === 0 ? "step" : undefined}
               onClick={() => onPick({ seq: row.seq, index: row.index })}
             >
@@ -59,7 +59,7 @@ export function TimelinePanel({ timeline, current, search, onSearch, onPick, onP
           </li>
         ))}
         {paged && (
-          <li className="timeline-page">
+          <li className="ph-timeline-page">
             <Button small onClick={() => onPage(null)}>
               Newest
             </Button>
@@ -74,25 +74,25 @@ function RowSummary({ row }: { row: Row }) {
   const hidden = row.actions.length - ACTIONS_SHOWN_MAX + (row.more ?? 0);
   return (
     <>
-      <span className="timeline-head">
+      <span className="ph-timeline-head">
         <strong>{row.name}</strong>
         <KindBadge row={row} />
         <bdi className="ph-muted">{row.sender ?? "server"}</bdi>
-        <span className="timeline-time ph-muted">
+        <span className="ph-timeline-time ph-muted">
           {row.index === 0 && `#${row.seq} · `}
           {clockOf(row.at)}
         </span>
       </span>
-      {row.reason && <span className="timeline-action ph-muted">{row.reason}</span>}
+      {row.reason && <span className="ph-timeline-action ph-muted">{row.reason}</span>}
       {row.actions.slice(0, ACTIONS_SHOWN_MAX).map((action, order) => (
-        <span key={order} className="timeline-action">
+        <span key={order} className="ph-timeline-action">
           <code>{action.name}</code>{" "}
           <span className="ph-muted">
             {action.slices.join(", ") || "no change"} → {audience(action.told)}
           </span>
         </span>
       ))}
-      {hidden > 0 && <span className="timeline-action ph-muted">and {hidden} more</span>}
+      {hidden > 0 && <span className="ph-timeline-action ph-muted">and {hidden} more</span>}
     </>
   );
 }

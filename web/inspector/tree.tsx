@@ -23,13 +23,13 @@ export function Tree({ value, changed = [], labels = {}, badges = {} }: TreeProp
   const [limit, setLimit] = useState(CHILDREN_AT_ONCE);
   const children = childrenOf(value);
   return (
-    <ul className="tree">
+    <ul className="ph-tree">
       {children.slice(0, limit).map(([raw, child]) => {
         const key = String(raw);
         const below = changed.filter((path) => String(path[0]) === key).map((path) => path.slice(1));
         const label = (
           <>
-            <span className="tree-key">{key}</span>
+            <span className="ph-tree-key">{key}</span>
             {Object.hasOwn(labels, key) && <bdi className="ph-muted">{labels[key]}</bdi>}
             {Object.hasOwn(badges, key) && <Badge>{badges[key]}</Badge>}
           </>
@@ -50,12 +50,12 @@ export function Tree({ value, changed = [], labels = {}, badges = {} }: TreeProp
 function Node(props: { label: ReactNode; value: unknown; changed: Path[]; labels: Record<string, string> }) {
   const { label, value, changed, labels } = props;
   const [chosen, setChosen] = useState<boolean>();
-  const mark = changed.some((path) => path.length === 0) && "tree-changed";
+  const mark = changed.some((path) => path.length === 0) && "ph-tree-changed";
   if (typeof value !== "object" || value === null || childrenOf(value).length === 0) {
     return (
-      <li className={classes("tree-line", mark)}>
+      <li className={classes("ph-tree-line", mark)}>
         {label}
-        <span className={`tree-${typeof value}`}>{JSON.stringify(value) ?? "undefined"}</span>
+        <span className={`ph-tree-${typeof value}`}>{JSON.stringify(value) ?? "undefined"}</span>
         {typeof value === "string" && Object.hasOwn(labels, value) && (
           <bdi className="ph-muted">{labels[value]}</bdi>
         )}
@@ -67,12 +67,12 @@ function Node(props: { label: ReactNode; value: unknown; changed: Path[]; labels
     <li>
       <button
         type="button"
-        className={classes("tree-line", mark)}
+        className={classes("ph-tree-line", mark)}
         aria-expanded={open}
         onClick={() => setChosen(!open)}
       >
         {label}
-        {!open && <span className="tree-preview">{preview(value)}</span>}
+        {!open && <span className="ph-tree-preview">{preview(value)}</span>}
       </button>
       {open && <Tree value={value} changed={changed} labels={labels} />}
     </li>

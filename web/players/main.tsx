@@ -58,22 +58,22 @@ function Players() {
           disabled={count >= PLAYERS_MAX}
           onClick={() => arrange(count + 1, watched)}
         >
-          <span className="roomy-only">Add a player</span>
+          <span className="ph-roomy-only">Add a player</span>
         </Button>
         <Button small kind="quiet" icon="eye" aria-pressed={watched} onClick={() => arrange(count, !watched)}>
-          <span className="roomy-only">Spectator</span>
+          <span className="ph-roomy-only">Spectator</span>
         </Button>
         <a className="ph-button ph-quiet ph-small" href={`dev/${page.name}${search(count, watched)}`}>
           <Icon name="again" />
-          <span className="roomy-only">New room</span>
+          <span className="ph-roomy-only">New room</span>
         </a>
         <a className="ph-button ph-quiet ph-small" href={`inspect/${path}`} target="_blank" rel="noreferrer">
           <Icon name="clock" />
-          <span className="roomy-only">Inspect</span>
+          <span className="ph-roomy-only">Inspect</span>
         </a>
       </Header>
       <main>
-        <div className="players">
+        <div className="ph-players">
           {frames.map(({ name, address }, order) => (
             <div key={name} className="ph-panel">
               <h2>{name}</h2>

@@ -63,16 +63,16 @@ function ReplayPage() {
     <>
       <Header title={page.title}>
         <Badge tone="warn">
-          Replay<span className="roomy-only">{` of ${page.kind} ${page.number}`}</span>
+          Replay<span className="ph-roomy-only">{` of ${page.kind} ${page.number}`}</span>
         </Badge>
         {tape && (
           <Button small kind="quiet" icon="link" onClick={() => share(`replay/${path}`)}>
-            <span className="roomy-only">Share</span>
+            <span className="ph-roomy-only">Share</span>
           </Button>
         )}
         <a className="ph-button ph-quiet ph-small" href={address(`play/${page.name}`)}>
           <Icon name="arrow" />
-          <span className="roomy-only">Play {page.title}</span>
+          <span className="ph-roomy-only">Play {page.title}</span>
         </a>
       </Header>
       {tape ? (
@@ -123,13 +123,13 @@ function Player({ tape }: { tape: Tape }) {
   const quiet = useMemo(() => ({ ...outer, flagTitle: () => () => {} }), [outer]);
   const time = formatSeconds(tape.secondsAt(position));
   return (
-    <main className="replay">
-      <div className="replay-screen">
+    <main className="ph-replay">
+      <div className="ph-replay-screen">
         <PageContext value={quiet}>
           <Still session={tape.session} view={view} fault={fault} />
         </PageContext>
       </div>
-      {ended && tape.recording.cut && <p className="replay-cut ph-warn">The rest is too long to show.</p>}
+      {ended && tape.recording.cut && <p className="ph-replay-cut ph-warn">The rest is too long to show.</p>}
       <Transport
         value={position}
         min={0}
@@ -157,7 +157,7 @@ function Player({ tape }: { tape: Tape }) {
         >
           {speed}×
         </Button>
-        <span className="ph-muted roomy-only">
+        <span className="ph-muted ph-roomy-only">
           {tape.recording.took_part ? "As you saw it" : "As a spectator"}
         </span>
       </Transport>

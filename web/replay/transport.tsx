@@ -28,8 +28,8 @@ export function Transport({ value, min, max, label, onSeek, onStep, main, childr
     end: () => onSeek(max),
   });
   return (
-    <section className="transport" aria-label="Time">
-      <div className="transport-buttons">
+    <section className="ph-transport" aria-label="Time">
+      <div className="ph-transport-buttons">
         <Button aria-label="Step back" onClick={() => onStep(-1)}>
           <Icon path={BACK} />
         </Button>
@@ -47,7 +47,7 @@ export function Transport({ value, min, max, label, onSeek, onStep, main, childr
         value={value}
         onChange={(event) => onSeek(event.target.valueAsNumber)}
       />
-      <div className="transport-more">{children}</div>
+      <div className="ph-transport-more">{children}</div>
     </section>
   );
 }

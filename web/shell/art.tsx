@@ -10,7 +10,7 @@ function Piece({ x, y, size, color }: { x: number; y: number; size: number; colo
   return (
     <g transform={`translate(${x} ${y}) scale(${size}) translate(-16 -24.5)`}>
       <ellipse cx="16" cy="24.5" rx="7.6" ry="1.5" fill="#0003" />
-      <g className="art-piece">
+      <g className="ph-art-piece">
         <path d={PAWN} fill={color} stroke={color} strokeWidth="1.2" strokeLinejoin="round" />
         <path d="M14.5 11v.9m3-.9v.9" stroke="#2d1f33" strokeWidth="1" strokeLinecap="round" />
         <path d="M15 13.5q1 .8 2 0" fill="none" stroke="#2d1f33" strokeWidth=".55" strokeLinecap="round" />
@@ -22,7 +22,7 @@ function Piece({ x, y, size, color }: { x: number; y: number; size: number; colo
 /** Pieces around a table, in the lit doorway of the hall. */
 export function HallArt() {
   return (
-    <svg className="hall-art" viewBox="0 0 440 280" aria-hidden="true">
+    <svg className="ph-hall-art" viewBox="0 0 440 280" aria-hidden="true">
       <path d="M84 280V160a136 136 0 0 1 272 0v120z" fill="#ffffff12" />
       <path d="M112 280V162a108 108 0 0 1 216 0v118z" fill="#f7b94a" />
       <path d="M140 280V164a80 80 0 0 1 160 0v116z" fill="#fdd98a" />
@@ -51,9 +51,9 @@ export function HallArt() {
 
 /** A game's own picture, or a die for a game that has none. */
 export function GameIcon({ src }: { src: string | null | undefined }) {
-  if (src) return <img className="game-icon" src={src} alt="" />;
+  if (src) return <img className="ph-game-icon" src={src} alt="" />;
   return (
-    <svg className="game-icon" viewBox="0 0 96 96" aria-hidden="true">
+    <svg className="ph-game-icon" viewBox="0 0 96 96" aria-hidden="true">
       <g transform="translate(48 46) rotate(-10)">
         <rect x="-32" y="-27" width="64" height="64" rx="14" fill="#0003" />
         <rect x="-32" y="-32" width="64" height="64" rx="14" fill="#fff6e6" />

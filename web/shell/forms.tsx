@@ -25,7 +25,7 @@ export default function Forms() {
   const commands = Object.entries(live ? schema.commands : {}).filter(([name]) => !BUILT_IN.has(name));
   const slices = Object.entries(state).filter(([name]) => name !== "members");
   return (
-    <div className="forms">
+    <div className="ph-forms">
       <div className="ph-stack">
         {live && members.phase === "finished" && (
           <Panel title="Game over">
@@ -164,7 +164,7 @@ function Value({ value, people }: { value: unknown; people: Record<string, Perso
   const entries = Object.entries(value as object);
   if (entries.length === 0) return <code>{"{}"}</code>;
   return (
-    <dl className="state-tree">
+    <dl className="ph-state-tree">
       {entries.map(([key, item]) => (
         <div key={key}>
           <dt>{Object.hasOwn(people, key) ? <Value value={key} people={people} /> : key}</dt>

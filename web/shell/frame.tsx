@@ -70,7 +70,7 @@ export function Frame({ children }: { children: ReactNode }) {
   return (
     <PageContext value={page}>
       {children}
-      <div className="toasts" aria-live="polite">
+      <div className="ph-toasts" aria-live="polite">
         {toasts.map(({ text }) => (
           <p key={text}>{text}</p>
         ))}
@@ -91,7 +91,7 @@ export function Frame({ children }: { children: ReactNode }) {
 
 export function InviteLink({ link = roomLink }: { link?: string }) {
   return (
-    <label className="ph-field invite-link">
+    <label className="ph-field ph-invite-link">
       <span>Anyone with this link can join</span>
       <input readOnly value={link} onFocus={(event) => event.target.select()} />
     </label>
@@ -100,8 +100,8 @@ export function InviteLink({ link = roomLink }: { link?: string }) {
 
 export function Header({ title, children }: { title?: string; children?: ReactNode }) {
   return (
-    <header className="header">
-      <a className="brand" href={address("")} aria-label="Playhall lobby">
+    <header className="ph-header">
+      <a className="ph-brand" href={address("")} aria-label="Playhall lobby">
         <svg viewBox="0 0 32 32" aria-hidden="true">
           <path d="M3 15a13 13 0 0 1 26 0v13a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2z" fill="#d1402a" />
           <path
@@ -114,19 +114,19 @@ export function Header({ title, children }: { title?: string; children?: ReactNo
           />
           <path d="M14.2 12v1.4m3.6-1.4v1.4" stroke="#2d1f33" strokeWidth="1.5" strokeLinecap="round" />
         </svg>
-        <span className={title ? "roomy-only" : undefined}>Playhall</span>
+        <span className={title ? "ph-roomy-only" : undefined}>Playhall</span>
       </a>
       {title && <h1>{title}</h1>}
-      <div className="header-tools">{children}</div>
+      <div className="ph-header-tools">{children}</div>
     </header>
   );
 }
 
 export function ConnectionBanner(props: { lost: boolean; problem?: Problem | null; onRetry?(): void }) {
   return (
-    <div className="banner-slot" role="status">
+    <div className="ph-banner-slot" role="status">
       {props.lost && (
-        <div className="banner ph-warn">
+        <div className="ph-banner ph-warn">
           <span>
             <strong>Connection lost.</strong> {props.problem?.message} Reconnecting…
           </span>

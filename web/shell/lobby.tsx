@@ -51,10 +51,10 @@ export function LobbyPage({ icons }: { icons: Record<string, string | null> }) {
   return (
     <>
       <Header />
-      <main className="lobby">
+      <main className="ph-lobby">
         <ConnectionBanner lost={lost} />
-        <div className="hero">
-          <div className="hero-words">
+        <div className="ph-hero">
+          <div className="ph-hero-words">
             <h1>
               Pull up <em>a chair.</em>
             </h1>
@@ -64,14 +64,14 @@ export function LobbyPage({ icons }: { icons: Record<string, string | null> }) {
           <HallArt />
         </div>
         {lobby?.guests === false && !visit.identity.token && (
-          <div className="form-error ph-warn ph-row">
+          <div className="ph-form-error ph-warn ph-row">
             <p>To play here, sign in{lobby.sign_in ? "" : " on the site that sent you"}.</p>
             {lobby.sign_in && <SignInLink template={lobby.sign_in} />}
           </div>
         )}
         {lobby ? (
           <>
-            <div className="games">
+            <div className="ph-games">
               {lobby.games.map((game) => (
                 <GameTile key={game.name} game={game} icon={icons[game.name]} />
               ))}
@@ -95,16 +95,16 @@ function GameTile({ game, icon }: { game: GameListing; icon?: string | null }) {
   const { start, starting } = useStart(game.name);
   const withAnyone = game.queue ? `play/${game.name}` : game.table && `play/${game.name}/public`;
   return (
-    <article className="game-tile ph-panel" aria-label={game.title}>
-      <div className="game-felt">
+    <article className="ph-game-tile ph-panel" aria-label={game.title}>
+      <div className="ph-game-felt">
         <GameIcon src={icon} />
       </div>
-      <div className="game-words">
+      <div className="ph-game-words">
         <h2>{game.title}</h2>
         <Badge>{seatsInWords(game.seats)}</Badge>
         <p className="ph-muted">{game.summary}</p>
       </div>
-      <div className="game-ways">
+      <div className="ph-game-ways">
         {withAnyone && (
           <a className="ph-button ph-primary" href={address(withAnyone)}>
             <Icon name="play" />
@@ -115,7 +115,7 @@ function GameTile({ game, icon }: { game: GameListing; icon?: string | null }) {
           {game.seats[1] > 1 ? "With friends" : "Play"}
         </Button>
       </div>
-      <div className="game-extras">
+      <div className="ph-game-extras">
         <BotButtons small levels={game.bots} disabled={starting} onPick={(bot) => start({ bot })} />
         {game.presets.map((preset) => (
           <Button key={preset} small disabled={starting} onClick={() => start({ preset })}>
@@ -130,7 +130,7 @@ function GameTile({ game, icon }: { game: GameListing; icon?: string | null }) {
 function PublicRooms({ games }: { games: GameListing[] }) {
   const rooms = games.flatMap((game) => game.rooms.map((room) => ({ game, room })));
   return (
-    <section className="public-rooms" aria-labelledby="public-rooms">
+    <section className="ph-public-rooms" aria-labelledby="public-rooms">
       <h2 id="public-rooms">Public rooms</h2>
       {rooms.length === 0 && (
         <p className="ph-muted">All quiet. Open a room, and anyone who comes by can join you.</p>
@@ -165,13 +165,13 @@ function RoomRow({ game, room }: { game: GameListing; room: RoomListing }) {
   const more = names.length > FACES_MAX ? ` and ${names.length - FACES_MAX} more` : "";
   return (
     <li>
-      <a className="room-row ph-panel" href={address(`play/${game.name}/${room.name}`)}>
-        <span className="faces">
+      <a className="ph-room-row ph-panel" href={address(`play/${game.name}/${room.name}`)}>
+        <span className="ph-faces">
           {room.players.slice(0, FACES_MAX).map((player) => (
             <Avatar key={player.name} person={player} />
           ))}
         </span>
-        <span className="room-words">
+        <span className="ph-room-words">
           <strong>{game.title}</strong>
           <span className="ph-muted">
             {names.slice(0, FACES_MAX).join(", ") || "Every seat is free"}

@@ -28,7 +28,7 @@ export function ProfileFields(props: {
   const { profile, onChange } = props;
   const group = useId();
   return (
-    <div className="profile">
+    <div className="ph-profile">
       <Avatar size={56} person={profile.color ? { name: "", color: profile.color } : undefined} />
       <label className="ph-field">
         <span>Your name</span>
@@ -41,7 +41,7 @@ export function ProfileFields(props: {
           onChange={(event) => onChange({ ...profile, name: event.target.value })}
         />
       </label>
-      <fieldset className="swatches">
+      <fieldset className="ph-swatches">
         <legend className="ph-hidden">Your colour</legend>
         {Object.entries(COLORS).map(([label, color]) => (
           <input
@@ -84,7 +84,7 @@ export function ProfileDialog({ me, onClose }: { me: Person; onClose(): void }) 
       <form className="ph-stack" onSubmit={save}>
         <ProfileFields profile={profile} nameIsFixed={me.account} onChange={setProfile} />
         {refusal && (
-          <p className="form-error ph-bad" role="alert">
+          <p className="ph-form-error ph-bad" role="alert">
             {refusal}
           </p>
         )}

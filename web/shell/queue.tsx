@@ -47,8 +47,8 @@ export function QueuePage({ game }: { game: GameCard }) {
         {queue.status === "closed" ? (
           <Farewell problem={queue.problem} />
         ) : (
-          <div className="queue">
-            <div className="game-felt queue-beacon">
+          <div className="ph-queue">
+            <div className="ph-game-felt ph-queue-beacon">
               <GameIcon src={game.icon} />
             </div>
             <h2>
@@ -61,7 +61,7 @@ export function QueuePage({ game }: { game: GameCard }) {
               <span role="timer">{formatSeconds(seconds)}</span>
             </p>
             {offersBot && (
-              <div className="queue-offer ph-panel">
+              <div className="ph-queue-offer ph-panel">
                 <p>Nobody else is here yet. Play a bot instead?</p>
                 <div className="ph-row">
                   <BotButtons levels={game.bots} disabled={starting} onPick={(bot) => instead({ bot })} />

@@ -53,7 +53,7 @@ function OpenRoom({ game, client, view }: { game: GameCard; client: RoomClient; 
   return (
     <SessionContext value={client}>
       <Header title={game.title}>{inside && <RoomTools game={game} />}</Header>
-      <main className={inside && view.layout === "full" ? "fills-screen" : undefined}>
+      <main className={inside && view.layout === "full" ? "ph-fills-screen" : undefined}>
         <ConnectionBanner lost={status === "reconnecting"} problem={problem} onRetry={client.retryNow} />
         {status === "closed" && <Farewell problem={problem} />}
         {status === "connecting" && <Spinner label={problem?.message ?? "Opening the room"} />}
@@ -98,7 +98,7 @@ function RoomTools({ game }: { game: GameCard }) {
         <Badge>
           <Icon name="eye" />
           {watchers}
-          <span className="roomy-only"> watching</span>
+          <span className="ph-roomy-only"> watching</span>
         </Badge>
       )}
       {!seated && seatIsFree && (
@@ -107,10 +107,10 @@ function RoomTools({ game }: { game: GameCard }) {
         </Button>
       )}
       <Rewatch>
-        <span className="roomy-only">Rewatch</span>
+        <span className="ph-roomy-only">Rewatch</span>
       </Rewatch>
       <Button small kind="quiet" icon="link" onClick={invite}>
-        <span className="roomy-only">Invite</span>
+        <span className="ph-roomy-only">Invite</span>
       </Button>
       {me && (
         <Button
@@ -120,7 +120,7 @@ function RoomTools({ game }: { game: GameCard }) {
           onClick={() => setDialog("profile")}
         >
           <Avatar person={me} size={26} />
-          <bdi className="roomy-only">{me.name}</bdi>
+          <bdi className="ph-roomy-only">{me.name}</bdi>
         </Button>
       )}
       <Button
@@ -129,7 +129,7 @@ function RoomTools({ game }: { game: GameCard }) {
         icon="leave"
         onClick={seated && phase === "playing" ? () => setDialog("leave") : leave}
       >
-        <span className="roomy-only">Leave</span>
+        <span className="ph-roomy-only">Leave</span>
       </Button>
       {dialog === "profile" && me && <ProfileDialog me={me} onClose={close} />}
       {dialog === "leave" && (

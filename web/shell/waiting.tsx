@@ -37,14 +37,14 @@ export function WaitingRoom({ game }: { game: GameCard }) {
   useAnnounce(heading);
 
   return (
-    <div className="waiting">
-      <div className="game-felt">
+    <div className="ph-waiting">
+      <div className="ph-game-felt">
         <GameIcon src={game.icon} />
       </div>
       <h2>{heading}</h2>
       <p className="ph-muted">{game.summary}</p>
       <Panel className="ph-stack">
-        <ul className="seats" aria-label="Seats">
+        <ul className="ph-seats" aria-label="Seats">
           {seats.map((id) => people[id] && <Seat key={id} person={people[id]} you={id === you} />)}
           {emptySeats.map((seat) => (
             <li key={seat} className="ph-muted">
