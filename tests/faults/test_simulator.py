@@ -5,10 +5,11 @@ from collections import Counter
 
 import pytest
 
-from playhall.core.receipts import Receipts
-from playhall.hall import journal
+from playhall.core import receipts
+from playhall.hall import hosted, journal
 from playhall.hall.committer import Parcel
 from playhall.hall.outbox import Outbox
+from playhall.hall.tenancy import Tenancy
 from tests.faults.fakes import COMMIT_FAULTS
 from tests.faults.simulation import simulate
 
@@ -40,20 +41,23 @@ def test_nothing_acknowledged_is_lost_or_doubled_and_every_client_converges(pyte
 
 
 def test_it_notices_a_server_that_forgets_what_it_applied(monkeypatch):
-    monkeypatch.setattr(Receipts, "was_applied", lambda *arguments: False)
+    monkeypatch.setattr(receipts, "IDS_PER_TAB", 0)
     with pytest.raises(AssertionError, match="logged 2 times"):
         run_seeds(0, 50)
 
 
 def test_it_notices_a_server_that_answers_before_it_stores(monkeypatch):
-    broadcast = Outbox.broadcast
+    class HastyOutbox(Outbox):
+        def broadcast(self, *arguments):
+            held, self.held = self.held, Parcel()
+            super().broadcast(*arguments)
+            self.release(self.held)
+            self.held = held
 
-    def hasty(outbox, *arguments):
-        held, outbox.held = outbox.held, Parcel()
-        broadcast(outbox, *arguments)
-        outbox.release(outbox.held)
-        outbox.held = held
+    def hasty_tenancy(room):  # A compiled class cannot be patched, so each room is handed another outbox.
+        room.outbox = HastyOutbox()
+        return Tenancy(room)
 
-    monkeypatch.setattr(Outbox, "broadcast", hasty)
+    monkeypatch.setattr(hosted, "Tenancy", hasty_tenancy)
     with pytest.raises(AssertionError):
         run_seeds(0, 5)

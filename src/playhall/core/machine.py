@@ -93,7 +93,9 @@ class Machine:
                 if members.phase == "waiting":
                     raise Refused("not_started", "The game has not started yet.")
                 raise Refused("finished", "The game is over.")
-            return self._run(name, rule.handle, command, now, player, tab, command_id, not rule.transient)
+            return self._run(
+                name, rule.handle, command, now, True, player, tab, command_id, not rule.transient
+            )
         except Refused as refusal:
             if tab is not None and command_id is not None:
                 self.receipts.note_refused(player, tab, command_id, refusal)
@@ -104,7 +106,7 @@ class Machine:
         name = type(command).__name__
         handle = self.rules.server_commands[name].handle
         try:
-            return self._run(name, handle, command, now)
+            return self._run(name, handle, command, now, hooks=True)
         except Refused:
             if not isinstance(command, Disconnect):
                 raise
@@ -116,9 +118,9 @@ class Machine:
         deadline, timer = self.agenda.next_timer()
         now = max(now, deadline, self.at)
         step = None
-        for hooks in (True, False) if timer is self.rules.timers[0] else (True,):
+        for hooks in [True, False] if timer is self.rules.timers[0] else [True]:
             try:
-                step = self._run(timer.name, lambda room, _: timer.handle(room), None, now, hooks=hooks)
+                step = self._run(timer.name, lambda room, _: timer.handle(room), None, now, hooks)
                 break
             except Refused:
                 continue  # Absent members leave even if the game's handlers fail.
@@ -163,11 +165,11 @@ class Machine:
         handle: Callable[[Any, Any], Any],
         command: object,
         now: float,
+        hooks: bool,
         player: PlayerId | None = None,
         tab: str | None = None,
         command_id: int | None = None,
         always_log: bool = False,
-        hooks: bool = True,
     ) -> Step:
         before = self.state
         after = before.copy()

@@ -30,8 +30,13 @@ class Receipts:
         raise Refused("overtaken", "A later command has already been applied, so this one was not.")
 
     def note_applied(self, player: PlayerId, tab: str, command_id: int) -> None:
-        tabs = self.applied[player] = self.applied.pop(player, {})
-        ids = tabs[tab] = tabs.pop(tab, [])
+        # The order only decides who is forgotten first, so it is not kept up while that is far off.
+        tabs = self.applied.get(player)
+        if tabs is None or len(self.applied) > PLAYERS_MAX // 4:
+            tabs = self.applied[player] = self.applied.pop(player, {})
+        ids = tabs.get(tab)
+        if ids is None or len(tabs) > 1:
+            ids = tabs[tab] = tabs.pop(tab, [])
         ids.append(command_id)
         if len(ids) > IDS_PER_TAB:
             del ids[0]

@@ -40,31 +40,32 @@ def reduce_action(
     readers: Audience = None
     for reducer in rule.reducers:
         piece = reducer.slice
-        if piece.visibility == "private":
+        name, visibility = piece.name, piece.visibility
+        if visibility == "private":
             for owner in _owners(state, reducer, action):
                 players = players_of(state, piece, owner)
                 # With copies of several owners, only those who own them all may see the fields.
                 readers = players if readers is None else readers & players
                 if owner is not None and _reduce_copy(state, reducer, owner, action, careful):
-                    changed[piece.name] = piece
+                    changed[name] = piece
                     told = None if told is None else told | players
             continue
-        old = state[piece.name]
+        old = state[name]
         doubted = careful and piece is not members
         new = _run_carefully(reducer, old, action) if doubted else reducer.reduce(old, action)
         if new is not old:
             if type(new) is not piece.kind:
                 raise _wrong_type(reducer, new)
-            state[piece.name] = new
-            changed[piece.name] = piece
-            if piece.visibility == "common" and not piece.transient and new != old:
+            state[name] = new
+            changed[name] = piece
+            if visibility == "common" and not piece.transient and new != old:
                 told = None
+    if to is None:
+        return Effect(rule.name, action, told, _NOBODY if rule.secret else readers)
     if to == ALL:
         return Effect(rule.name, action, None, None)
-    if to is not None:
-        readers = frozenset(to)
-        return Effect(rule.name, action, None if told is None else told | readers, readers)
-    return Effect(rule.name, action, told, _NOBODY if rule.secret else readers)
+    readers = frozenset(to)
+    return Effect(rule.name, action, None if told is None else told | readers, readers)
 
 
 def owner_for(state: RoomState, piece: AnySlice[Any], player: PlayerId | None) -> str | None:

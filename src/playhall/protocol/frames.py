@@ -8,24 +8,26 @@ FINAL, COMPRESSED = 0x80, 0x40
 NORMAL, PROTOCOL_ERROR, BAD_TEXT, TOO_BIG = 1000, 1002, 1007, 1009  # Close codes.
 FLUSH_MARK = b"\x00\x00\xff\xff"  # Ends each compressed message, and is left out on the wire.
 
-_CONTROL_BYTES_MAX = 125
-_SHORT_TEXT_HEADERS = [bytes((FINAL | TEXT, length)) for length in range(126)]
-_medium_header = struct.Struct("!BBH").pack
-_long_header = struct.Struct("!BBQ").pack
+_SHORT_BYTES_MAX = 125  # What a length of one byte can say, and the limit of a control frame.
 _from_bytes = int.from_bytes
+
+
+def _header(kind: int, length: int) -> bytes:
+    if length < 126:
+        return bytes((FINAL | kind, length))
+    if length < 65536:
+        return struct.pack("!BBH", FINAL | kind, 126, length)
+    return struct.pack("!BBQ", FINAL | kind, 127, length)
+
+
+_TEXT_HEADERS = [_header(TEXT, length) for length in range(512)]
 
 
 def frame(kind: int, payload: bytes) -> bytes:
     """One whole message. `kind` is an opcode, with `COMPRESSED` if the payload is."""
     length = len(payload)
-    if length < 126:
-        return (_SHORT_TEXT_HEADERS[length] if kind == TEXT else bytes((FINAL | kind, length))) + payload
-    header: bytes = (
-        _medium_header(FINAL | kind, 126, length)
-        if length < 65536
-        else _long_header(FINAL | kind, 127, length)
-    )
-    return header + payload
+    usual = kind == TEXT and length < len(_TEXT_HEADERS)
+    return (_TEXT_HEADERS[length] if usual else _header(kind, length)) + payload
 
 
 class BrokenFrame(Exception):
@@ -84,7 +86,7 @@ class FrameReader:
     def _check(self, first: int, length: int) -> None:
         opcode, reserved = first & 0x0F, first & 0x70
         if opcode in (CLOSE, PING, PONG):
-            if reserved or not first & FINAL or length > _CONTROL_BYTES_MAX:
+            if reserved or not first & FINAL or length > _SHORT_BYTES_MAX:
                 raise BrokenFrame(PROTOCOL_ERROR)
             return
         if self._begun:
@@ -119,6 +121,10 @@ class FrameReader:
 
 
 def _unmasked(data: bytes, start: int, length: int) -> bytes:
-    """As one operation on two long integers, which is quick without a compiler too."""
-    mask = (data[start - 4 : start] * (length // 4 + 1))[:length]
-    return (_from_bytes(data[start : start + length]) ^ _from_bytes(mask)).to_bytes(length)
+    if length > _SHORT_BYTES_MAX:  # As two long integers, which is quick without a compiler too.
+        mask = (data[start - 4 : start] * (length // 4 + 1))[:length]
+        return (_from_bytes(data[start : start + length]) ^ _from_bytes(mask)).to_bytes(length)
+    plain = bytearray(length)
+    for index in range(length):
+        plain[index] = data[start + index] ^ data[start - 4 + (index & 3)]
+    return bytes(plain)

@@ -4,8 +4,9 @@ Times are on the hall's clock, which counts seconds of uptime across restarts, u
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
+
+from msgspec import Struct
 
 
 class StorageError(Exception):
@@ -46,13 +47,12 @@ class StoredRoom(NamedTuple):
     entries: list[bytes]  # Those after the snapshot.
 
 
-@dataclass(slots=True)
-class RoomWrite:
+class RoomWrite(Struct, gc=False):
     """One room's share of a commit. The first write of a new room must carry its record."""
 
     room_id: int
     first_seq: int
-    entries: list[bytes] = field(default_factory=list)
+    entries: list[bytes] = []
     record: RoomRecord | None = None
     snapshot: tuple[int, bytes] | None = None  # With the seq of the last entry that it includes.
     delete: bool = False

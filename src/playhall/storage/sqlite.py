@@ -8,10 +8,8 @@ Each statement gives up the interpreter lock, which a busy event loop is slow to
 is done in few statements: many rows to an insert, and many entries to a result row.
 """
 
-import asyncio
 import sqlite3
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
@@ -20,6 +18,7 @@ from zlib import crc32
 
 from playhall.storage.interface import RoomKey, RoomRecord, RoomWrite, StorageError, StoredRoom
 from playhall.storage.sqlite_folder import connect, lock_folder
+from playhall.storage.worker import Worker
 
 T = TypeVar("T")
 
@@ -67,8 +66,8 @@ class SqliteStorage:
         self.clock: float = hall[1]
         self._heads: dict[int, int | None] = {}  # The last row of each hosted room.
         self._position: tuple[int, int] | None = None  # The last row, and `hall.linked`.
-        self._writer = ThreadPoolExecutor(1, "sqlite-writer")
-        self._reader = ThreadPoolExecutor(1, "sqlite-reader")  # Long reads must not hold up commits.
+        self._writer = Worker("sqlite-writer")
+        self._reader = Worker("sqlite-reader")  # Long reads must not hold up commits.
 
     async def open_room(self, key: RoomKey) -> StoredRoom | None:
         return await self._run(self._writer, self._open_room, key)
@@ -109,15 +108,15 @@ class SqliteStorage:
     async def close(self) -> None:
         await self._run(self._reader, self._reading.close)
         await self._run(self._writer, self._opened.close)
-        self._reader.shutdown()
-        self._writer.shutdown()
+        self._reader.stop()
+        self._writer.stop()
 
     async def _select(self, query: str, *parameters: object) -> list[Any]:
         return await self._run(self._reader, lambda: self._reading.execute(query, parameters).fetchall())
 
-    async def _run(self, thread: ThreadPoolExecutor, function: Callable[..., T], *arguments: Any) -> T:
+    async def _run(self, thread: Worker, function: Callable[..., T], *arguments: Any) -> T:
         try:
-            return await asyncio.get_running_loop().run_in_executor(thread, function, *arguments)
+            return await thread.run(function, *arguments)
         except sqlite3.Error as error:
             raise StorageError(f"The database in {self.folder} failed: {error}.") from error
 
@@ -147,7 +146,8 @@ class SqliteStorage:
             previous, seq = heads.get(room) or self._heads.get(room), write.first_seq
             for entry in write.entries:
                 row += 1
-                values += (row, room, seq, previous, entry)
+                # sqlite3 binds a bytearray at once, but first looks for an adapter for bytes.
+                values += (row, room, seq, previous, bytearray(entry))
                 previous, seq = row, seq + 1
             heads[room] = previous
             if write.record or write.snapshot or write.delete:
