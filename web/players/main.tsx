@@ -26,7 +26,7 @@ function frameOf(name: string, watch = false) {
 function whenInside(frame: HTMLIFrameElement, then: () => void): void {
   const started = performance.now();
   const timer = setInterval(() => {
-    if (!frame.contentDocument?.querySelector(".header-tools *") && performance.now() - started < 3000)
+    if (!frame.contentDocument?.querySelector(".ph-header-tools *") && performance.now() - started < 3000)
       return;
     clearInterval(timer);
     then();
