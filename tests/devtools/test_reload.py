@@ -115,6 +115,24 @@ async def test_a_command_that_comes_during_the_replay_can_still_turn_the_new_rul
         assert room.state["hand"]["cards"] == ["ace", "joker", "joker"]
 
 
+async def test_a_mutating_reducer_is_turned_down_and_an_endless_handler_is_stopped(dev):
+    async with Client(dev.url) as client:
+        room = await client.join("pile", "one")
+        await room.send(Add(3))
+        mutation = '__import__("msgspec").structs.force_setattr(state, "adds", 9) or replace(state, total='
+        dev.edit("game.py", "replace(state, total=", mutation)
+        await until(lambda: "`keep_pile` mutates its arguments" in dev.output)
+        dev.edit("game.py", "yield Drawn(", "while True: pass\n            yield Drawn(")
+        dev.edit("game.py", mutation, "replace(state, total=")
+        await until(lambda: "Every step so far" in dev.output)
+        drawing = asyncio.create_task(room.send(Draw("ace")))
+        await asyncio.wait([drawing], timeout=0.5)
+        dev.edit("game.py", "while True: pass", "pass")
+        await drawing
+        assert (room.state["hand"], room.state["pile"]["total"]) == ({"cards": ["ace"]}, 3)
+        assert "without an end, and were stopped" in dev.output
+
+
 def test_no_process_outlives_a_killed_supervisor(dev):
     children = psutil.Process(dev.process.pid).children(recursive=True)
     dev.kill()
