@@ -3,7 +3,7 @@ import pytest
 from playhall import Refused
 from playhall.games.robots import game
 from playhall.games.robots.puzzle import Move, play
-from playhall.games.robots.rules import MOVES_MAX, Submit
+from playhall.games.robots.rules import MOVES_MAX, SHOW_SECONDS, Submit
 from playhall.games.robots.solver import DIRECTIONS
 from playhall.games.robots.state import current, notebooks, polls, review, scores
 from playhall.testing import TestRoom
@@ -146,6 +146,33 @@ def test_a_leader_who_has_left_still_wins_and_finds_the_point_on_return():
     bob.connect()
     assert ada[review].last.best.name == "bob"
     assert scores.of(room, "bob") == 1
+
+
+def test_a_kicked_player_loses_their_solution_and_the_last_one_takes_the_countdown_along():
+    room, ada, bob, cy = table("ada", "bob", "cy", puzzle=CODE)
+    submit(bob)
+    submit(cy, roundabout(PUZZLE, 1))
+    say(ada, "/set kick bob")
+    assert (ranking(room), room[current].deadline) == ([("cy", 4, 2)], 60)
+    say(ada, "/set kick cy")
+    room.advance(100)
+    assert (room[current].number, room[current].deadline) == (1, None)
+    win_round(room, ada)
+    assert [scores.of(room, name) for name in ("ada", "bob", "cy")] == [1, 0, 0]
+
+
+@pytest.mark.parametrize("dealer_is_late", [False, True])
+def test_the_next_round_and_its_countdown_start_after_the_winning_moves(dealer_is_late):
+    room, ada = table("ada", run_jobs=not dealer_is_late)
+    if dealer_is_late:
+        room.finish_job("search_puzzle")
+    win_round(room, ada)
+    if dealer_is_late:
+        room.advance(1)
+        room.finish_job("search_puzzle")
+    assert (room[current].number, room[current].started_at) == (2, 60 + SHOW_SECONDS)
+    submit(ada)
+    assert room[current].deadline == 60 + SHOW_SECONDS + 60
 
 
 def test_no_move_and_no_seed_leaves_the_server_before_the_round_ends():

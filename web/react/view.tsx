@@ -10,6 +10,8 @@ export interface ViewModule {
   layout?: "column" | "wide" | "full";
   /** False when the view draws the waiting phase itself. */
   waitingRoom?: boolean;
+  /** Drawn in the page's own waiting room, under its heading. */
+  Waiting?: ComponentType;
 }
 
 /** Where a view's files are, relative to the page's base. */

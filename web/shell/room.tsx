@@ -65,7 +65,7 @@ function OpenRoom({ game, client, view }: { game: GameCard; client: RoomClient; 
 
 function Table({ game, client, view }: { game: GameCard; client: RoomClient; view: ViewModule }) {
   const { phase } = useMembers();
-  if (phase === "waiting" && view.waitingRoom !== false) return <WaitingRoom game={game} />;
+  if (phase === "waiting" && view.waitingRoom !== false) return <WaitingRoom game={game} view={view} />;
   return <GameView session={client} view={view} />;
 }
 

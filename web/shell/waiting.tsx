@@ -7,19 +7,24 @@ import {
   type Person,
   useAnnounce,
   useMembers,
+  useSelect,
   useSend,
   useYou,
+  type ViewModule,
 } from "playhall";
+import { Chat } from "../social/chat";
+import { Poll } from "../social/poll";
 import { GameIcon } from "./art";
 import { InviteLink } from "./frame";
 import type { GameCard } from "./site";
 import { BotButtons } from "./start";
 
 /** Before any game starts: who is here, and the ways to fill the other seats. */
-export function WaitingRoom({ game }: { game: GameCard }) {
+export function WaitingRoom({ game, view }: { game: GameCard; view: ViewModule }) {
   const { people, seats, matched } = useMembers();
   const you = useYou();
   const send = useSend();
+  const hasChat = useSelect((state: object) => "chat_log" in state);
   const [least, most] = game.seats;
   const missing = Math.max(0, least - seats.length);
   const seated = seats.includes(you);
@@ -43,6 +48,7 @@ export function WaitingRoom({ game }: { game: GameCard }) {
       </div>
       <h2>{heading}</h2>
       <p className="ph-muted">{game.summary}</p>
+      {view.Waiting && <view.Waiting />}
       <Panel className="ph-stack">
         <ul className="ph-seats" aria-label="Seats">
           {seats.map((id) => people[id] && <Seat key={id} person={people[id]} you={id === you} />)}
@@ -75,6 +81,12 @@ export function WaitingRoom({ game }: { game: GameCard }) {
           <span className="ph-muted">Or add</span>
           <BotButtons small levels={game.bots} onPick={(level) => send("AddBot", { level })} />
         </div>
+      )}
+      {hasChat && (
+        <>
+          <Poll />
+          <Chat />
+        </>
       )}
     </div>
   );

@@ -3,6 +3,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { Composer } from "./composer";
 import { withEmoticons } from "./emoticons";
 import { type ChatLine, type PrivateLine, useSelect } from "./state";
+import { Unread } from "./unread";
 
 const HIDE_SYSTEM_KEY = "playhall:hide-system-lines";
 
@@ -71,6 +72,7 @@ export function Chat({ title = "Chat", className }: { title?: string; className?
           New messages ↓
         </Button>
       )}
+      {live && <Unread lines={lines} log={log} />}
       {live && <Composer onSend={follow} />}
     </Panel>
   );

@@ -68,7 +68,7 @@ def deal_if_ready(room: Room) -> Actions:
             yield chat.announce("That puzzle could not be proven to take two moves or more. Here is another.")
         yield AnswerKept(deal.optimal)
         yield shuffled(room)
-        yield Dealt(room[current].number + 1, deal.puzzle, room.now)
+        yield Dealt(room[current].number + 1, deal.puzzle, max(room.now, room[current].started_at))
 
 
 def shuffled(room: Room, *, new_board: bool = False, asked: Puzzle | None = None) -> Shuffled:

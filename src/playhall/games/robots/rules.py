@@ -2,12 +2,13 @@
 
 from typing import Annotated
 
-from playhall import Actions, Command, Context, Meta, Reader, Refused, Room, replace, require
+from playhall import Actions, Command, Context, Kicked, Meta, Reader, Refused, Room, replace, require
 from playhall.games.robots.codes import write_code
 from playhall.games.robots.dealing import deal_if_ready, leading_moves, shuffled
 from playhall.games.robots.puzzle import Move, Puzzle, colors_in, play
 from playhall.games.robots.state import (
     CountdownStarted,
+    Disqualified,
     NotebooksCleared,
     Noted,
     Result,
@@ -26,6 +27,7 @@ from playhall.games.robots.state import (
 )
 
 MOVES_MAX = 200
+SHOW_SECONDS = 3.5  # In which every screen plays the winning moves.
 
 
 class Submit(Command):
@@ -63,7 +65,17 @@ def submit(room: Context, command: Submit) -> Actions:
         too_short = "" if can_score else f" To score, one robot alone needs {rules.min_moves} moves or more."
         yield chat.announce(f"{standing.name} leads with {_effort(standing)}.{too_short}")
     if room[current].deadline is None:
-        yield CountdownStarted(room.now + rules.countdown_time)
+        # A client that does not play the winning moves cannot take that time from the others' countdown.
+        yield CountdownStarted(max(room.now, room[current].started_at) + rules.countdown_time)
+
+
+@game.on
+def disqualify(room: Room, action: Kicked) -> Actions:
+    """One who leaves may come back for their point, but one who is kicked loses their solution."""
+    if own := next((each for each in room[current].standings if each.player == action.player), None):
+        yield Disqualified(own.player)
+        stopped = "" if room[current].standings else " The countdown stops."
+        yield chat.announce(f"{own.name}'s solution no longer counts.{stopped}")
 
 
 @game.timer(lambda room: room[current].deadline)
@@ -76,17 +88,17 @@ def time_is_up(room: Room) -> Actions:
         yield chat.announce(f"{best.name} wins with {_effort(best)}. {beside}")
     else:
         yield chat.announce(f"Nobody scores: {best.name} had only {_effort(best)}. {beside}")
-    yield from end_round(room, best)
+    yield from end_round(room, best, pause=SHOW_SECONDS)
     yield from deal_if_ready(room)
 
 
-def end_round(room: Room, best: Standing | None, *, rest: bool = False) -> Actions:
+def end_round(room: Room, best: Standing | None, *, rest: bool = False, pause: float = 0.0) -> Actions:
     """Reveal the moves, and leave the robots where `best` put them. With `rest`, no round follows yet."""
     now = room[current]
     if now.puzzle is not None and now.open:
         moves = leading_moves(room) if best else ()
         result = Result(now.number, now.puzzle, write_code(now.puzzle), best, moves, room[deck].optimal)
-        yield RoundEnded(result, play(now.puzzle, moves).robots, rest)
+        yield RoundEnded(result, play(now.puzzle, moves).robots, rest, room.now + pause)
         yield NotebooksCleared()
 
 

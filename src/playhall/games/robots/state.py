@@ -54,7 +54,7 @@ class Round(State):
     open: bool = False  # False while the next puzzle is being found. The robots show where it will start.
     resting: bool = False  # In practice, the next round waits until it is asked for.
     played: tuple[int, ...] = ()  # The goals that this board has had, the present one included.
-    started_at: float = 0.0
+    started_at: float = 0.0  # Still to come while the last round's winning moves are played.
     deadline: float | None = None
     standings: tuple[Standing, ...] = ()  # The best first.
 
@@ -130,6 +130,10 @@ class Solved(Action):
     standing: Standing
 
 
+class Disqualified(Action):
+    player: PlayerId
+
+
 class TimerRestarted(Action):
     at: float
 
@@ -142,6 +146,7 @@ class RoundEnded(Action):
     result: Result
     robots: tuple[int, ...]
     rest: bool
+    next_at: float = 0.0  # The next round starts no sooner.
 
 
 class Resumed(Action):
@@ -161,7 +166,8 @@ game.rounds(number=lambda room: room[current].number, playing=lambda room: room[
 
 @current.reducer
 def update_round(
-    state: Round, action: Dealt | Solved | TimerRestarted | CountdownStarted | RoundEnded | Resumed
+    state: Round,
+    action: Dealt | Solved | Disqualified | TimerRestarted | CountdownStarted | RoundEnded | Resumed,
 ) -> Round:
     match action:
         case Dealt(number, puzzle, at):
@@ -172,13 +178,16 @@ def update_round(
             others = (other for other in state.standings if other.player != standing.player)
             # The sort is stable, so the earlier of two equals stays ahead.
             return replace(state, standings=tuple(sorted((*others, standing), key=lambda each: each.rank)))
+        case Disqualified(player):
+            rest = tuple(other for other in state.standings if other.player != player)
+            return replace(state, standings=rest, deadline=state.deadline if rest else None)
         case TimerRestarted(at):
             return replace(state, started_at=at)
         case CountdownStarted(deadline):
             return replace(state, deadline=deadline)
-        case RoundEnded(result, robots, rest):
+        case RoundEnded(result, robots, resting, next_at):
             puzzle = replace(result.puzzle, robots=robots)
-            return replace(state, puzzle=puzzle, open=False, resting=rest, deadline=None, standings=())
+            return Round(state.number, puzzle, resting=resting, played=state.played, started_at=next_at)
         case Resumed():
             return replace(state, resting=False)
 

@@ -33,6 +33,10 @@ export function Help() {
               pick a robot, the arrows move it, <kbd>Backspace</kbd> undoes and <kbd>Esc</kbd> starts over.
               You can also click or drag.
             </p>
+            <p className="ph-hidden">
+              W tells the walls near the selected robot, and T those near the goal. All are listed under the
+              heading Walls.
+            </p>
           </div>
         </Dialog>
       )}

@@ -1,6 +1,6 @@
 /** The round's news for screen readers, the speaker and the tab's title. */
 import { chime, useAnnounce, useCountdown, usePage, useTitle } from "playhall";
-import { useAction, useSelect, useSession } from "./state";
+import { useAction, useIntermission, useSelect, useSession } from "./state";
 import { comparison, effort, task, verdict } from "./words";
 
 const WARNING_SECONDS = 10;
@@ -11,6 +11,7 @@ export function useRoundNews(): void {
   const { store } = useSession();
   const { number, puzzle, open, deadline, standings } = useSelect((state) => state.round);
   const leader = standings[0];
+  const intermission = useIntermission();
   useAction("RoundEnded", (ended) => {
     const { state, you } = store.snapshot();
     if (ended) announce(`${verdict(ended.result, you, state.settings.practice)} ${comparison(ended.result)}`);
@@ -19,7 +20,7 @@ export function useRoundNews(): void {
     chime(COUNTDOWN_HERTZ);
     announce(`The countdown has started: ${store.snapshot().state.settings.countdown_time} seconds.`);
   });
-  useAnnounce(open && puzzle && `Round ${number}. ${task(puzzle)}`);
+  useAnnounce(open && !intermission && puzzle && `Round ${number}. ${task(puzzle)}`);
   useAnnounce(leader && `${leader.name} leads with ${effort(leader)}.`);
   useAnnounce(useCountdown(deadline) === WARNING_SECONDS && `${WARNING_SECONDS} seconds left.`);
   useTitle(leader && `${leader.moves} to beat`);

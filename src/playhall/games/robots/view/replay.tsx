@@ -1,5 +1,5 @@
 /** A finished round: the winning moves or the shortest ones, played on its board. */
-import { Button, Icon, Rewatch, useDispatch, useKeys, usePage, useYou } from "playhall";
+import { Button, Icon, Rewatch, useCountdown, useDispatch, useKeys, usePage, useYou } from "playhall";
 import { useEffect, useState } from "react";
 import { ICONS } from "./art";
 import { RoundClock } from "./bar";
@@ -10,42 +10,37 @@ import { type Showing, type ShowingAction, useSelect, useSession } from "./state
 import type { Result } from "./types";
 import { comparison, verdict } from "./words";
 
-const FIRST_MOVE_MS = 700;
+const FIRST_MOVE_MS = 500;
 const MOVE_MS = 520;
-/** The next round is already running, so a long line is played faster. */
-const BRIEF_LINE_MS = 3500;
-const BRIEF_LINGER_MS = 2200;
+/** A long line is played faster between rounds, to fit `SHOW_SECONDS` in rules.py. */
+const BRIEF_LINE_MS = 2200;
 
 interface ReplayProps {
   result: Result;
   showing: Showing;
-  /** In practice, no round runs behind it. */
-  resting: boolean;
+  /** The next round has yet to start, so there is nothing to go on to. */
+  intermission: boolean;
 }
 
-export function Replay({ result, showing, resting }: ReplayProps) {
+export function Replay({ result, showing, intermission }: ReplayProps) {
   const you = useYou();
   const { send, live } = useSession();
   const { share } = usePage();
   const dispatch = useDispatch<ShowingAction>();
   const round = useSelect((state) => state.round);
+  const { resting } = round;
   const practice = useSelect((state) => state.settings.practice);
   const line = showing.line ?? (result.best ? "best" : "optimal");
   const moves = line === "best" ? result.moves : result.optimal;
   const show = (args: Showing["line"]) => dispatch({ name: "LineShown", args });
   // Whoever has just made these moves need not watch them again.
-  const justMade = showing.line === null && result.best?.player === you;
-  const [made, stepBy] = usePlayback(showing, moves.length, justMade);
-  const brief = showing.brief && live;
-  const finished = made === moves.length;
+  const justMade = resting && showing.line === null && result.best?.player === you;
+  const brief = intermission && live && showing.line === null;
+  const pace = brief ? Math.min(MOVE_MS, BRIEF_LINE_MS / moves.length) : MOVE_MS;
+  const [made, stepBy] = usePlayback(showing.take, moves.length, pace, justMade);
+  const next = Math.max(round.number, result.number + 1);
 
-  useEffect(() => {
-    if (!brief || !finished) return;
-    const timer = setTimeout(() => dispatch({ name: "LineShown", args: null }), BRIEF_LINGER_MS);
-    return () => clearTimeout(timer);
-  }, [brief, finished, dispatch]);
-
-  const proceed = () => (resting ? send("Continue", {}) : show(null));
+  const proceed = () => (resting ? send("Continue", {}) : brief || show(null));
   // Keys that were meant for the round that has just ended must not disturb its replay.
   const byKey = (step: number) => () => brief || stepBy(step);
   const keys = {
@@ -87,21 +82,25 @@ export function Replay({ result, showing, resting }: ReplayProps) {
               )}
             {lineButton("optimal", "Shortest", result.optimal.length)}
           </div>
-          <div className="rr-pair-of-buttons" hidden={resting && !live}>
+          <div className="rr-pair-of-buttons" hidden={!live && (resting || intermission)}>
             {resting && (
               <Button icon="again" onClick={() => send("Continue", { again: true })}>
                 Try again
               </Button>
             )}
-            <Button
-              kind="primary"
-              aria-keyshortcuts="n"
-              title="Key: N"
-              ref={resting && live ? takeIdleFocus : undefined}
-              onClick={proceed}
-            >
-              {resting ? "Next puzzle" : `On to round ${Math.max(round.number, result.number + 1)}`}
-            </Button>
+            {intermission ? (
+              <Upcoming round={next} at={round.started_at} />
+            ) : (
+              <Button
+                kind="primary"
+                aria-keyshortcuts="n"
+                title="Key: N"
+                ref={resting && live ? takeIdleFocus : undefined}
+                onClick={proceed}
+              >
+                {resting ? "Next puzzle" : `On to round ${next}`}
+              </Button>
+            )}
           </div>
           <MoveList moves={moves} made={made} />
           <div className="ph-row">
@@ -122,6 +121,14 @@ export function Replay({ result, showing, resting }: ReplayProps) {
   );
 }
 
+function Upcoming({ round, at }: { round: number; at: number }) {
+  return (
+    <p className="rr-upcoming">
+      Round {round} starts in <b>{useCountdown(at)}</b>
+    </p>
+  );
+}
+
 /** On a phone the board may be scrolled away. Someone who is typing is left in peace. */
 function reveal(bar: HTMLElement | null) {
   if (!(document.activeElement instanceof HTMLInputElement)) bar?.scrollIntoView({ block: "nearest" });
@@ -134,17 +141,17 @@ function takeIdleFocus(button: HTMLElement | null) {
 
 /** How many of the moves have been made, and a function that takes over from the automatic play. */
 function usePlayback(
-  { take, brief }: Showing,
+  take: number,
   length: number,
+  pace: number,
   atEnd: boolean,
 ): [number, (by: number) => void] {
   const [last, setLast] = useState({ take, made: atEnd ? length : 0, running: true });
   const { made, running } = last.take === take ? last : { made: 0, running: true };
   useEffect(() => {
     if (!running || made >= length) return;
-    const pace = brief ? Math.min(MOVE_MS, BRIEF_LINE_MS / length) : MOVE_MS;
     const timer = setTimeout(() => setLast({ take, made: made + 1, running }), made ? pace : FIRST_MOVE_MS);
     return () => clearTimeout(timer);
-  }, [take, made, running, length, brief]);
+  }, [take, made, running, length, pace]);
   return [made, (by) => setLast({ take, made: Math.max(0, Math.min(length, made + by)), running: false })];
 }

@@ -10,6 +10,7 @@ import { COLORS, DIRECTIONS, openSteps, type Played, play, squareOf } from "./sl
 import { LastRound, Standings } from "./standings";
 import { type Attempt, type AttemptAction, attemptIn, attemptSlice, useSelect, useSession } from "./state";
 import type { Puzzle, Round } from "./types";
+import { SpokenWalls } from "./walls";
 import { capital, count, place } from "./words";
 
 const ARRIVAL_MS = 350;
@@ -85,6 +86,7 @@ export function Solving({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
         {live && practice && <Practice round={round.number} />}
         <Standings standings={round.standings} />
         <LastRound />
+        {live && <SpokenWalls puzzle={puzzle} robots={played.robots} selected={selected} />}
       </div>
     </>
   );

@@ -1,5 +1,5 @@
 /** The room's typed hooks, and what this tab alone knows: its attempt, and the replay that it shows. */
-import { clientSlice, hooksFor } from "playhall";
+import { clientSlice, hooksFor, useClock, useSlice } from "playhall";
 import { type Color, play, targetOf } from "./sliding";
 import type { Game, Move, Round } from "./types";
 
@@ -58,9 +58,10 @@ export const attemptSlice = clientSlice<Attempt | null, AttemptAction, Game>(
 export interface Showing {
   /** The last finished round that this tab knows of. */
   known: number | null;
+  /** It saw that round end. */
+  witnessed: boolean;
+  /** The line that the player asked to see. */
   line: "best" | "optimal" | null;
-  /** It opened by itself, and closes by itself. */
-  brief: boolean;
   /** Rises each time that a line is played from its start. */
   take: number;
 }
@@ -69,16 +70,23 @@ export type ShowingAction = { name: "LineShown"; args: Showing["line"] };
 
 export const showingSlice = clientSlice<Showing, ShowingAction, Game>(
   "showing",
-  { known: null, line: null, brief: false, take: 0 },
+  { known: null, witnessed: false, line: null, take: 0 },
   (value, action, { state }) => {
-    if (action.name === "LineShown")
-      return { ...value, line: action.args, brief: false, take: value.take + 1 };
+    if (action.name === "LineShown") return { ...value, line: action.args, take: value.take + 1 };
     const { last } = state.review;
     const known = last?.number ?? 0;
     if (state.settings.practice && action.name === "Dealt") return { ...value, known, line: null };
     if (known === value.known) return value;
-    // Comparing numbers also catches a round that ended while the connection was down.
-    const won = value.known !== null && known > value.known && last?.best && !state.settings.practice;
-    return { known, line: won ? "best" : null, brief: Boolean(won), take: value.take + 1 };
+    const witnessed = value.known !== null && known > value.known;
+    return { known, witnessed, line: null, take: value.take + 1 };
   },
 );
+
+/** Whether the winning moves are being played. The room's clock ends that on all screens at once. */
+export function useIntermission(): boolean {
+  const startsAt = useSelect((state) => state.round.started_at);
+  const { witnessed } = useSlice(showingSlice);
+  const { live } = useSession();
+  // Times on the wire are rounded. A round's recording does not open with the end of the one before.
+  return useClock((now) => now < startsAt - 0.01) && (live || witnessed);
+}

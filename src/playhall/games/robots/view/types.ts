@@ -90,6 +90,10 @@ export interface Dealt {
   at: number;
 }
 
+export interface Disqualified {
+  player: string;
+}
+
 export interface Finished {
   winners: readonly string[];
 }
@@ -308,6 +312,7 @@ export interface RoundEnded {
   result: Result;
   robots: readonly number[];
   rest: boolean;
+  next_at: number;
 }
 
 export interface Said {
@@ -459,6 +464,7 @@ export interface Game {
     PollClosed: PollClosed;
     Dealt: Dealt;
     Solved: Solved;
+    Disqualified: Disqualified;
     TimerRestarted: TimerRestarted;
     CountdownStarted: CountdownStarted;
     RoundEnded: RoundEnded;

@@ -4,8 +4,10 @@ import { Help } from "./help";
 import { useRoundNews } from "./news";
 import { Replay } from "./replay";
 import { Solving } from "./solving";
-import { showingSlice, useSelect, useSession } from "./state";
+import { showingSlice, useIntermission, useSelect, useSession } from "./state";
 import "./board.css";
+import "./controls.css";
+import "./panels.css";
 import "./view.css";
 
 export const layout = "wide";
@@ -40,8 +42,9 @@ function Stage() {
   const round = useSelect((state) => state.round);
   const last = useSelect((state) => state.review.last);
   const showing = useSlice(showingSlice);
-  if (last && (showing.line || round.resting))
-    return <Replay key={last.number} result={last} showing={showing} resting={round.resting} />;
+  const intermission = useIntermission();
+  if (last && (showing.line || round.resting || intermission))
+    return <Replay key={last.number} result={last} showing={showing} intermission={intermission} />;
   if (round.puzzle) return <Solving round={round} puzzle={round.puzzle} />;
   return (
     <div className="rr-board rr-empty">

@@ -1,5 +1,5 @@
 /** The game in words, for the page and for screen readers. */
-import { COLORS, column, row, type Squares, squareOf, targetOf } from "./sliding";
+import { COLORS, column, DIRECTIONS, row, SIDE, type Squares, squareOf, targetOf, WALL } from "./sliding";
 import type { Puzzle, Result, Standing } from "./types";
 
 export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? "" : "s"}`;
@@ -16,6 +16,24 @@ export function task(puzzle: Puzzle): string {
 
 export const positions = (robots: Squares): string =>
   COLORS.map((color) => `${capital(color)} is at ${place(squareOf(robots, color))}.`).join(" ");
+
+const SIDES = { up: "above", right: "to the right", down: "below", left: "to the left" };
+const list = (items: string[]): string => new Intl.ListFormat("en-GB").format(items);
+
+export function wallsAt(walls: Squares, square: number): string {
+  const sides = DIRECTIONS.filter((way) => (walls[square] ?? 0) & WALL[way]).map((way) => SIDES[way]);
+  return sides.length > 0 ? `${sides.length > 1 ? "walls" : "a wall"} ${list(sides)}` : "no walls";
+}
+
+/** Where the walls cross one row or column (from 0), leaving out the board's rim. */
+export function wallsAcross(walls: Squares, line: "row" | "column", index: number): string {
+  const [side, across] = line === "row" ? [WALL.right, "column"] : [WALL.down, "row"];
+  const after = Array.from({ length: SIDE - 1 }, (_, step) => step)
+    .filter((step) => (walls[line === "row" ? index * SIDE + step : step * SIDE + index] ?? 0) & side)
+    .map((step) => String(step + 1));
+  const found = after.length > 1 ? `walls after ${across}s` : `a wall after ${across}`;
+  return `${capital(line)} ${index + 1} has ${after.length > 0 ? `${found} ${list(after)}` : "no walls"}.`;
+}
 
 export function verdict({ best, optimal }: Result, you: string, practice: boolean): string {
   if (!best) return practice ? "Here is the way." : "Skipped.";

@@ -92,6 +92,18 @@ export default function TicTacToe() {
   );
 }
 
+/** A rival from the queue has as long to arrive as to move. */
+export function Waiting() {
+  const { state, seated } = useRoom();
+  const { deadline } = state.board;
+  if (deadline === null || !seated) return null;
+  return (
+    <p>
+      You win if your rival is not here in <Countdown deadline={deadline} />
+    </p>
+  );
+}
+
 /** The mark shows and the turn passes before the server has answered. */
 function withMark(state: State, cell: number, mark: Mark): State {
   const { board } = state;
