@@ -25,10 +25,17 @@ class Reader:
     def __getitem__(self, key: PrivateSlice[S]) -> Mapping[str, S]: ...
     def __getitem__(self, key: Any) -> Any:
         """`room[slice]`, or `room[private, owner]`. `room[private]` has the copies that are not blank."""
-        if type(key) is tuple:
-            piece, owner = key
-            return piece.copy_in(self._state, self._team(piece.team_of, owner) if piece.team_of else owner)
-        return self._state[key.name]
+        try:
+            if type(key) is tuple:
+                piece, owner = key
+                team_of = piece.team_of
+                return piece.copy_in(self._state, self._team(team_of, owner) if team_of else owner)
+            return self._state[key.name]
+        except (AttributeError, KeyError):
+            piece = _slice_in(key[0] if type(key) is tuple else key)
+            if type(key) is tuple and piece.visibility != "private":
+                raise TypeError(f"`{piece.name}` has no copy per player. Read room[{piece.name}].") from None
+            raise
 
     def _team(self, team_of: TeamOf, name: str) -> str | None:
         """A player stands for their team, unless a team is named after them."""
@@ -84,10 +91,7 @@ class BotView:
         self.random = random
 
     def __getitem__(self, key: AnySlice[S]) -> S:
-        if key.visibility == "server":
-            raise KeyError(f"A bot cannot see the server slice `{key.name}`.")
-        value: S = self._view[key.name]
-        return value
+        return read_view(self._view, key)
 
     @property
     def members(self) -> Members:
@@ -96,3 +100,22 @@ class BotView:
     @property
     def seats(self) -> tuple[PlayerId, ...]:
         return self[members].seats
+
+
+def read_view(view: RoomState, key: AnySlice[S]) -> S:
+    """A slice as one player sees it."""
+    if isinstance(key, tuple):
+        raise TypeError("A player sees only their own copy of a private slice. Leave the owner out.")
+    if _slice_in(key).visibility == "server":
+        raise KeyError(f"A player or bot cannot see the server slice `{key.name}`.")
+    value: S = view[key.name]
+    return value
+
+
+def _slice_in(key: object) -> AnySlice[Any]:
+    if isinstance(key, AnySlice):
+        return key
+    given = f"the class {key.__name__}" if isinstance(key, type) else repr(key)
+    raise TypeError(
+        f"State is read with what game.common, game.private or game.server returned, not with {given}."
+    ) from None

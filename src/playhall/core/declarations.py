@@ -55,6 +55,8 @@ Actions: TypeAlias = Iterator[Action | Addressed]
 
 def to(players: PlayerId | Iterable[PlayerId], action: Action) -> Addressed:
     """Address an action, with its fields, to one player, to several, or to `ALL`."""
+    if isinstance(players, Action):
+        raise TypeError(f"The players come first: to(player, {type(players).__name__}(...)).")
     if players is ALL:
         return Addressed(ALL, action)
     named = (players,) if isinstance(players, str) else tuple(players)

@@ -9,9 +9,10 @@ from msgspec import Raw
 
 from playhall.core.codec import encode
 from playhall.core.context import Context
-from playhall.core.declarations import Addressed, PlayerId
+from playhall.core.declarations import ALL, Addressed, PlayerId
 from playhall.core.entries import LoggedAction
-from playhall.core.members import Started
+from playhall.core.members import Finished, Started
+from playhall.core.mistakes import bad_ending, blame, not_an_action, strictly, team_among
 from playhall.core.reduction import Changed, Effect, reduce_action
 from playhall.core.rules import Rules
 from playhall.core.slices import RoomState
@@ -48,18 +49,19 @@ class Draft:
         self._count = 0
 
     def perform(self, rules: Rules, yielded: Iterable[Any] | None, hooks: bool, careful: bool) -> None:
+        if careful:
+            yielded = strictly(yielded)
         for action in yielded or ():
             to = None
             if type(action) is Addressed:
                 to, action = action
+                if rules.team_slices and to != ALL and (slip := team_among(to, self.context, rules)):
+                    blame(yielded, slip)
             if not hooks and type(action) is Started:
                 continue  # A game cannot begin without the handlers that set it up.
             rule = rules.actions.get(type(action))
             if rule is None:
-                raise TypeError(
-                    f"A handler yielded {type(action).__name__}, which is not one of this game's actions. "
-                    "Give the action a reducer, or decorate its class with @game.action."
-                )
+                blame(yielded, not_an_action(action))
             self._count += 1
             if self._count > ACTIONS_PER_COMMAND_MAX:
                 raise RuntimeError(f"One command yielded more than {ACTIONS_PER_COMMAND_MAX} actions.")
@@ -68,7 +70,9 @@ class Draft:
             try:
                 action = rule.decode(args)
             except msgspec.ValidationError as error:
-                raise TypeError(f"The action {rule.name} does not match its declaration: {error}") from None
+                blame(yielded, TypeError(f"The action {rule.name} does not match its declaration: {error}"))
+            if type(action) is Finished and (slip := bad_ending(action, self.context, rules)):
+                blame(yielded, slip)
             if rule.transient:
                 effect = reduce_action(self._state, rule, action, to, self.transient_changed, careful)
                 # A tick merges many changes, so the actions behind them are told only when addressed.

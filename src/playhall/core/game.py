@@ -11,7 +11,15 @@ import msgspec
 
 from playhall.core.codec import decoder, encode, to_json
 from playhall.core.context import BotView, Reader, Room
-from playhall.core.declarations import Action, Actions, Command, DeclarationError, Refused, ServerCommand
+from playhall.core.declarations import (
+    Action,
+    Actions,
+    Command,
+    DeclarationError,
+    PlayerId,
+    Refused,
+    ServerCommand,
+)
 from playhall.core.members import Configured
 from playhall.core.membership import add_membership
 from playhall.core.rules import (
@@ -103,7 +111,7 @@ class Game:
     ) -> PrivateSlice[S]:
         """A slice with a copy per player; or per team, given a function from (room, player) to a team."""
         piece = PrivateSlice(kind, "private", transient, self.rules)
-        piece.team_of = team
+        piece.team_of = team and _naming_teams(team)
         return self._add(piece)
 
     def server(self, kind: type[S], *, transient: bool = False) -> Slice[S]:
@@ -200,14 +208,23 @@ class Game:
             self.rules.action(kind).hooks.append(handle)
         return handle
 
-    def timer(self, deadline: Callable[[Reader], float | None]) -> Callable[[TimerT], TimerT]:
-        """Run a handler when the room's clock reaches a deadline. It must move or clear that deadline."""
-        if isgeneratorfunction(deadline):
-            raise DeclarationError("Say when the timer is due: @game.timer(lambda room: room[...].deadline).")
+    def timer(
+        self, deadline: Callable[[Reader], float | None], *, anytime: bool = False
+    ) -> Callable[[TimerT], TimerT]:
+        """Run a handler when the room's clock reaches a deadline. It must move or clear that deadline.
+
+        Once the game has finished the timer is stopped, unless it runs `anytime`.
+        """
+        _require_question(deadline, "Say when the timer is due: @game.timer(lambda room: room[...].deadline)")
+
+        def until_finished(room: Reader) -> float | None:
+            return None if room.members.phase == "finished" else deadline(room)
 
         def declare(handle: TimerT) -> TimerT:
             parameter_types(handle, "room")
-            self.rules.timers.append(TimerRule(handle.__name__, deadline, handle))
+            self.rules.timers.append(
+                TimerRule(handle.__name__, deadline if anytime else until_finished, handle)
+            )
             return handle
 
         return declare
@@ -217,6 +234,7 @@ class Game:
 
         It returns a `ServerCommand`, which is dropped if the input has changed meanwhile.
         """
+        _require_question(wanted, "Say what the job works on: @game.job(lambda room: room[...].unsolved)")
 
         def declare(run: JobT) -> JobT:
             name = run.__name__
@@ -240,6 +258,7 @@ class Game:
         seconds: float = 10.0,
     ) -> Callable[[BotT], BotT]:
         """Offer a bot. Whenever `when` holds during play, the function picks its command, as a job."""
+        _require_question(when, "Say when the bot moves: when=lambda view: view[...].turn == view.player")
 
         def declare(choose: BotT) -> BotT:
             parameter_types(choose, "view")
@@ -287,3 +306,20 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<Game {self.name}>"
+
+
+def _require_question(function: object, remedy: str) -> None:
+    if not callable(function) or isgeneratorfunction(function):
+        raise DeclarationError(f"{remedy}.")
+
+
+def _naming_teams(team_of: TeamOf) -> TeamOf:
+    _require_question(team_of, "Say who is in which team: team=lambda room, player: ...")
+
+    def checked(room: Reader, player: PlayerId) -> str | None:
+        team = team_of(room, player)
+        if team is not None and not isinstance(team, str):
+            raise TypeError(f"`{team_of.__name__}` returned {team!r}. A team's name is a string, or None.")
+        return team
+
+    return checked

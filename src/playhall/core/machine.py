@@ -23,6 +23,7 @@ from playhall.core.entries import (
 from playhall.core.game import Game
 from playhall.core.members import Members
 from playhall.core.membership import Disconnect
+from playhall.core.mistakes import with_remedies
 from playhall.core.receipts import Receipts
 from playhall.core.reduction import Effect, reduce_action
 from playhall.core.replication import Step, view_of
@@ -42,13 +43,13 @@ class Machine:
         self.game = game
         self.rules = game.rules
         self.random = random
-        self.report = report
+        self.report = with_remedies(report)
         self.careful = careful
         self.state: RoomState = {name: piece.initial() for name, piece in self.rules.slices.items()}
         self.seq = 0
         self.at = 0.0
         self.receipts = Receipts()
-        self.agenda = Agenda(self.rules, report)
+        self.agenda = Agenda(self.rules, self.report)
         self.agenda.refresh(self.state)
         # Transient slices that changed since the last tick, as viewers last saw them.
         self._unticked: RoomState = {}

@@ -102,7 +102,7 @@ def add_membership(game: "Game") -> None:
     ):
         rules.add_command(handle, spectators=True, anytime=True, transient=False)
     game.on(membership.remove_kicked)
-    game.timer(membership.grace_ends)(membership.remove_absent)
+    game.timer(membership.grace_ends, anytime=True)(membership.remove_absent)
 
 
 class Membership:

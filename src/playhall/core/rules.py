@@ -164,6 +164,10 @@ class Rules:
 def parameter_types(function: Callable[..., Any], form: str) -> list[Any]:
     """The annotation of each parameter, once the function is seen to have the form asked for."""
     name = function.__name__
+    if isinstance(function, type):
+        raise DeclarationError(
+            f"This decorator takes no class. Name {name} in the function's annotation: `def ...({form})`."
+        )
     if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
         raise DeclarationError(f"`{name}` cannot be async. Move slow work into a @game.job.")
     parameters = inspect.signature(function).parameters

@@ -95,7 +95,7 @@ class Polls:
             options: tuple[OptionInfo, ...] = field(default_factory=self._option_infos)
 
         game.common(PollOptions, transient=True)
-        game.timer(self._deadline)(self._close_poll)
+        game.timer(self._deadline, anytime=True)(self._close_poll)
         game.on(self._recount)
         chat.command("poll", "Put a change to the vote", usage="<option> [params]")(self._poll)
         chat.command("vote", "Vote in the open poll", usage="yes|no")(self._vote)

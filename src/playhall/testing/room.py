@@ -1,13 +1,13 @@
 """A room on a fake clock, with players who keep what they were sent."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from random import Random
 from typing import Any, NoReturn
 
 import msgspec
 
 from playhall.core.codec import encode, to_json
-from playhall.core.context import Reader
+from playhall.core.context import Reader, read_view
 from playhall.core.declarations import Command, PlayerId, Refused, ServerCommand
 from playhall.core.entries import ReplayError, read_entry
 from playhall.core.game import Game
@@ -46,13 +46,11 @@ class Player:
         self._last_id = 0
 
     def __getitem__(self, piece: AnySlice[S]) -> S:
-        if piece.visibility == "server":
-            raise KeyError(f"No player sees the server slice `{piece.name}`.")
-        value: S = self._room.machine.view(self.id)[piece.name]
-        return value
+        return read_view(self._room.machine.view(self.id), piece)
 
     def send(self, command: Command) -> None:
         """Send a command. Raises `Refused` as a client would be refused."""
+        _require_handler(command, Command, self._room.game.rules.commands)
         self.send_json(type(command).__name__, command)
 
     def send_json(self, name: str, args: object) -> None:
@@ -142,6 +140,7 @@ class TestRoom(Reader):
 
     def send(self, command: ServerCommand) -> None:
         """Send a command as the server, such as the answer of a job."""
+        _require_handler(command, ServerCommand, self.game.rules.server_commands)
         self._settle(self.machine.server_command(command, self.now))
 
     def advance(self, seconds: float) -> None:
@@ -233,6 +232,15 @@ class TestRoom(Reader):
             self._publish(self.machine.tick(self.now))
 
 
+def _require_handler(command: object, base: type, handled: Container[str]) -> None:
+    name = type(command).__name__
+    if not isinstance(command, base):
+        given = f"the class {command.__name__}" if isinstance(command, type) else repr(command)
+        raise TypeError(f"player.send takes a Command, and room.send a ServerCommand. This got {given}.")
+    if name not in handled:
+        raise TypeError(f"{name} has no handler. Put @game.command on `def ...(room, command: {name})`.")
+
+
 def _difference(one: Any, other: Any) -> str:
     path = []
     while isinstance(one, dict) and isinstance(other, dict) and one.keys() == other.keys():
@@ -245,4 +253,6 @@ def _difference(one: Any, other: Any) -> str:
 def _raise_fault(message: str, error: BaseException | None) -> NoReturn:
     if isinstance(error, ImpureReducer):
         raise GameFault(str(error), "impure") from error
-    raise GameFault(f"{message}: {type(error).__name__}: {error}" if error else message) from error
+    if error is not None:
+        message = "\n".join([f"{message}: {type(error).__name__}: {error}", *getattr(error, "__notes__", ())])
+    raise GameFault(message) from error

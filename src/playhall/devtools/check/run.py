@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from playhall.core.codec import encode
 from playhall.core.declarations import Action, Addressed, Refused
 from playhall.core.game import Game
+from playhall.core.mistakes import blame, strictly
 from playhall.core.receipts import Receipts
 from playhall.core.slices import RoomState
 from playhall.core.work import Answer, Work
@@ -73,13 +74,17 @@ class Stage:
 
     def _watch(self, handle: Callable[..., Any]) -> Callable[..., Any]:
         def watched(*arguments: Any) -> Iterator[Any]:
-            for yielded in handle(*arguments) or ():
+            actions = strictly(handle(*arguments))
+            for yielded in actions:
                 addressed = type(yielded) is Addressed
                 action = yielded.action if addressed else yielded
                 if self.outcome.edit is not None:
                     action = self.outcome.edit(action)
                 self.outcome.actions.append(action)
-                yield yielded._replace(action=action) if addressed else action
+                try:
+                    yield yielded._replace(action=action) if addressed else action
+                except TypeError as error:
+                    blame(actions, error)
 
         return watched
 
