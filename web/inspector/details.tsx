@@ -15,21 +15,24 @@ export function StepPanel({ game, row }: { game: string; row: Row }) {
       actions={<KindBadge row={row} />}
       className="ph-inspector-step"
     >
-      <p className="ph-muted">
-        From <bdi>{row.sender ?? "the server"}</bdi> at {clockOf(row.at)}
-      </p>
-      {row.args && <pre>{row.args}</pre>}
-      {row.reason && <p className="ph-form-error ph-bad">{row.reason}</p>}
-      {row.follows && (
-        <p>
-          This log continues <a href={`inspect/${game}/${encodeURIComponent(row.follows)}`}>an earlier one</a>
-          .
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <div className="step-details" tabIndex={0}>
+        <p className="ph-muted">
+          From <bdi>{row.sender ?? "the server"}</bdi> at {clockOf(row.at)}
         </p>
-      )}
-      {row.actions.map((action, order) => (
-        <ActionDetails key={order} action={action} />
-      ))}
-      {row.kind === "command" && row.actions.length === 0 && <p>It yielded no stored action.</p>}
+        {row.args && <pre>{row.args}</pre>}
+        {row.reason && <p className="ph-form-error ph-bad">{row.reason}</p>}
+        {row.follows && (
+          <p>
+            This log continues{" "}
+            <a href={`inspect/${game}/${encodeURIComponent(row.follows)}`}>an earlier one</a>.
+          </p>
+        )}
+        {row.actions.map((action, order) => (
+          <ActionDetails key={order} action={action} />
+        ))}
+        {row.kind === "command" && row.actions.length === 0 && <p>It yielded no stored action.</p>}
+      </div>
     </Panel>
   );
 }

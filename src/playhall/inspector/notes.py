@@ -85,8 +85,12 @@ async def ask_host(hall: Hall, key: RoomKey, log_id: int, live: bool) -> Unlogge
 
 
 def write_transient(machine: Machine) -> dict[str, Raw]:
-    slices = machine.rules.slices
-    return {name: Raw(encode(machine.state[name])) for name, piece in slices.items() if piece.transient}
+    """Those that have left their defaults. The others should follow a change to their declaration."""
+    return {
+        name: Raw(encode(machine.state[name]))
+        for name, piece in machine.rules.slices.items()
+        if piece.transient and machine.state[name] != piece.initial()
+    }
 
 
 def read_transient(game: Game, stored: dict[str, Raw]) -> RoomState:

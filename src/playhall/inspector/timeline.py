@@ -131,7 +131,10 @@ def _described(change: Change, operation: Operation) -> Row:
     path, *operands = operation
     if len(operands) == 3:
         _, removed, added = operands
-        was, now = f"{removed} item{'s' * (removed > 1)}" if removed else "", shown(added) if added else ""
+        was, now = (
+            f"{removed} item{'s' * (removed > 1)}" if removed else "",
+            f"+ {shown(added)}" if added else "",
+        )
     else:
         old = value_at(change.before, path)
         was, now = "" if old is ABSENT else shown(old), shown(operands[0]) if operands else ""
