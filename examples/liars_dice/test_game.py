@@ -3,8 +3,7 @@ from checks import checks
 from game import Bid, Call, cup, game, table
 
 from playhall import Refused, Start
-from playhall.devtools.check import check
-from playhall.testing import TestRoom
+from playhall.testing import TestRoom, assert_checks
 
 
 @pytest.fixture
@@ -57,5 +56,4 @@ def test_the_last_player_with_dice_wins(room):
 
 
 def test_the_checker_finds_nothing():
-    report = check(checks, games=20)
-    assert not report.problems, report
+    assert_checks(checks, games=20)

@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from playhall.devtools.check import check
-from playhall.devtools.check.finding import checks_for
 from playhall.loading import installed_games, load_game
+from playhall.testing.checker.budget import check
+from playhall.testing.checker.finding import checks_for
 
 
 @pytest.mark.parametrize("name", sorted(installed_games()))
@@ -75,3 +75,22 @@ def test_a_game_needs_no_checks_file_and_a_wrong_one_gets_one_line(tmp_path):
     assert failed.returncode == 1
     assert failed.stderr.endswith("checks.py, line 6: Name the secret fields of Tossed: side.\n")
     assert failed.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("sound", "faulty", "says"),
+    [
+        (
+            "Coin(action.side)",
+            "Coin(next(iter({'a', 'b', 'c'})) == 'a' and 1 or 0)",
+            "A reducer gives another",
+        ),
+        ("room.random.randrange(2)", "list(set(room.seats)).index('ann')", "A handler yields other actions"),
+    ],
+)
+def test_it_finds_rules_that_depend_on_the_order_of_a_set(tmp_path, sound, faulty, says):
+    (tmp_path / "game.py").write_text(GAME.replace(sound, faulty) + "print('loaded')")
+    result = run_check(tmp_path, ".", "--games", "1", "--moves", "10")
+    assert result.returncode == 1, result.stderr
+    assert says in result.stdout
+    assert "bob = room.join('bob')\n\nNo leak" in result.stdout

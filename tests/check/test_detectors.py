@@ -4,8 +4,8 @@ import pytest
 
 import playhall
 from playhall import DeclarationError, Refused
-from playhall.devtools.check import check
 from playhall.testing import Checks, GameFault, TestRoom
+from playhall.testing.checker.budget import check
 from tests.check import faulty
 
 

@@ -8,7 +8,6 @@ import pytest
 
 import playhall
 from playhall import testing
-from playhall.devtools import check
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -24,7 +23,7 @@ def members_of(*kinds):
     [
         (["api.md"], playhall.__all__),
         (["api.md"], members_of(playhall.Game, playhall.Context, playhall.Members, playhall.Member)),
-        (["testing.md", "checking.md"], [*testing.__all__, *check.__all__]),
+        (["testing.md", "checking.md"], testing.__all__),
         (["testing.md", "checking.md"], members_of(testing.TestRoom, testing.Checks)),
     ],
 )

@@ -1,4 +1,5 @@
 import os
+import shlex
 from typing import Annotated
 
 import typer
@@ -6,8 +7,10 @@ from rich.console import Console
 from rich.progress import Progress
 
 from playhall.cli._shared import GameArgument, game_or_fail, reporting_mistakes
-from playhall.devtools.check import Report, budget
-from playhall.devtools.check.finding import checks_for
+from playhall.testing.checker import budget
+from playhall.testing.checker.finding import checks_for
+from playhall.testing.checker.hash_order import order_problems
+from playhall.testing.checker.report import Report
 
 _WORKERS_USUAL_MAX = 8
 _GAMES_PER_WORKER_MIN = 50
@@ -39,10 +42,13 @@ def check(
             bar.update(task, completed=max(report.games / games, report.seconds / seconds))
 
         report = budget.add_up(checks, played, seconds, show)
+        if not report.problems:  # Or else the processes could differ for another reason.
+            report.problems += order_problems(loaded, report.recordings)
     print(report)
-    if report.problems:
+    if first := next((problem for problem in report.problems if problem.seed is not None), None):
         longer = f" --moves {moves}" * (moves != budget.MOVES)
         print(
-            f"See the first again: playhall check {game} --seed {report.problems[0].seed} --games 1{longer}"
+            f"See the first again: playhall check {shlex.quote(game)} --seed {first.seed} --games 1{longer}"
         )
+    if report.problems:
         raise typer.Exit(1)

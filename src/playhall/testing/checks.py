@@ -56,7 +56,7 @@ class Checks:
     ) -> None:
         """State that these fields of an action or command stay hidden until one of the `until` actions.
 
-        They are hidden from all but the action's `player` or the command's sender. Or, given
+        They are hidden from all but the action's `player` or `team`, or the command's sender. Or, given
         `hidden_from(room, action, viewer)`, from each viewer until it is first false for them.
         `vary(room, action)` makes another that could have happened, if other games' values will not do.
         """

@@ -29,7 +29,7 @@ class GameFault(AssertionError):
 
     def __init__(self, message: str, kind: str = "exception") -> None:
         super().__init__(message)
-        self.kind = kind  # Or "impure", "replay" or "client".
+        self.kind = kind  # Or another that the checker has a title for.
 
 
 class Player:

@@ -11,11 +11,11 @@ import msgspec
 from playhall.core.codec import decoder, encode, to_json
 from playhall.core.context import Reader, Room
 from playhall.core.declarations import Action
-from playhall.devtools.check.inputs import leaves
-from playhall.devtools.check.run import Outcome, Run
-from playhall.devtools.check.script import Move, Variation
-from playhall.testing import GameFault
+from playhall.testing.checker.inputs import leaves
+from playhall.testing.checker.run import Outcome, Run
+from playhall.testing.checker.script import Move, Variation
 from playhall.testing.checks import Secret
+from playhall.testing.room import GameFault
 
 REROLLS_TO_BE_SURE = 1000
 REROLLS_WHILE_SHORTENING = 40
@@ -223,6 +223,12 @@ class Comparison:
         ]
         if rule := self._secret.hidden_from:
             self._knowing |= {who for who in viewers for room, each in rooms if not rule(room, each, who)}
+        elif isinstance(self._carrier, Action) and (team := getattr(self._carrier, "team", None)):
+            for reducer in self._real.room.game.rules.actions[self._secret.kind].reducers:
+                if team_of := reducer.slice.team_of:
+                    self._knowing |= {
+                        who for who in viewers for room, _ in rooms if team_of(room, who) == team
+                    }
         return [viewer for viewer in viewers if viewer not in self._knowing]
 
 

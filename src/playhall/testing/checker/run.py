@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, TypeVar
+from zlib import crc32
 
 from playhall.core.codec import encode
 from playhall.core.declarations import Action, Addressed, Refused
@@ -13,10 +14,12 @@ from playhall.core.mistakes import blame, strictly
 from playhall.core.receipts import Receipts
 from playhall.core.slices import RoomState
 from playhall.core.work import Answer, Work
-from playhall.devtools.check.script import Move
-from playhall.testing import GameFault, TestRoom
+from playhall.testing.checker.script import Move
+from playhall.testing.checker.watchdog import at_most
+from playhall.testing.room import GameFault, TestRoom
 
 Drawn = TypeVar("Drawn")
+MOVE_CPU_SECONDS_MAX = 2.0
 
 
 class Chance(Random):
@@ -53,12 +56,17 @@ class Outcome:
     after: tuple[RoomState, float] = ({}, 0.0)  # The state and the time.
     received: dict[str, bytes] = field(default_factory=dict)
 
+    def marks(self) -> tuple[int, int]:
+        """Checksums of the actions, and of the state."""
+        return crc32(encode(self.actions)), crc32(encode(self.after[0]))
+
 
 class Stage:
     """A copy of a game whose handlers report each action to the move being played."""
 
     def __init__(self, game: Game) -> None:
         self.outcome = Outcome()
+        self.move_seconds_max = MOVE_CPU_SECONDS_MAX
         self.answers: dict[tuple[Work, int], Answer | None] = {}  # A script is played many times.
         self.game = copy(game)
         rules = self.game.rules = copy(game.rules)
@@ -139,7 +147,12 @@ class Run:
         self.outcomes: list[Outcome] = []
 
     def play(self, move: Move, outcome: Outcome | None = None) -> Outcome:
-        outcome = self._stage.outcome = outcome or Outcome()
+        work = self.room.machine.agenda.work.get(move.name) if move.kind == "work" else None
+        with at_most(self._stage.move_seconds_max + (work.seconds if work else 0)):
+            return self._play(move, outcome or Outcome())
+
+    def _play(self, move: Move, outcome: Outcome) -> Outcome:
+        self._stage.outcome = outcome
         self.moves.append(move)
         self.outcomes.append(outcome)
         if move.kind == "create":

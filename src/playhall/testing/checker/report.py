@@ -3,6 +3,10 @@
 import textwrap
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from playhall.core.work import Answer, Work
+from playhall.testing.checker.script import Script
 
 TITLES = {
     "exception": "A fault in the rules",
@@ -11,26 +15,38 @@ TITLES = {
     "client": "A client that is out of step",
     "leak": "A secret that leaks",
     "unrepeatable": "A handler that is not repeatable",
+    "endless": "A move that does not end",
+    "unordered": "Rules that depend on the order of a set",
+    "unyielded": "An action that is never yielded",
 }
+_RECORDINGS_MAX = 8
+
+
+class Recording(NamedTuple):
+    """A game that another process can play again, without its bots and jobs thinking again."""
+
+    seed: int
+    script: Script
+    answers: dict[tuple[Work, int], Answer | None]
 
 
 @dataclass(frozen=True)
 class Problem:
     kind: str  # A key of TITLES.
     message: str
-    seed: int
+    seed: int | None  # None for what was found by reading.
     steps: tuple[str, ...]  # Lines of a test, shortened.
     traceback: str
     signature: str  # Equal for two showings of one mistake.
 
     def __str__(self) -> str:
         parts = [
-            f"{TITLES[self.kind]} (seed {self.seed})",
+            TITLES[self.kind] + ("" if self.seed is None else f" (seed {self.seed})"),
             textwrap.indent(f"{self.message}\n{self.traceback}".rstrip(), "  "),
             "",
             textwrap.indent("\n".join(self.steps), "    "),
         ]
-        return "\n".join(parts)
+        return "\n".join(parts).rstrip()
 
 
 @dataclass(repr=False)
@@ -48,10 +64,12 @@ class Report:
     seconds: float = 0.0
     accepted: Counter[str] = field(default_factory=Counter)
     refusals: Counter[tuple[str, str]] = field(default_factory=Counter)  # By command and code.
+    recordings: list[Recording] = field(default_factory=list)  # Of the first sound games.
 
     def add(self, other: "Report") -> None:
         known = {problem.signature for problem in self.problems}
         self.problems += [problem for problem in other.problems if problem.signature not in known]
+        self.recordings = (self.recordings + other.recordings)[:_RECORDINGS_MAX]
         self.games += other.games
         self.finished += other.finished
         self.moves += other.moves

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playhall.core.declarations import DeclarationError
 from playhall.core.game import Game
-from playhall.testing import Checks
+from playhall.testing.checks import Checks
 
 
 def checks_for(game: Game) -> Checks:

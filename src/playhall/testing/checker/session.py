@@ -1,19 +1,19 @@
 """Checking one game after another: each seed gives a report of its own."""
 
-from contextlib import suppress
 from random import Random
 from typing import Any
 
 from playhall.core.members import Finished
-from playhall.devtools.check.explore import Explorer, own_commands
-from playhall.devtools.check.faults import problem_of, signature, verify_repeatable
-from playhall.devtools.check.leaks import Comparison, Leak, values_in, variations
-from playhall.devtools.check.report import Report
-from playhall.devtools.check.run import Run, Stage
-from playhall.devtools.check.script import Script
 from playhall.protocol.schema import game_schema
-from playhall.testing import Checks, GameFault
-from playhall.testing.checks import Secret
+from playhall.testing.checker.explore import Explorer, own_commands
+from playhall.testing.checker.faults import problem_of, signature, verify_repeatable
+from playhall.testing.checker.leaks import Comparison, Leak, values_in, variations
+from playhall.testing.checker.report import Recording, Report
+from playhall.testing.checker.run import Run, Stage
+from playhall.testing.checker.script import Script
+from playhall.testing.checker.unyielded import unyielded_actions
+from playhall.testing.checks import Checks, Secret
+from playhall.testing.room import GameFault
 
 _SAMPLE_GAMES_MAX, _SAMPLES_WANTED = 20, 12
 
@@ -22,7 +22,8 @@ def empty_report(checks: Checks) -> Report:
     game = checks.game
     own_slices = (piece for piece in game.rules.slices.values() if not _is_playhalls(piece.kind))
     hides = any(piece.visibility != "common" for piece in own_slices)
-    return Report(game.name, own_commands(game), dict.fromkeys(map(str, checks.secrets), 0), hides)
+    secrets = dict.fromkeys(map(str, checks.secrets), 0)
+    return Report(game.name, own_commands(game), secrets, hides, unyielded_actions(game))
 
 
 class Session:
@@ -50,8 +51,11 @@ class Session:
             if all(len(values) >= _SAMPLES_WANTED for values in found.values()):
                 break
             run = Run(self._stage, careful=False)
-            with suppress(GameFault):
+            try:
                 self._explore(run, 10**9 + number)
+            except GameFault as fault:
+                if fault.kind == "endless":
+                    break
             for secret, values in found.items():
                 values += values_in(secret, run)
         return found
@@ -65,6 +69,7 @@ class Session:
             if seed % 8 == 0:
                 verify_repeatable(self._stage, run)
             self._look_for_leaks(run, seed, report)
+            report.recordings.append(Recording(seed, run.moves, self._stage.answers.copy()))
         except GameFault as fault:
             self._note(fault, run.moves, seed, report)
         _count(run, report)

@@ -10,11 +10,12 @@ from contextlib import closing
 from functools import cache
 
 from playhall.core.game import Game
-from playhall.devtools.check.finding import checks_for
-from playhall.devtools.check.report import Report
-from playhall.devtools.check.session import Session, empty_report
 from playhall.loading import load_game
-from playhall.testing import Checks
+from playhall.testing.checker.finding import checks_for
+from playhall.testing.checker.report import Report
+from playhall.testing.checker.session import Session, empty_report
+from playhall.testing.checks import Checks
+from playhall.testing.room import GameFault
 
 GAMES = 2000
 MOVES = 150
@@ -34,6 +35,14 @@ def check(
     return add_up(checks, play_here(checks, range(seed, seed + games), moves), seconds)
 
 
+def assert_checks(subject: Game | Checks, *, games: int = 50, seed: int = 0, moves: int = MOVES) -> None:
+    """Run a short `playhall check` in this process, and fail with what it finds."""
+    __tracebackhide__ = True
+    report = check(subject, games=games, seed=seed, moves=moves)
+    if report.problems:
+        raise GameFault(str(report), report.problems[0].kind)
+
+
 def add_up(
     checks: Checks,
     played: Generator[Report, None, None],
@@ -49,6 +58,8 @@ def add_up(
             since_problem += bool(total.problems)
             if since_problem >= _GAMES_AFTER_A_PROBLEM or (seconds is not None and total.seconds >= seconds):
                 break
+            if any(problem.kind == "endless" for problem in report.problems):
+                break  # Each further game would wait for it again.
     return total
 
 
@@ -69,7 +80,7 @@ def play_in_workers(source: str, seeds: range, moves: int, workers: int) -> Gene
         for future in waiting:
             yield future.result()
     finally:
-        # A worker may be in a handler that never returns, which is why the author pressed Ctrl-C.
+        # A worker may be in the middle of a game that nobody waits for.
         for child in multiprocessing.active_children():
             child.terminate()
         pool.shutdown(cancel_futures=True)

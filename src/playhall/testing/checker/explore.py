@@ -7,11 +7,11 @@ from playhall.core.codec import to_json
 from playhall.core.context import Context
 from playhall.core.declarations import Command
 from playhall.core.game import Game
-from playhall.devtools.check.inputs import Inputs
-from playhall.devtools.check.run import Run
-from playhall.devtools.check.script import Move
 from playhall.protocol.schema import Schema
-from playhall.testing import Checks
+from playhall.testing.checker.inputs import Inputs
+from playhall.testing.checker.run import Run
+from playhall.testing.checker.script import Move
+from playhall.testing.checks import Checks
 
 _NAMES = ("ann", "bob", "cat", "dan", "eve", "fay", "gus", "hal")
 _PLAYERS_USUAL_MAX = 6
