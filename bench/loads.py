@@ -3,11 +3,13 @@
 import json
 import subprocess
 import threading
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from bench.servers import GENERATOR_CORE, HERE, Failed, game_file, open_files_max, pinned, serving
 
+T = TypeVar("T")
 Figures: TypeAlias = dict[str, float]
 
 GENERATOR_CPU_MAX = 0.9
@@ -36,22 +38,9 @@ class Load:
             arguments.append(f"--set=ledger.cells={self.cells}")
         with serving(contender, arguments) as server:
             empty_bytes = server.memory_bytes()
-            plan = asdict(self) | {"protocol": contender, "port": server.port, "seconds": seconds}
-            command = ["node", HERE / "load" / "main.js", json.dumps(plan)]
-            with pinned(
-                command, GENERATOR_CORE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-            ) as generator:
-                watchdog = threading.Timer(SET_UP_SECONDS_MAX + seconds, generator.kill)
-                watchdog.start()
-                try:
-                    _await_line(generator, "start")
-                    before = server.cpu_seconds()
-                    _await_line(generator, "stop")
-                    after, full_bytes = server.cpu_seconds(), server.memory_bytes()
-                    run: Figures = json.loads(_await_line(generator, "{"))
-                finally:
-                    watchdog.cancel()
-                    generator.kill()
+            run, (before, _), (after, full_bytes) = self.generate(
+                contender, server.port, seconds, lambda: (server.cpu_seconds(), server.memory_bytes())
+            )
         workers = after[1] - before[1]
         cpu, seconds = after[0] - before[0] + workers, run["seconds"]
         if self.play != "idle" and not run["commands"]:
@@ -69,6 +58,25 @@ class Load:
             "kib_per_connection": (full_bytes - empty_bytes) / players / 1024,
             "generator_bound": strained,
         }
+
+    def generate(
+        self, protocol: str, port: int, seconds: float, sample: Callable[[], T]
+    ) -> tuple[Figures, T, T]:
+        """The generator's figures, and a sample from each end of the measured time."""
+        plan = asdict(self) | {"protocol": protocol, "port": port, "seconds": seconds}
+        command = ["node", HERE / "load" / "main.js", json.dumps(plan)]
+        with pinned(command, GENERATOR_CORE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as generator:
+            watchdog = threading.Timer(SET_UP_SECONDS_MAX + seconds, generator.kill)
+            watchdog.start()
+            try:
+                _await_line(generator, "start")
+                before = sample()
+                _await_line(generator, "stop")
+                after = sample()
+                return json.loads(_await_line(generator, "{")), before, after
+            finally:
+                watchdog.cancel()
+                generator.kill()
 
 
 def _await_line(generator: subprocess.Popen[str], start: str) -> str:

@@ -12,6 +12,7 @@ import pytest
 from playhall import Refused
 from playhall.settings import Settings
 from tests.cluster.nodes import PATIENCE_SECONDS, until
+from tests.server.test_queue import line_up
 from tests.support.ledger import Write, book
 from tests.support.services import sql
 from tests.support.wire import Wire
@@ -119,6 +120,7 @@ async def test_after_kill_9_of_a_host_play_resumes_within_10_seconds(cluster, lo
     witness = await Wire.join(http, survivor, "ledger", haunted)
     ghost = await Wire.join(http, victim, "ledger", haunted)
     await witness.until(lambda state: ghost.you in state["members"]["people"])
+    await line_up(http, victim)
     await loner.command("Write", {"line": "sets a timer"})
     victim.kill()
     killed_at = time.monotonic()
@@ -129,6 +131,7 @@ async def test_after_kill_9_of_a_host_play_resumes_within_10_seconds(cluster, lo
     assert await load.longest_pause() < LEASE_SECONDS / 2
     await witness.until(lambda state: not state["members"]["people"][ghost.you]["online"])
     await until(lambda: cluster.has_logged(deserted, "Chimed"))
+    assert await sql(cluster.database, "SELECT FROM queue") == []
 
 
 async def test_a_host_that_was_paused_past_its_lease_writes_nothing_more(cluster, load, http):

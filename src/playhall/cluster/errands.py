@@ -10,14 +10,20 @@ from playhall.core.declarations import Refused
 from playhall.hall.hall import Hall
 from playhall.hall.session import STORAGE_UNAVAILABLE
 from playhall.storage.interface import RoomKey, StorageError
+from playhall.storage.postgres_leases import Leases
 
 log = logging.getLogger("playhall")
 
-ANSWER_SECONDS = 15.0
+ANSWER_SECONDS = 15
+
+
+class NodeLeft(Refused):
+    pass
 
 
 class Errands:
-    def __init__(self, hall: Hall, bus: Bus) -> None:
+    def __init__(self, hall: Hall, bus: Bus, leases: Leases) -> None:
+        self._leases = leases
         self._hall = hall
         self._bus = bus
         self._numbers = count()
@@ -29,11 +35,19 @@ class Errands:
         answered = self._waiting[number] = asyncio.get_running_loop().create_future()
         self._bus.post(node, lambda: Ask(self._bus.node, number, errand, *key, request))
         try:
-            answer: Answer = await asyncio.wait_for(answered, ANSWER_SECONDS)
-        except TimeoutError:
-            raise Refused("restarting", "A node of the cluster did not answer. Try again soon.") from None
+            for _ in range(ANSWER_SECONDS):
+                await asyncio.wait([answered], timeout=1)
+                if answered.done():
+                    break
+                if not await self._leases.is_live(node):
+                    raise NodeLeft("restarting", "That node has left the cluster. Try again.")
+            else:
+                raise Refused("restarting", "A node of the cluster did not answer. Try again soon.")
+        except StorageError:
+            raise STORAGE_UNAVAILABLE.with_traceback(None) from None
         finally:
             del self._waiting[number]
+        answer: Answer = answered.result()
         if answer.refusal is not None:
             raise Refused(*answer.refusal)
         return answer.body

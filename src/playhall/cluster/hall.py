@@ -21,7 +21,7 @@ from playhall.hall.steward import Steward
 from playhall.hall.tenancy import MOVED
 from playhall.settings import Durability, Settings
 from playhall.storage.interface import RoomKey, StorageError
-from playhall.storage.postgres import PostgresStorage
+from playhall.storage.postgres import PostgresStorage, new_node_id
 
 log = logging.getLogger("playhall")
 
@@ -36,15 +36,17 @@ async def joined(
     """A node of the cluster, which hands its rooms over on the way out. Raises `StorageError`."""
     assert settings.database and settings.bus
     async with contextlib.AsyncExitStack() as opened:
+        # The bus first: others may write to this node as soon as the database lists it.
+        bus = Bus(settings.bus, new_node_id(), settings.lease_seconds)
+        opened.push_async_callback(bus.close)
+        await bus.connect()
         storage = await PostgresStorage.connect(
             settings.database,
+            node=bus.node,
             lease_seconds=settings.lease_seconds,
             survive_power_cut=settings.durability is Durability.POWER,
         )
         opened.push_async_callback(storage.close)
-        bus = Bus(settings.bus, storage.leases.node, settings.lease_seconds)
-        opened.push_async_callback(bus.close)
-        await bus.connect()
         hall = ClusterHall(games, storage, bus, settings, defaults)
         opened.push_async_callback(hall.stop)
         yield hall
@@ -67,7 +69,7 @@ class ClusterHall(Hall):
         self.leases = storage.leases
         self.leases.set_clock(self.now())
         self.outbound = Outbound(bus)
-        self.messenger = Errands(self, bus)
+        self.messenger = Errands(self, bus, self.leases)
         self.errands[ERRAND] = steward_errand(Steward(self))
         self._bus = bus
         self._inbound = Inbound(self, bus)

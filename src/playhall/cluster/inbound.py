@@ -6,6 +6,7 @@ from playhall.cluster.trunk import Trunk
 from playhall.core.declarations import Refused
 from playhall.hall.hall import Hall
 from playhall.hall.session import Session, bye
+from playhall.hall.tenancy import MOVED
 from playhall.protocol.sharing import Shared
 
 
@@ -77,8 +78,8 @@ class Inbound:
         peer = RelayedPeer(trunk, link, wish.address)
         try:
             trunk.sessions[link] = self._hall.room_session(peer, wish.game, wish.room)
-        except Refused as refusal:
-            peer.send(bye(refusal))
+        except Refused:
+            peer.send(bye(MOVED))  # A node without the game holds its room only to delete it.
 
     def beat(self, silence_seconds_max: float) -> None:
         """Show that this end lives, and let go of the clients of trunks whose other end does not."""

@@ -3,6 +3,7 @@
 import asyncio
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from playhall.cluster.errands import NodeLeft
 from playhall.core.codec import decoder, encode
 from playhall.core.declarations import PlayerId, Refused
 from playhall.core.members import Member
@@ -39,7 +40,7 @@ class ClusterSteward(Steward):
         return await self._gather(list[str], "addresses_of", player)
 
     async def enforce_bans(self) -> None:
-        await asyncio.gather(*(self._ask(node, "enforce_bans") for node in await self._others()))
+        await self._ask_all("enforce_bans")
 
     async def members(self, game: str, room: str) -> list[MemberRow]:
         rows: list[MemberRow] = decoder(list[MemberRow])(await self._ask_with_game("members", game, room))
@@ -62,14 +63,25 @@ class ClusterSteward(Steward):
         for node in await self._others() if host is None else [host]:
             try:
                 return await self._ask(node, operation, game, room, *arguments)
+            except NodeLeft:
+                if host is not None:
+                    raise
             except Refused as refusal:
                 if refusal.code != "unknown_game":
                     raise
         raise Refused("stopped", f"That needs a running node that serves {game}, and there is none.")
 
     async def _gather(self, kind: type[list[T]], operation: str, *arguments: object) -> list[T]:
-        asked = (self._ask(node, operation, *arguments) for node in await self._others())
-        return [row for answer in await asyncio.gather(*asked) for row in decoder(kind)(answer)]
+        return [row for answer in await self._ask_all(operation, *arguments) for row in decoder(kind)(answer)]
+
+    async def _ask_all(self, operation: str, *arguments: object) -> list[bytes]:
+        async def ask(node: int) -> bytes | None:
+            try:
+                return await self._ask(node, operation, *arguments)
+            except NodeLeft:  # It has no rooms and no players now.
+                return None
+
+        return list(filter(None, await asyncio.gather(*map(ask, await self._others()))))
 
     async def _others(self) -> set[int]:
         return await self._hall.leases.renew() - {self._hall.leases.node}

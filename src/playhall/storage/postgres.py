@@ -2,10 +2,12 @@
 
 import asyncio
 import contextlib
+import secrets
 from collections.abc import Sequence
 from typing import Any
 from zlib import crc32
 
+from playhall.storage.gathering import Gatherer
 from playhall.storage.interface import (
     HostedElsewhere,
     RoomKey,
@@ -23,31 +25,40 @@ SHARED_CONNECTIONS = 4
 READ_SECONDS = 30.0
 RESIGN_SECONDS = 2.0
 DUE_ROOMS_MAX = 5000
+ROOMS_PER_OPENING_MAX = 100
 
 _RECORD = ", ".join(RoomRecord._fields)
-_OPEN = f"""WITH resumed AS (
-        UPDATE rooms SET origin = origin + greatest($3 - stopped, 0), stopped = NULL
-        WHERE game = $1 AND name = $2 AND stopped IS NOT NULL RETURNING origin)
-    SELECT {_RECORD.replace("origin", "coalesce((TABLE resumed), origin)")}, checksum, snapshot,
+_OPEN = f"""WITH found AS (
+        SELECT rooms.*, origin + greatest($3 - stopped, 0) AS resumed
+        FROM unnest($1::text[], $2::text[]) AS wanted(game, name) JOIN rooms USING (game, name)),
+    restarted AS (
+        UPDATE rooms SET origin = resumed, stopped = NULL FROM found
+        WHERE rooms.id = found.id AND rooms.stopped = found.stopped)
+    SELECT {_RECORD.replace("origin", "resumed")}, checksum, snapshot,
         array(SELECT entry FROM log WHERE room = id AND log.seq > coalesce(snapshots.seq, 0) ORDER BY log.seq)
-    FROM rooms LEFT JOIN snapshots ON snapshots.room = id WHERE game = $1 AND name = $2"""
+    FROM found LEFT JOIN snapshots ON snapshots.room = id"""
 _DUE = f"""SELECT game, name FROM rooms WHERE wake <= $1 AND NOT hosted AND NOT EXISTS (
         SELECT FROM leases WHERE (leases.game, leases.name) = (rooms.game, rooms.name))
     AND ($2::text[] IS NULL OR game = ANY($2)) ORDER BY wake LIMIT {DUE_ROOMS_MAX}"""
+
+
+def new_node_id() -> int:
+    return secrets.randbits(63)
 
 
 class PostgresStorage:
     """Made by `connect`. Whoever hosts rooms on it must call `leases.renew` well within the lease's time."""
 
     def __init__(
-        self, signing_key: bytes, clock: float, pools: Sequence[Connections], lease_seconds: float
+        self, signing_key: bytes, clock: float, pools: Sequence[Connections], lease_seconds: float, node: int
     ) -> None:
         self.signing_key = signing_key
         self.clock = clock
         self.shared, self._writer, heartbeat = self._pools = pools
-        self.leases = Leases(self.shared, heartbeat, lease_seconds)
+        self.leases = Leases(self.shared, heartbeat, lease_seconds, node)
         self.games: list[str] | None = None  # If set, only their rooms are ever due.
         self._opened: dict[int, tuple[RoomKey, int]] = {}  # A log's room, and the epoch it was read under.
+        self._opening = Gatherer(self._open_rooms, ROOMS_PER_OPENING_MAX)
         self._is_node = False
 
     @classmethod
@@ -55,6 +66,7 @@ class PostgresStorage:
         cls,
         url: str,
         *,
+        node: int | None = None,
         lease_seconds: float = 60.0,
         survive_power_cut: bool = True,
         read_only: bool = False,
@@ -69,7 +81,7 @@ class PostgresStorage:
             await Connections.open(url, 1, max(lease_seconds, 5), **({} if survive_power_cut else hasty)),
             await Connections.open(url, 1, lease_seconds, **hasty),
         )
-        storage = cls(signing_key, clock, pools, lease_seconds)
+        storage = cls(signing_key, clock, pools, lease_seconds, node or new_node_id())
         if not read_only:
             storage._is_node = True
             try:
@@ -80,19 +92,31 @@ class PostgresStorage:
         return storage
 
     async def open_room(self, key: RoomKey) -> StoredRoom | None:
+        stored = await self._opening.get(key)
+        if isinstance(stored, HostedElsewhere):
+            raise stored
+        return stored
+
+    async def _open_rooms(self, keys: list[RoomKey]) -> dict[RoomKey, StoredRoom | HostedElsewhere]:
         leases = self.leases
-        if not await leases.claim([key]):
-            raise HostedElsewhere(f"Another node hosts {key.game}/{key.name}.")
-        epoch = leases.epochs[key]
-        rows = await self.shared.fetch(_OPEN, *key, leases.shared_clock())
-        if not rows:
-            return None
-        *fields, checksum, snapshot, entries = rows[0]
-        record = self._record(fields)
-        self._opened[record.id] = key, epoch
-        if snapshot is not None and crc32(snapshot) != checksum:
-            return StoredRoom(record, None, await self.read_log(record.id))
-        return StoredRoom(record, snapshot, entries)
+        epochs = {key: leases.epochs[key] for key in await leases.claim(keys)}
+        rooms: dict[RoomKey, StoredRoom | HostedElsewhere] = {
+            key: HostedElsewhere(f"Another node hosts {key.game}/{key.name}.")
+            for key in keys
+            if key not in epochs
+        }
+        if not epochs:
+            return rooms
+        # A statement of its own, so that it sees any commit that the claim had to wait for.
+        rows = await self.shared.fetch(_OPEN, *zip(*epochs, strict=True), leases.shared_clock())
+        for *fields, checksum, snapshot, entries in rows:
+            record = self._record(fields)
+            key = RoomKey(record.game, record.name)
+            if snapshot is not None and crc32(snapshot) != checksum:
+                snapshot, entries = None, await self.read_log(record.id)
+            self._opened[record.id] = key, epochs[key]
+            rooms[key] = StoredRoom(record, snapshot, entries)
+        return rooms
 
     async def commit(self, writes: Sequence[RoomWrite], clock: float) -> None:
         leases = self.leases

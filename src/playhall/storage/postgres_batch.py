@@ -92,5 +92,6 @@ def _query(names: tuple[str, ...]) -> str:
         arrays = ", ".join(f"${number}::{kind}[]" for number, (_, kind) in enumerate(columns, count + 1))
         count += len(columns)
         rows = f"unnest({arrays}) AS given({', '.join(column for column, _ in columns)})"
-        steps.append(f"{name}_part AS ({action.format(rows=f'{rows} WHERE epoch IN (TABLE standing)')})")
+        rows += " WHERE (epoch IN (TABLE standing)) IS TRUE"  # A lookup in a hash; without IS TRUE, a join.
+        steps.append(f"{name}_part AS ({action.format(rows=rows)})")
     return f"WITH {', '.join(steps)} SELECT array(TABLE standing)"

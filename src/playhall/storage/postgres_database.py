@@ -19,6 +19,10 @@ _SESSION = {
     "search_path": SCHEMA,
     "application_name": "playhall",
     "jit": "off",
+    # Statements are prepared once, while the tables may still be empty, and must suit them when full.
+    "enable_seqscan": "off",
+    "enable_hashjoin": "off",
+    "enable_mergejoin": "off",
     "default_transaction_isolation": "read committed",  # The fence relies on how it rereads a locked row.
 }
 

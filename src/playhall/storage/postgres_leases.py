@@ -5,9 +5,9 @@ changes whenever a room is opened, and which every commit checks under a lock.
 """
 
 import asyncio
-import secrets
 from collections.abc import Collection
 
+from playhall.storage.gathering import Gatherer
 from playhall.storage.interface import RoomKey, StorageError
 from playhall.storage.postgres_database import Connections
 
@@ -15,13 +15,22 @@ UNKNOWN_EPOCH = 0  # A claim was sent, and no answer has come. No lease has this
 _CLOCK_SLACK_SECONDS = 0.05
 
 _KEYS = "unnest($2::text[], $3::text[]) AS wanted(game, name)"
-_CLAIM = f"""INSERT INTO leases (node, game, name) SELECT $1, * FROM {_KEYS} ORDER BY game, name
-    ON CONFLICT (game, name) DO UPDATE SET epoch = DEFAULT WHERE leases.node = $1
-    RETURNING game, name, epoch"""
-_HOLDER = "SELECT node FROM leases WHERE game = $1 AND name = $2"
+# IS TRUE keeps the planner from going through all the leases of this node for each key.
+_MINE = "(leases.game, leases.name) = (wanted.game, wanted.name) AND (node = $1) IS TRUE"
+# Not one upsert, which would lock the leases of other nodes, and could deadlock with their commits.
+_CLAIM = f"""WITH renewed AS (
+        UPDATE leases SET epoch = DEFAULT FROM {_KEYS}
+        WHERE {_MINE}
+        RETURNING wanted.game, wanted.name, epoch),
+    taken AS (
+        INSERT INTO leases (node, game, name) SELECT $1, * FROM {_KEYS} ORDER BY game, name
+        ON CONFLICT DO NOTHING RETURNING game, name, epoch)
+    TABLE renewed UNION ALL TABLE taken"""
+_HOLDERS = """SELECT game, name, (SELECT node FROM leases WHERE (game, name) = (wanted.game, wanted.name))
+    FROM unnest($1::text[], $2::text[]) AS wanted(game, name)"""
 _ABANDON = f"""WITH freed AS (
         DELETE FROM leases USING {_KEYS}
-        WHERE node = $1 AND (leases.game, leases.name) = (wanted.game, wanted.name)
+        WHERE {_MINE}
         RETURNING wanted.game, wanted.name)
     UPDATE rooms SET hosted = false, wake = '-infinity' FROM freed
     WHERE (rooms.game, rooms.name) = (freed.game, freed.name) AND hosted"""
@@ -30,8 +39,8 @@ _JOIN = """INSERT INTO nodes SELECT $1, clock_timestamp() + make_interval(secs =
 
 
 class Leases:
-    def __init__(self, shared: Connections, heartbeat: Connections, seconds: float) -> None:
-        self.node = secrets.randbits(63)
+    def __init__(self, shared: Connections, heartbeat: Connections, seconds: float, node: int) -> None:
+        self.node = node
         self.seconds = seconds
         self.epochs: dict[RoomKey, int] = {}  # `forfeit` replaces it, so a late answer lands in the old one.
         self.joined = False
@@ -41,6 +50,7 @@ class Leases:
         self._heartbeat = heartbeat
         self._loop_time = asyncio.get_running_loop().time
         self._zero = 0.0
+        self._holders = Gatherer(self._read_holders, 1000)
         self._changing: dict[RoomKey, asyncio.Event] = {}
 
     def set_clock(self, hall_clock: float) -> None:
@@ -93,9 +103,15 @@ class Leases:
         if not self.joined:
             raise StorageError("This node has lost its leases, and has not reached PostgreSQL since.")
 
+    async def is_live(self, node: int) -> bool:
+        return bool(await self._shared.fetch("SELECT FROM nodes WHERE id = $1", node))
+
     async def holder(self, key: RoomKey) -> int | None:
-        rows = await self._shared.fetch(_HOLDER, *key)
-        return rows[0][0] if rows else None
+        return await self._holders.get(key)
+
+    async def _read_holders(self, keys: list[RoomKey]) -> dict[RoomKey, int | None]:
+        rows = await self._shared.fetch(_HOLDERS, *zip(*keys, strict=True))
+        return {RoomKey(game, name): node for game, name, node in rows}
 
     async def claim(self, keys: Collection[RoomKey]) -> set[RoomKey]:
         """Take those that no other node holds. A commit under an earlier epoch has ended, or will fail."""
