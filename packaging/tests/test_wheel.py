@@ -10,7 +10,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from tests.support.server import Server
+from tests.support.server import Server, eventually
 
 ROOT = Path(__file__).parents[2]
 pytestmark = pytest.mark.timeout(900)
@@ -53,3 +53,16 @@ def test_the_solver_is_compiled(installed, tmp_path):
 def test_a_new_game_passes_the_checker(installed, tmp_path):
     run(installed, "playhall", "new", "duel", cwd=tmp_path)
     run(installed, "playhall", "check", "duel", cwd=tmp_path)
+
+
+def test_dev_reloads_a_new_game_and_serves_its_tools(installed, tmp_path):
+    run(installed, "playhall", "new", "duel", cwd=tmp_path)
+    options = {"command": "dev", "python": installed / "python", "env": {"PATH": str(installed)}}
+    with Server(tmp_path, tmp_path / "duel", **options) as server:
+        for path in ("dev/duel", "inspect", "replay/duel/den/game/1"):
+            page = urlopen(f"{server.url}/{path}").read().decode()
+            scripts = re.findall(r'src="([^"]+)"', page)
+            assert scripts and all(urlopen(f"{server.url}/{script}").read() for script in scripts)
+        with (tmp_path / "duel/game.py").open("a") as rules:
+            rules.write("\n")
+        eventually(lambda: "Reloaded the rules" in server.output)

@@ -54,6 +54,8 @@ async def test_no_command_is_lost_or_doubled_across_reloads_and_old_snapshots_go
         room = await client.join("pile", "busy")
         await room.send(Add(1))
         sent = 1
+        dev.edit("game.py", "    at: int = 0", "    at: int = 5")
+        await until(lambda: room.state["pointer"] == {"at": 5})  # Nobody had moved it from its default.
         for factor in (2, 3, 4):
             dev.edit("game.py", f"amount * {factor - 1}", f"amount * {factor}")
             while room.state["pile"]["total"] != factor * sent:

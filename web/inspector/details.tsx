@@ -16,7 +16,7 @@ export function StepPanel({ game, row }: { game: string; row: Row }) {
       className="ph-inspector-step"
     >
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <div className="step-details" tabIndex={0}>
+      <div className="ph-step-details" tabIndex={0}>
         <p className="ph-muted">
           From <bdi>{row.sender ?? "the server"}</bdi> at {clockOf(row.at)}
         </p>
