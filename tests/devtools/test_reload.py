@@ -93,7 +93,7 @@ async def test_old_rules_and_their_jobs_run_on_while_the_new_ones_fail(dev, http
         await room.send(Wind(0))
         await until(lambda: room.state["pile"]["weight"])
         assert room.state["pile"]["weight"] == 102
-        assert (await inspect(http, dev, "", dev.key, q="one"))["total"] == 2  # The old log is kept.
+        assert len((await inspect(http, dev, "", dev.key, q="one"))["rooms"]) == 2  # The old log is kept.
 
         with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
             await http.ws_connect(f"{dev.url}/v1/dev", origin="http://elsewhere.test")

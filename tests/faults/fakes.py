@@ -73,6 +73,10 @@ class MemoryStorage:
         old = (record for record in self.records.values() if record.updated_unix < limit)
         return sorted(old, key=lambda record: (record.game, record.name))
 
+    async def latest_rooms(self, containing, count):
+        found = [each for each in await self.list_rooms() if containing in f"{each.game}/{each.name}"]
+        return sorted(found, key=lambda each: -each.updated_unix)[:count]
+
     async def read_log(self, room_id, after_seq=0):
         return self.logs.get(room_id, [])[after_seq:]
 

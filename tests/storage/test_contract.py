@@ -100,6 +100,9 @@ async def test_rooms_can_be_listed_by_age(database):
     await storage.commit([RoomWrite(1, 1, entries(1, 1), old), RoomWrite(2, 1, entries(1, 1), new)], 0)
     assert [each.name for each in await storage.list_rooms()] == ["new", "old"]
     assert [each.name for each in await storage.list_rooms(150)] == ["old"]
+    assert [each.name for each in await storage.latest_rooms("", 1)] == ["new"]
+    assert [each.name for each in await storage.latest_rooms("game/o", 5)] == ["old"]
+    assert await storage.latest_rooms("%", 5) == []
 
 
 async def test_rooms_are_counted_and_deleted_whole_without_being_opened(database):

@@ -4,7 +4,7 @@ import { query, usePolled } from "./api";
 
 interface Listing {
   rooms: { game: string; name: string; open: boolean; updated: number }[];
-  total: number;
+  more: boolean;
   titles: Record<string, string>;
 }
 
@@ -16,7 +16,7 @@ export function RoomList({ onLocked }: { onLocked(): void }) {
   useEffect(() => void (problem?.code === "bad_token" && onLocked()), [problem, onLocked]);
   if (!value && problem) return <Notice title="That did not work" text={problem.message} />;
   if (!value) return <Spinner label="Finding the rooms" />;
-  const { rooms, total, titles } = value;
+  const { rooms, more, titles } = value;
   return (
     <Panel title="Rooms" className="ph-inspector-card">
       <input
@@ -42,12 +42,12 @@ export function RoomList({ onLocked }: { onLocked(): void }) {
           </li>
         ))}
       </ul>
-      {total === 0 && (
+      {rooms.length === 0 && (
         <p className="ph-muted">
           {search ? "No room matches." : "No rooms yet. Start a game, and it appears here."}
         </p>
       )}
-      {total > rooms.length && <p className="ph-muted">Search to find the other {total - rooms.length}.</p>}
+      {more && <p className="ph-muted">Search to find older rooms.</p>}
     </Panel>
   );
 }

@@ -49,19 +49,16 @@ def _guarded(answer: Callable[[web.Request], Awaitable[object]]) -> Handler:
 
 
 async def _rooms(request: web.Request) -> object:
-    hall, words = request.app[HALL], request.query.get("q", "").lower().split()
-    records = [
-        record
-        for record in await hall.storage.list_rooms()
-        if record.game in hall.games and all(word in f"{record.game}/{record.name}" for word in words)
-    ]
-    records.sort(key=lambda record: (record.hosted, record.updated_unix), reverse=True)
+    hall, text = request.app[HALL], request.query.get("q", "").strip().lower()
+    records = await hall.storage.latest_rooms(text, ROOMS_MAX) if text.isprintable() else []
+    records.sort(key=lambda record: not record.hosted)
     rooms = [
         {"game": each.game, "name": each.name, "open": each.hosted, "updated": each.updated_unix}
-        for each in records[:ROOMS_MAX]
+        for each in records
+        if each.game in hall.games
     ]
     titles = {name: game.title for name, game in hall.games.items()}
-    return {"rooms": rooms, "total": len(records), "titles": titles}
+    return {"rooms": rooms, "more": len(records) == ROOMS_MAX, "titles": titles}
 
 
 def _key(request: web.Request) -> RoomKey:

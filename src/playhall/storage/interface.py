@@ -79,6 +79,9 @@ class Storage(Protocol):
 
     async def list_rooms(self, updated_before_unix: float | None = None) -> list[RoomRecord]: ...
 
+    async def latest_rooms(self, containing: str, count: int) -> list[RoomRecord]:
+        """The last to be updated of those whose "game/name" has that text in it, newest first."""
+
     async def read_log(self, room_id: int, after_seq: int = 0) -> list[bytes]: ...
 
     async def count_rooms(self) -> int: ...

@@ -180,6 +180,11 @@ class PostgresStorage:
             ORDER BY game, name"""
         return [self._record(row) for row in await self.shared.fetch(query, updated_before_unix)]
 
+    async def latest_rooms(self, containing: str, count: int) -> list[RoomRecord]:
+        query = f"""SELECT {_RECORD} FROM rooms WHERE strpos(game || '/' || name, $1) > 0
+            ORDER BY updated_unix DESC LIMIT $2"""
+        return [self._record(row) for row in await self.shared.fetch(query, containing, count)]
+
     async def read_log(self, room_id: int, after_seq: int = 0) -> list[bytes]:
         query = "SELECT array(SELECT entry FROM log WHERE room = $1 AND seq > $2 ORDER BY seq)"
         entries: list[bytes] = (await self.shared.fetch(query, room_id, after_seq))[0][0]

@@ -86,6 +86,11 @@ class SqliteStorage:
         query = f"SELECT {_RECORD} FROM rooms WHERE updated_unix < coalesce(?, 1e99) ORDER BY game, name"
         return [_record(row) for row in await self._select(query, updated_before_unix)]
 
+    async def latest_rooms(self, containing: str, count: int) -> list[RoomRecord]:
+        query = f"""SELECT {_RECORD} FROM rooms WHERE instr(game || '/' || name, ?)
+            ORDER BY updated_unix DESC LIMIT ?"""
+        return [_record(row) for row in await self._select(query, containing, count)]
+
     async def read_log(self, room_id: int, after_seq: int = 0) -> list[bytes]:
         return await self._run(self._reader, _read_log, self._reading, room_id, after_seq)
 
