@@ -70,6 +70,22 @@ def test_a_reducer_a_view_and_syntax_errors_are_edited_into_a_running_game(dev, 
     assert page.evaluate("window.neverReloaded")
 
 
+def test_a_view_that_cannot_be_drawn_says_why_in_words(dev, player):
+    player.allow_errors(CONNECTION_ERRORS + "|Minified React error|undefined")
+    page = player(f"{dev.url}/play/pile/workshop")
+    sees(page, "Total 0")
+    written = "<p>Total ${pile.total}</p>"
+    for slip, says in (
+        ("<p>Total ${pile}</p>", "An object cannot be drawn as text, and this is one: object with keys {"),
+        ('<p style="color: red">Total</p>', "takes an object"),
+        ("<${pile.Total} />", "A tag is undefined in place of a component"),
+        ("<p>${state.Pile.total}</p>", "view.js, line 14: TypeError"),
+    ):
+        dev.edit("view.js", written, slip)
+        expect(page.locator("pre")).to_contain_text(says)
+        written = slip
+
+
 def test_an_author_plays_alone_and_travels_through_time(dev, player):
     table = player(f"{dev.url}/dev/pile#key={dev.key}")
     first, second = (table.frame_locator(f'[title="Player {seat}"]') for seat in (1, 2))

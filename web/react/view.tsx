@@ -1,6 +1,7 @@
 import { Component, type ComponentType, type ReactNode, Suspense } from "react";
 import type { Session } from "../client";
 import { Notice, Spinner } from "../ui/basics";
+import { explain } from "./errors";
 import { SessionContext } from "./room";
 
 /** What a game's view module exports. */
@@ -75,7 +76,7 @@ export class ErrorBoundary extends Component<BoundaryProps, BoundaryState> {
   state: BoundaryState = { error: null };
 
   static getDerivedStateFromError(error: unknown) {
-    return { error: String(error) };
+    return { error: explain(error) };
   }
 
   static getDerivedStateFromProps({ resetBy }: BoundaryProps, state: BoundaryState) {
