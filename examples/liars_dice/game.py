@@ -59,7 +59,7 @@ def update_table(state: Table, action: Rolled | TurnGiven | RoundLost) -> Table:
 def roll(room: Room, action: playhall.Started | RoundLost) -> Actions:
     loser = action.loser if isinstance(action, RoundLost) else None
     for seat in room.seats:
-        count = len(room[cup, seat].dice) - (seat == loser) if loser else 5
+        count = 5 if loser is None else len(room[cup, seat].dice) - (1 if seat == loser else 0)
         yield Rolled(seat, tuple(room.random.randint(1, 6) for _ in range(count)))
     alive = tuple(seat for seat in room.seats if room[cup, seat].dice)
     yield TurnGiven(room.after(loser, alive), room.now + 30) if len(alive) > 1 else playhall.Finished(alive)

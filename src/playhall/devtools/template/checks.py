@@ -1,6 +1,6 @@
 """For `playhall check`: what must stay hidden, and better moves than random ones."""
 
-from game import Guess, Picked, game, table
+from game import Guess, Narrowed, Picked, game, table
 
 from playhall import Context
 from playhall.testing import Checks
@@ -8,9 +8,7 @@ from playhall.testing import Checks
 checks = Checks(game)
 
 # A guess is answered, which gives a little away. Until then, nothing may.
-checks.secret(
-    Picked, "number", hidden_from=lambda room, picked, viewer: room[table].high - room[table].low == 99
-)
+checks.secret(Picked, "number", until=Narrowed)
 
 
 @checks.move

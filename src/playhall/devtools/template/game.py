@@ -48,8 +48,10 @@ def keep_secret(state: Secret, action: Picked) -> Secret:
 
 
 @table.reducer
-def update_table(state: Table, action: Narrowed | TurnGiven) -> Table:
+def update_table(state: Table, action: playhall.Started | Narrowed | TurnGiven) -> Table:
     match action:
+        case playhall.Started():
+            return Table()
         case Narrowed(low, high):
             return replace(state, low=low, high=high)
         case TurnGiven(player):
@@ -60,7 +62,6 @@ def update_table(state: Table, action: Narrowed | TurnGiven) -> Table:
 @game.on
 def start(room: Room, action: playhall.Started) -> Actions:
     yield Picked(room.random.randint(1, 100))
-    yield Narrowed(1, 100)
     yield TurnGiven(room.seats[0])
 
 
@@ -70,10 +71,15 @@ def guess(room: Context, command: Guess) -> Actions:
     require(room[table].turn == room.player, "not_your_turn", "Wait for your turn.")
     require(low <= number <= high, "ruled_out", f"It is between {low} and {high}.")
     if number == room[secret].number:
-        yield from (Narrowed(number, number), TurnGiven(None), playhall.Finished((room.player,)))
+        yield Narrowed(number, number)
+        yield TurnGiven(None)
+        yield playhall.Finished(winners=(room.player,))
+        return
+    if number < room[secret].number:
+        yield Narrowed(number + 1, high)
     else:
-        yield Narrowed(number + 1, high) if number < room[secret].number else Narrowed(low, number - 1)
-        yield TurnGiven(room.after(room.player))
+        yield Narrowed(low, number - 1)
+    yield TurnGiven(room.after(room.player))
 
 
 @game.on

@@ -1,8 +1,9 @@
 import pytest
+from checks import checks
 from game import Guess, game, secret, table
 
 from playhall import Refused
-from playhall.testing import TestRoom
+from playhall.testing import TestRoom, assert_checks
 
 
 def test_players_take_turns_until_one_finds_the_number():
@@ -24,3 +25,7 @@ def test_the_turn_passes_when_a_player_leaves():
     ann, bob = room.join("ann"), room.join("bob")
     ann.leave()
     assert bob[table].turn == "bob"
+
+
+def test_random_games_show_no_fault_and_no_leak():
+    assert_checks(checks, games=10)
