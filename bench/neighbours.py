@@ -1,0 +1,146 @@
+"""What one badly behaved client costs the other players in its room, and how long a stop takes.
+
+python -m bench.neighbours
+"""
+
+import asyncio
+import contextlib
+import json
+import multiprocessing
+import re
+import resource
+import socket
+import statistics
+import time
+from collections import Counter
+
+import aiohttp
+
+from bench.servers import open_files_max, scratch_folder
+from tests.support import ledger
+from tests.support.server import Server, eventually
+from tests.support.wire import Wire
+
+PLAYERS, MOVES_PER_SECOND, SECONDS = 10, 25, 4
+CONNECTIONS_AT_STOP = 2000
+FLAGS = ledger.__file__, "--metrics-port=0"
+LONG_LINE = "\N{GAME DIE}" * 1000  # Large updates soon fill the buffers of a client that does not read.
+HANDSHAKE = (
+    "GET /v1/rooms/ledger/{} HTTP/1.1\r\nHost: bench\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+)
+
+
+def frame(message: object) -> bytes:
+    text = json.dumps(message).encode()
+    length = bytes([0x80 | len(text)]) if len(text) < 126 else b"\xfe" + len(text).to_bytes(2)
+    return b"\x81" + length + bytes(4) + text
+
+
+def command(name: str, number: int, **args: object) -> dict[str, object]:
+    return {"t": "command", "id": number, "name": name, "args": args}
+
+
+WRITES = b"".join(frame(command("Write", number, line="flood")) for number in range(5000))
+CASES = {  # What the neighbour sends without a pause.
+    "Nobody misbehaves": None,
+    "A flood of commands": WRITES,
+    "A flood of 16 KiB messages": frame(command("Write", 1, line=[[]] * 4000)) * 20,
+    "A flood of WebSocket pings": b"\x89\x80\0\0\0\0" * 50_000,
+    "A client that never reads": b"",
+}
+
+
+def misbehave(port: int, room: str, flood: bytes) -> None:
+    """It never reads, and a flooder comes back as soon as it is cut off."""
+    while True:
+        with socket.create_connection(("127.0.0.1", port)) as link, contextlib.suppress(ConnectionError):
+            link.sendall(HANDSHAKE.format(room).encode())
+            link.recv(4096)
+            link.sendall(frame({"t": "hello", "tab": "rude"}))
+            time.sleep(0.1 if flood else 3600)
+            while True:
+                link.sendall(flood)
+
+
+async def play(wire: Wire, offset: float, line: str) -> list[float]:
+    """Latency counts from when each move was due, so a stall is charged to every move that it delays."""
+    start, latencies = time.perf_counter() + offset, []
+
+    async def send() -> None:
+        for number in range(SECONDS * MOVES_PER_SECOND):
+            await asyncio.sleep(start + number / MOVES_PER_SECOND - time.perf_counter())
+            await wire.socket.send_json(command("Write", number, line=line))
+
+    sending = asyncio.create_task(send())
+    while len(latencies) < SECONDS * MOVES_PER_SECOND:
+        text = await wire.socket.receive_str(timeout=30)
+        if text.startswith('{"t":"ack"'):
+            latencies.append(time.perf_counter() - start - json.loads(text)["id"] / MOVES_PER_SECOND)
+        elif not text.startswith('{"t":"update"'):
+            raise SystemExit(f"A well-behaved player got {text}")
+    await sending
+    await wire.close()
+    return latencies
+
+
+async def measure(
+    http: aiohttp.ClientSession, server: Server, room: str, flood: bytes | None, beside: bool
+) -> str:
+    wires = [await Wire.join(http, server, "ledger", room) for _ in range(PLAYERS)]
+    arguments = server.port, room if beside else "elsewhere", flood
+    neighbour = multiprocessing.Process(target=misbehave, args=arguments, daemon=True)
+    earlier = await count_byes(http, server)
+    if flood is not None:
+        neighbour.start()
+    line, gap = LONG_LINE if flood == b"" else "move", 1 / PLAYERS / MOVES_PER_SECOND
+    played = await asyncio.gather(*(play(wire, 0.2 + seat * gap, line) for seat, wire in enumerate(wires)))
+    byes = await count_byes(http, server) - earlier
+    if flood is not None:
+        neighbour.kill()
+        neighbour.join()
+    cuts = statistics.quantiles([each * 1000 for latencies in played for each in latencies], n=100)
+    return f"{cuts[49]:.1f} ms | {cuts[98]:.1f} ms | {', '.join(byes) or '-'}"
+
+
+async def start_a_worker(http: aiohttp.ClientSession, server: Server) -> None:
+    """A server's first job holds the event loop once, while it starts a worker. No neighbour causes that."""
+    wire = await Wire.join(http, server, "ledger", "warm-up")
+    await wire.command("Write", {"line": "a job follows"})
+    await wire.until(lambda state: state["book"]["audited"])
+    await wire.close()
+
+
+async def count_byes(http: aiohttp.ClientSession, server: Server) -> Counter[str]:
+    async with http.get(eventually(lambda: re.search(r"\S+/metrics", server.output))[0]) as response:
+        rows = re.findall(r'byes_total{code="(\w+)"} (\d+)', await response.text())
+    return Counter({code: int(count) for code, count in rows})
+
+
+async def time_a_stop(http: aiohttp.ClientSession, server: Server) -> str:
+    rooms = (f"room-{number // 2}" for number in range(CONNECTIONS_AT_STOP))
+    wires = await asyncio.gather(*(Wire.join(http, server, "ledger", room) for room in rooms))
+    began = time.perf_counter()
+    status = server.stop()
+    took = time.perf_counter() - began
+    told = sum([(await wire.expect("bye"))["retry"] for wire in wires])
+    return f"SIGTERM to exit: {took:.2f} s, status {status}; {told} of {len(wires)} told to retry."
+
+
+async def main() -> None:
+    resource.setrlimit(resource.RLIMIT_NOFILE, (2 * CONNECTIONS_AT_STOP, open_files_max()))
+    print("| Beside | Median | p99 | Closed as |\n|---|---|---|---|")
+    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as http:
+        with scratch_folder() as folder, Server(folder, *FLAGS) as server:
+            await start_a_worker(http, server)
+            for number, (title, flood) in enumerate(CASES.items()):
+                print(f"| {title} | {await measure(http, server, f'den{number}', flood, True)} |", flush=True)
+            stop = await time_a_stop(http, server)
+        # In their room, an unlimited flood would measure how fast these players can read its updates.
+        with scratch_folder() as folder, Server(folder, *FLAGS, "--commands-per-second=1000000") as server:
+            row = await measure(http, server, "den", WRITES, False)
+            print(f"| A flood in another room, with the rate limit lifted | {row} |\n\n{stop}")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
