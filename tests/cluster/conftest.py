@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from tests.cluster.nodes import Cluster
+from tests.cluster.nodes import Cluster, until
 from tests.support.services import Redis
 
 
@@ -21,9 +21,14 @@ def shared_cluster(postgres, redis, tmp_path_factory):
 
 
 @pytest.fixture
-async def cluster(shared_cluster):
+async def cluster(shared_cluster, http):
     """All three nodes run, whatever the last test did to them."""
     await shared_cluster.start_missing()
+
+    async def healthy():
+        return await shared_cluster.health(http) == [200] * 3
+
+    await until(healthy)
     yield shared_cluster
     for node in shared_cluster.nodes:
         assert "Traceback" not in node.output

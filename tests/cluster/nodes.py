@@ -36,6 +36,9 @@ class Cluster:
         down = [node for node in self.nodes if node.process is None or node.process.poll() is not None]
         await asyncio.gather(*(asyncio.to_thread(node.start) for node in down))
 
+    async def health(self, http):
+        return [(await http.get(f"{node.url}/healthz")).status for node in self.nodes]
+
     def client(self, http: aiohttp.ClientSession, first, dialled=None):
         """Its first connection goes to that node, and each later one to the next."""
         turns = count(first)

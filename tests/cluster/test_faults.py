@@ -169,9 +169,11 @@ async def test_a_restart_of_redis_is_mended_without_closing_a_socket(cluster, lo
 async def test_a_restart_of_postgresql_costs_no_move_and_no_time(cluster, load, http, postgres):
     await asyncio.to_thread(postgres.stop)
     await asyncio.sleep(3)  # The outage itself, which the rooms' clocks must not count.
+    health = await cluster.health(http)
     await asyncio.to_thread(postgres.start)
     await load.audit(http)
     assert await load.longest_pause() < 2.5
+    assert health == [503] * 3
 
 
 async def test_in_a_rolling_restart_rooms_are_handed_over_at_once(cluster, load, http):

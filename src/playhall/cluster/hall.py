@@ -83,6 +83,11 @@ class ClusterHall(Hall):
         ):
             self.spawn(work)
 
+    def check_ready(self) -> None:
+        super().check_ready()
+        if not self.leases.joined:
+            raise STORAGE_UNAVAILABLE.with_traceback(None)
+
     def new_queue(self, game: Game) -> SharedQueue:
         self._shared_queues.append(SharedQueue(self, game))
         return self._shared_queues[-1]

@@ -91,6 +91,11 @@ class Hall:
     def queue_session(self, peer: Peer, game: str) -> Session:
         return QueueSession(self, peer, self.game(game))
 
+    def check_ready(self) -> None:
+        """Raises `Refused` while a balancer should send players elsewhere."""
+        if self.stopping:
+            raise RESTARTING.with_traceback(None)
+
     def new_queue(self, game: Game) -> Queue:
         return Queue(self, game)
 

@@ -57,6 +57,7 @@ async def refusals_as_json(request: web.Request, handler: Handler) -> web.Stream
 
 
 async def healthz(request: web.Request) -> web.Response:
+    request.app[HALL].check_ready()
     return web.Response(text="ok\n")
 
 
