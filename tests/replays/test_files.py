@@ -197,6 +197,12 @@ def test_a_log_that_no_longer_replays_is_still_exported_whole(file):
     assert assert_replays(room.game, path).seats == ("ada",)
 
 
+def test_export_points_to_the_rooms_of_dev(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / ".playhall").mkdir()
+    assert playhall("export", PILE, "one").stderr.endswith("add --data .playhall\n")
+
+
 async def test_a_live_room_is_exported_checked_and_opened(start_server, tmp_path, http):
     server, path = start_server(PILE), tmp_path / "one.jsonl"
     async with Client(server.url) as client:

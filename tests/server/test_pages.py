@@ -47,6 +47,12 @@ async def page_data(site, path):
     return json.loads(re.search(r'id="page">(.*?)</script>', html)[1])
 
 
+def test_a_missing_view_is_named_at_the_start(folder, caplog):
+    games = {name: Game(name, seats=2, view=folder / f"{name}.js") for name in ("view", "veiw")}
+    pages.add_routes(web.Application(), games)
+    assert caplog.messages == [f"The view of veiw is missing: there is no file {folder / 'veiw.js'}"]
+
+
 async def view_script(site):
     return "/" + (await page_data(site, "/play/quiz/den"))["view"]["script"]
 

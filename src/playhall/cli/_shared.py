@@ -4,6 +4,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
@@ -12,6 +13,7 @@ from playhall.core.declarations import DeclarationError
 from playhall.core.game import Game
 from playhall.loading import GameNotFound, load_game
 
+DEV_DATA = Path(".playhall")
 GameArgument = Annotated[str, typer.Argument(help="An installed game's name, or a file, folder or module.")]
 
 

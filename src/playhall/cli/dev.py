@@ -1,9 +1,8 @@
 import secrets
 from dataclasses import replace
-from pathlib import Path
 
 from playhall.cli._settings import room_defaults, with_settings
-from playhall.cli._shared import GameArgument, fail, game_or_fail
+from playhall.cli._shared import DEV_DATA, GameArgument, fail, game_or_fail
 from playhall.devtools.dev.sources import folder_of
 from playhall.devtools.dev.supervisor import develop
 from playhall.server.listening import CannotListen
@@ -12,9 +11,7 @@ from playhall.storage.interface import StorageError
 
 
 # A log that rolled over would begin with a state that older rules made.
-@with_settings(
-    "host", "port", "set", "data", "inspector_token", data=Path(".playhall"), log_entries_max=2**53
-)
+@with_settings("host", "port", "set", "data", "inspector_token", data=DEV_DATA, log_entries_max=2**53)
 def dev(settings: Settings, game: GameArgument = ".") -> None:
     """Serve a game while you write it: every save shows in open pages, and no state is lost."""
     folder = folder_of(game)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from playhall.cli._settings import with_settings
-from playhall.cli._shared import GameArgument, fail, game_or_fail
+from playhall.cli._shared import DEV_DATA, GameArgument, fail, game_or_fail
 from playhall.core.declarations import Refused
 from playhall.core.entries import ReplayError
 from playhall.protocol.messages import room_name
@@ -25,16 +25,20 @@ def export(
 ) -> None:
     """Write a room as a replay file, secrets included. The server may be running."""
     loaded = game_or_fail(game)
+    elsewhere = settings.data != DEV_DATA and DEV_DATA.is_dir()
+    hint = f" For a room of playhall dev, add --data {DEV_DATA}" * elsewhere
     try:
         key = RoomKey(loaded.name, room_name(room.strip()))
         log = asyncio.run(_read(settings, key))
         if not log:
             place = settings.data if settings.database is None else "that database"
-            fail(f"There is no room named {key.name} of {key.game} in {place}.")
+            fail(f"There is no room named {key.name} of {key.game} in {place}.{hint}")
         lines = list(write_replay(loaded, key.name, log, _warn))
     except Refused as refusal:
         fail(refusal.message)
-    except (StorageError, ReplayError) as error:
+    except StorageError as error:
+        fail(f"{error}{hint}")
+    except ReplayError as error:
         fail(str(error))
     if output is None:
         sys.stdout.buffer.writelines(lines)

@@ -4,6 +4,7 @@ import asyncio
 import base64
 import hashlib
 import json
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 from html import escape
@@ -18,6 +19,8 @@ from playhall.core.declarations import Refused
 from playhall.core.game import Game
 from playhall.protocol.messages import room_name
 from playhall.server import assets
+
+log = logging.getLogger("playhall")
 
 STATIC = Path(__file__).parents[1] / "static"
 SUMMARY = "Play with friends or whoever is here. Nothing to install: a link is all it takes."
@@ -62,6 +65,9 @@ class GameFiles:
 
 def add_routes(app: web.Application, games: Mapping[str, Game], prefix: str = "") -> None:
     """`prefix` is the path under which browsers reach the app, such as "/games"."""
+    for game in games.values():
+        if game.view is not None and not Path(game.view).is_file():
+            log.warning("The view of %s is missing: there is no file %s", game.name, game.view)
     app[_GAMES] = games
     app[_BASE] = prefix.rstrip("/") + "/"
     app.setdefault(EXTRA_SCRIPTS, [])
