@@ -1,7 +1,9 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.helpers import CHROMIUM_FLAGS, WAIT_MS, Players, find_chromium
+from tests.browser.helpers import CHROMIUM_FLAGS, ROOT, UNHURRIED, WAIT_MS, Players, find_chromium
+from tests.devtools.editing import TOKEN
+from tests.support.server import Server
 
 expect.set_options(timeout=WAIT_MS)
 
@@ -13,6 +15,27 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="session")
+def shared_server(tmp_path_factory):
+    games = (
+        "tictactoe",
+        "robots",
+        "scavenger",
+        ROOT / "examples/liars_dice",
+        ROOT / "tests/social/parlour.py",
+    )
+    island = ("--set", "scavenger.round_time=900", "--set", "scavenger.item_count=8")
+    folder = tmp_path_factory.mktemp("browsers")
+    with Server(folder, *games, *UNHURRIED, *island, "--inspector-token", TOKEN) as running:
+        yield running
+
+
+@pytest.fixture
+def server(shared_server):
+    """One for all the browser tests. They run one at a time, so a test may use its queue or kill it."""
+    return shared_server if shared_server.process.poll() is None else shared_server.start()
 
 
 @pytest.fixture

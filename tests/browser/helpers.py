@@ -12,9 +12,19 @@ from tests.support.programs import find_program
 ROOT = Path(__file__).parents[2]
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 WAIT_MS = 30_000
+UNHURRIED = ("--set", "tictactoe.turn_seconds=600")  # A slow machine does not run into it.
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+# This list replaces Playwright's own, so it repeats those of its entries that matter here.
+UNUSED_FEATURES = """AimEnabled AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose
+    HttpsFirstBalancedModeAutoEnable LensOverlay MediaRouter NetworkTimeServiceQuerying OptimizationHints
+    HttpsUpgrades PaintHolding PreconnectToSearch"""
+# An address bar's pop-ups and a spare renderer take longer to load, for each person, than our page does.
+SLOW_FEATURES = "WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup SpareRendererForSitePerProcess"
 CHROMIUM_FLAGS = [
+    f"--disable-features={','.join(UNUSED_FEATURES.split() + SLOW_FEATURES.split())}",
+    "--disable-gpu-compositing",  # Software draws a flat page faster than an emulated graphics card.
+    "--disable-gpu-rasterization",
     "--enable-unsafe-swiftshader",  # WebGL without a graphics card
     "--disable-background-networking",
     "--disable-component-update",
@@ -40,9 +50,15 @@ class Players:
         self._errors = []
         self._allowed = []
 
-    def __call__(self, url=None, *, name=None, phone=False, dark=False, **context_options) -> Page:
-        """A new person at `url`. Their second tab is `page.context.new_page()`."""
+    def __call__(
+        self, url=None, *, name=None, phone=False, dark=False, moving=False, **context_options
+    ) -> Page:
+        """A new person at `url`. Their second tab is `page.context.new_page()`.
+
+        They ask for reduced motion unless `moving`, which spares the machine drawing every animation.
+        """
         options = {"color_scheme": "dark" if dark else "light", **(PHONE if phone else DESKTOP)}
+        options["reduced_motion"] = "no-preference" if moving else "reduce"
         context = self._browser.new_context(**options | context_options)
         self._contexts.append(context)
         context.set_default_timeout(WAIT_MS)
@@ -72,6 +88,10 @@ def _choose_name(name):
         const key = `playhall${{new URL(document.baseURI).pathname}}:name`;
         if (!localStorage.getItem(key)) localStorage.setItem(key, {name!r});
     }}, {{ once: true }})"""
+
+
+def heading(page, text):
+    return page.get_by_role("heading", name=text, exact=True)
 
 
 def _finish_animations(page):

@@ -13,8 +13,8 @@ from http.client import HTTPConnection, HTTPSConnection
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.helpers import CONNECTION_ERRORS, ROOT, assert_accessible, screenshot
-from tests.browser.test_tictactoe import UNHURRIED, expect_board, heading, play
+from tests.browser.helpers import CONNECTION_ERRORS, ROOT, UNHURRIED, assert_accessible, heading, screenshot
+from tests.browser.test_tictactoe import expect_board, play
 from tests.server.test_identity import account
 from tests.support.programs import find_program
 from tests.support.server import Server, eventually
@@ -52,7 +52,9 @@ def server(tmp_path_factory, site_port):
     unit = (ROOT / "deploy/playhall.service").read_text()
     variables = dict(re.findall(r"^Environment=(\w+)=(.*)$", unit, re.MULTILINE)) | SECRET
     variables["PLAYHALL_SIGN_IN_URL"] = f"http://127.0.0.1:{site_port}/go/{{page}}"
-    with Server(tmp_path_factory.mktemp("deployed"), *UNHURRIED, "--no-guests", env=variables) as deployed:
+    with Server(
+        tmp_path_factory.mktemp("deployed"), "tictactoe", *UNHURRIED, "--no-guests", env=variables
+    ) as deployed:
         yield deployed
 
 

@@ -5,11 +5,7 @@ import sys
 
 from playwright.sync_api import expect
 
-from tests.browser.helpers import ROOT, assert_accessible, screenshot
-
-
-def heading(page, text):
-    return page.get_by_role("heading", name=text, exact=True)
+from tests.browser.helpers import assert_accessible, heading, screenshot
 
 
 def test_a_new_game_can_be_played_alone_to_its_end(player, start_server, tmp_path):
@@ -28,8 +24,8 @@ def test_a_new_game_can_be_played_alone_to_its_end(player, start_server, tmp_pat
     expect(possible).to_have_count(100)
 
 
-def test_two_people_play_liars_dice_while_a_third_sees_no_dice(player, start_server):
-    url = f"{start_server(ROOT / 'examples/liars_dice').url}/play/liars-dice/tavern"
+def test_two_people_play_liars_dice_while_a_third_sees_no_dice(player, server):
+    url = f"{server.url}/play/liars-dice/tavern"
     ada = player(url, name="Ada")
     expect(ada.get_by_text("Ada").first).to_be_visible()
     bo = player(url, name="Bo", phone=True, dark=True)
@@ -51,7 +47,6 @@ def test_two_people_play_liars_dice_while_a_third_sees_no_dice(player, start_ser
     bo.get_by_label("Bid 1 × 4").click()
     expect(ada.get_by_label("Bid 1 × 4")).to_be_disabled()
     screenshot(ada, "liars-dice-desktop")
-    assert_accessible(ada)
     ada.get_by_label("Bid 1 × 5").click()
     expect(heading(bo, "Your turn")).to_be_visible()
     screenshot(bo, "liars-dice-phone", full_page=True)

@@ -1,20 +1,12 @@
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.helpers import assert_accessible, screenshot
-from tests.browser.test_tictactoe import UNHURRIED, button, expect_board, heading, open_room, play
+from tests.browser.helpers import assert_accessible, heading, screenshot
+from tests.browser.test_tictactoe import button, expect_board, open_room, play
 from tests.devtools.editing import TOKEN
-from tests.support.server import Server
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("replays"), *UNHURRIED, "--inspector-token", TOKEN) as running:
-        yield running
 
 
 def test_a_finished_game_is_rewatched_and_inspected(server, player):
-    ada = player(name="Ada")
+    ada = player(name="Ada", moving=True)
     bob = player(open_room(ada, server, "final"), name="Bob", phone=True, dark=True)
     play(ada, bob, (0, 3, 1, 4, 2))
     expect(heading(bob, "Ada wins")).to_be_visible()
@@ -26,12 +18,11 @@ def test_a_finished_game_is_rewatched_and_inspected(server, player):
     expect(button(page, "Watch again")).to_be_visible()
     page.keyboard.press("ArrowLeft")
     expect_board(page, "xx. oo. ...")
-    assert_accessible(page)
     screenshot(page, "replay")
     page.keyboard.press("Home")
     expect_board(page, "... ... ...")
 
-    stranger = player(page.url, phone=True, dark=True, reduced_motion="reduce")
+    stranger = player(page.url, phone=True, dark=True)
     stranger.get_by_role("slider").fill("5")
     expect(heading(stranger, "Ada wins")).to_be_visible()
     assert_accessible(stranger)

@@ -8,10 +8,18 @@ from playhall.games.robots.board import COLORS
 from playhall.games.robots.puzzle import Move, play
 from tests.browser.helpers import CONNECTION_ERRORS, assert_accessible, screenshot
 from tests.robots.playing import CODE, PUZZLE, roundabout, shortest
+from tests.support.server import eventually
 
 BEST = shortest(PUZZLE)
 WAYS = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left": (-1, 0)}
 MARKUP = "<b>Cy</b>"
+# In the page, because the winning moves are over in seconds. It tries to skip them, too.
+WATCH_WINNING_MOVES = """() => (window.watcher = new MutationObserver(() => {
+    const verdict = document.querySelector(".rr-verdict h2")?.textContent;
+    if (!verdict) return;
+    window.shown = [verdict, document.querySelectorAll(".rr-trail").length];
+    dispatchEvent(new KeyboardEvent("keydown", { key: "Escape" }));
+})).observe(document.body, { childList: true, subtree: true })"""
 
 
 def open_room(player, server, settings="", **options):
@@ -97,6 +105,9 @@ def test_three_players_finish_a_round_by_keyboard_and_touch(player, server):
 
     say(cy, "<img src=x> good luck")
     expect(ada.get_by_role("log")).to_contain_text(f"{MARKUP} <img src=x> good luck")
+    button(bob, "good luck 1 unread").tap()
+    expect(bob.get_by_role("log")).to_be_in_viewport(ratio=1)
+    expect(button(bob, "unread")).to_be_hidden()
     say(cy, "/poll kick Ada")
     button(ada, "No 0").click()
     expect(button(bob, "No 1")).to_be_in_viewport()
@@ -112,17 +123,17 @@ def test_three_players_finish_a_round_by_keyboard_and_touch(player, server):
     by_keys(ada, long_way[:-1])
     by_swipes(bob, BEST[:-1])
     expect_robots(cy, PUZZLE.robots)
+    ada.evaluate(WATCH_WINNING_MOVES)
     by_keys(ada, long_way[-1:])
     expect(cy.locator(".rr-bar")).to_contain_text("Ada leads: 6 moves")
     button(bob, f"Move {BEST[-1].direction}").tap()
-    expect(ada.locator(".rr-standings li")).to_have_text(["Bob3 moves, 1 robot", "Ada6 moves, 3 robots"])
 
-    expect(cy.get_by_role("heading", name="Bob wins")).to_be_visible()
-    expect(cy.locator(".rr-trail")).to_have_count(3)
     expect(heard(bob)).to_contain_text("You win! 3 moves: the shortest possible.")
     for page in (ada, bob, cy):
         expect(page.locator(".rr-bar")).to_contain_text("Round 2")
         expect_robots(page, play(PUZZLE, BEST).robots)
+    assert ada.evaluate("shown") == ["Bob wins!", 3]
+    ada.evaluate("watcher.disconnect()")
     expect(ada.locator(".ph-scores li").first).to_have_text(re.compile("^Bob.*1 point$"))
 
     button(cy, "Review").tap()
@@ -143,7 +154,7 @@ def test_three_players_finish_a_round_by_keyboard_and_touch(player, server):
 
 
 def test_keys_clicks_and_buttons_queue_moves_and_stay_quiet_while_one_types(player, server):
-    page = open_room(player, server, name="Ada")
+    page = open_room(player, server, name="Ada", moving=True)
     moves = roundabout(PUZZLE, 2, extra_robots=2)[:-1]
     by_clicks(page, moves)
     expect(page.locator(".rr-moves li")).to_have_text([f"{move.color} {move.direction}" for move in moves])
@@ -155,6 +166,8 @@ def test_keys_clicks_and_buttons_queue_moves_and_stay_quiet_while_one_types(play
 
     by_keys(page, moves[-1:])
     expect(heard(page)).to_contain_text("Blocked.")
+    page.keyboard.press("t")
+    expect(heard(page)).to_contain_text(re.compile(r"The goal is at .*, with walls .* Row \d+ has .*wall"))
     page.get_by_role("combobox", name="Message").focus()
     for key in ("g", "ArrowLeft", "Backspace", "Escape"):
         page.keyboard.press(key)
@@ -183,17 +196,18 @@ WATCH_TICKS = """() => {
 
 
 def assert_clocks_agree(*pages):
-    """A busy machine may draw any one second late, so the closest of three counts."""
+    """A busy machine may draw any second late, so this waits for one that both drew on time."""
+
+    def agree():
+        one, other = (page.evaluate("ticks") for page in pages)
+        return any(abs(one[shown] - other[shown]) < 250 for shown in one.keys() & other.keys())
+
     for page in pages:
         page.evaluate(WATCH_TICKS)
-    for page in pages:
-        page.wait_for_function("() => Object.keys(ticks).length >= 3")
-    one, other = (page.evaluate("ticks") for page in pages)
-    assert min(abs(one[shown] - other[shown]) for shown in one.keys() & other.keys()) < 250
+    eventually(agree, every=0.25)
 
 
-def test_clocks_agree_and_a_restart_resumes_the_countdown_and_the_poll(player, start_server):
-    server = start_server("robots")
+def test_clocks_agree_and_a_restart_resumes_the_countdown_and_the_poll(player, server):
     player.allow_errors(CONNECTION_ERRORS)
     ada = open_room(player, server, "&countdown_time=600", name="Ada")
     bob = player(name="Bob", phone=True)
@@ -216,7 +230,7 @@ def test_clocks_agree_and_a_restart_resumes_the_countdown_and_the_poll(player, s
     expect(bob.get_by_text("Connection lost")).to_be_visible()
     by_buttons(bob, BEST)
     server.start()
-    expect(ada.locator(".rr-bar")).to_contain_text("Bob leads: 3 moves")
+    expect(ada.locator(".rr-standings li")).to_have_text(["Bob3 moves, 1 robot", "Ada4 moves, 2 robots"])
     expect(ada.get_by_role("timer", name="Time left")).to_have_text(re.compile("^[89]:"))
     assert_clocks_agree(ada, bob)
     button(bob, "Yes 1").tap()
@@ -246,7 +260,7 @@ def test_practice_from_the_lobby_with_hints_and_a_shared_link(player, server):
     button(ada, "Share puzzle").click()
     expect(ada.get_by_text("Link copied")).to_be_visible()
     link = ada.evaluate("navigator.clipboard.readText()")
-    bob = player(link, phone=True, reduced_motion="reduce")
+    bob = player(link, phone=True)
     expect(bob.get_by_role("img", name="The board")).to_have_attribute("aria-label", board)
     assert bob.url != ada.url
     button(bob, "Give up").tap()

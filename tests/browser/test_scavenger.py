@@ -6,12 +6,11 @@ from playwright.sync_api import expect
 
 from tests.browser.helpers import CONNECTION_ERRORS, assert_accessible
 from tests.browser.scavenging import fetch_wish, go_to_chest
-from tests.support.server import Server, eventually
+from tests.support.server import eventually
 
-# Software WebGL is slow: keep the canvas small, and let reduced motion stop the frames while nothing moves.
-CALM = {"reduced_motion": "reduce", "device_scale_factor": 0.5}
+# Software WebGL is slow: keep the canvas small. Reduced motion stops the frames while nothing moves.
+CALM = {"device_scale_factor": 0.5}
 SMALL = {"viewport": {"width": 500, "height": 500}, **CALM}
-UNHURRIED = ("--set", "scavenger.round_time=900", "--set", "scavenger.item_count=8")
 
 SLOW_SENDING = """{
     const send = WebSocket.prototype.send;
@@ -62,12 +61,6 @@ LABEL_ANGLES = """() => {
     });
     return angles;
 }"""
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("scavenger"), *UNHURRIED) as running:
-        yield running
 
 
 @pytest.fixture
@@ -147,7 +140,7 @@ def test_two_players_see_each_other_walk_pick_up_drop_and_score(player, url):
 
 
 def test_labels_turn_to_the_camera_without_a_react_render(player, url):
-    ada = arrive(player, url, COUNT_COMMITS, viewport={"width": 360, "height": 360}, device_scale_factor=0.5)
+    ada = arrive(player, url, COUNT_COMMITS, viewport={"width": 360, "height": 360}, moving=True, **CALM)
     eventually(lambda: ada.evaluate("'three' in window") and len(ada.evaluate(LABEL_ANGLES)) >= 3)
     frames = "three.getState().gl.info.render.frame"
     commits, before = ada.evaluate("commits['@react-three/fiber']"), ada.evaluate(LABEL_ANGLES)

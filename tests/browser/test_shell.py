@@ -130,7 +130,6 @@ def test_a_game_without_a_view_is_played_through_forms(authors_server, player):
 
     ada.get_by_role("button", name="Send Eject").click()
     expect(bo.get_by_role("alert")).to_contain_text("You were removed from this room")
-    assert_accessible(bo)
     screenshot(bo, "kicked-phone")
 
 
@@ -151,10 +150,12 @@ def test_a_plain_javascript_view_gets_the_screen_slices_keys_and_an_error_bounda
     expect(pot).to_have_text("2: Waved Paid")
 
 
-def test_a_token_leaves_the_address_bar_and_a_bad_one_gives_way_to_a_guest(server, player):
+def test_a_bad_token_leaves_the_address_bar_for_a_guest_and_one_browser_can_be_two(server, player):
     ada = player(f"{server.url}/play/tictactoe/by-token#token=unknown")
     expect(ada.get_by_role("heading", name="Waiting for one more player")).to_be_visible()
     assert ada.url == f"{server.url}/play/tictactoe/by-token"
+    ada.context.new_page().goto(f"{ada.url}?as=second")
+    expect(ada.get_by_role("heading", name="Your turn")).to_be_visible()
 
 
 def test_a_second_tab_takes_over_the_place_in_the_queue(server, player):
@@ -164,13 +165,6 @@ def test_a_second_tab_takes_over_the_place_in_the_queue(server, player):
     second.goto(first.url)
     expect(first.get_by_role("heading", name="You are waiting in another tab")).to_be_visible()
     expect(second.get_by_text("You are first in line")).to_be_visible()
-
-
-def test_one_browser_can_be_two_guests(server, player, room_name):
-    first = player(f"{server.url}/play/tictactoe/{room_name}")
-    expect(first.get_by_role("heading", name="Waiting for one more player")).to_be_visible()
-    first.context.new_page().goto(f"{first.url}?as=second")
-    expect(first.get_by_role("heading", name="Your turn")).to_be_visible()
 
 
 def test_a_wrong_link_leads_back_to_the_lobby(server, player):

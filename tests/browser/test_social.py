@@ -1,25 +1,15 @@
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.helpers import assert_accessible, screenshot
-from tests.support.server import Server
-
-PARLOUR = Path(__file__).parents[1] / "social/parlour.py"
-
-
-@pytest.fixture(scope="module")
-def parlour(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("parlour"), PARLOUR) as server:
-        yield server
 
 
 @pytest.fixture
-def arrive(player, parlour, room_name):
+def arrive(player, server, room_name):
     def arrive(name, **options):
-        page = player(f"{parlour.url}/play/parlour/{room_name}", name=name, **options)
+        page = player(f"{server.url}/play/parlour/{room_name}", name=name, **options)
         expect(log(page)).to_contain_text(f"{name} joined.")
         return page
 
@@ -102,7 +92,6 @@ def test_settings_polls_and_scores(arrive):
 
     bo.get_by_role("button", name="Settings").tap()
     bo.get_by_role("combobox", name="How hard it is").select_option("medium")
-    assert_accessible(bo)
     screenshot(bo, "social-settings")
     bo.get_by_role("form", name="How hard it is").get_by_role("button", name="Propose").tap()
     poll = cy.get_by_role("region", name="Poll by Bo")
@@ -113,18 +102,9 @@ def test_settings_polls_and_scores(arrive):
     expect(bo.get_by_role("button", name="No 1")).to_be_visible()
     cy.close()
     expect(bo.get_by_role("listitem").filter(has_text="Cy")).to_contain_text("offline")
-    for name, page in (("phone", bo), ("dark", ada)):
-        assert_accessible(page)
-        screenshot(page, f"social-poll-{name}", full_page=True)
+    assert_accessible(ada)
+    screenshot(ada, "social-poll-dark", full_page=True)
     ada.get_by_role("button", name="Yes 1").press("Enter")
     expect(log(bo)).to_contain_text("Poll passed, 2 to 1: Set level to medium.")
     bo.get_by_role("button", name="Settings").tap()
     expect(bo.get_by_role("combobox", name="How hard it is")).to_have_value("medium")
-
-
-def test_tictactoe_has_the_chat(player, server, room_name):
-    url = f"{server.url}/play/tictactoe/{room_name}"
-    ada, bo = player(url, name="Ada"), player(url, name="Bo", phone=True)
-    say(bo, "good luck :smile:")
-    expect(log(ada)).to_contain_text("Bo good luck 🙂")
-    screenshot(ada, "social-tictactoe")

@@ -1,28 +1,14 @@
 import json
 import re
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.helpers import CONNECTION_ERRORS, assert_accessible, screenshot
-from tests.support.server import Server
-
-UNHURRIED = ("tictactoe", "--set", "tictactoe.turn_seconds=600")
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    """With a queue of its own, and a move timer that a slow machine does not run into."""
-    with Server(tmp_path_factory.mktemp("tictactoe"), *UNHURRIED) as running:
-        yield running
+from tests.browser.helpers import CONNECTION_ERRORS, assert_accessible, heading, screenshot
+from tests.support.server import eventually
 
 
 def square(page, cell):
     return page.get_by_role("group", name="Board").get_by_role("button").nth(cell)
-
-
-def heading(page, text):
-    return page.get_by_role("heading", name=text, exact=True)
 
 
 def button(page, name):
@@ -70,7 +56,12 @@ def test_two_strangers_meet_through_the_queue_finish_a_game_and_queue_again(serv
     ada.goto(server.url)
     ada.get_by_role("article", name="Tic-tac-toe").get_by_role("link", name="Play now").click()
     expect(ada.get_by_text("You are first in line")).to_be_visible()
-    bo.goto(f"{server.url}/play/tictactoe")
+    late = []
+    bo.route(re.compile("/play/tictactoe/."), lambda route: late.append(route), times=1)
+    bo.goto(f"{server.url}/play/tictactoe", wait_until="commit")
+    expect(ada.get_by_text("You win if your rival is not here in").get_by_role("timer")).to_be_visible()
+    screenshot(ada, "tictactoe-late-rival")
+    eventually(lambda: ada.evaluate("true") and late)[0].continue_()  # Playwright hears of it during a call.
 
     expect(heading(ada, "Your turn")).to_be_visible()
     expect(heading(bo, "Ada’s turn")).to_be_visible()
@@ -98,12 +89,18 @@ def test_a_friend_joins_by_link_a_third_watches_and_the_other_starts_the_rematch
     ada = player(server.url, name="Ada", permissions=["clipboard-read", "clipboard-write"])
     ada.get_by_role("article", name="Tic-tac-toe").get_by_role("button", name="With friends").click()
     expect(heading(ada, "Waiting for one more player")).to_be_visible()
+    ada.get_by_role("combobox", name="Message").fill("good luck :smile:")
+    ada.keyboard.press("Enter")
+    expect(ada.get_by_role("log")).to_contain_text("Ada good luck 🙂")
+    ada.keyboard.type("half a li")
     assert_accessible(ada)
     button(ada, "Invite a friend").click()
     expect(ada.get_by_text("Link copied")).to_be_visible()
     link = ada.evaluate("navigator.clipboard.readText()")
     bo = player(link, name="<b>Bo</b>")
     play(ada, bo, [4, 0])
+    expect(bo.get_by_role("log")).to_contain_text("Ada good luck 🙂")
+    expect(ada.get_by_role("combobox", name="Message")).to_have_value("half a li")
     cy = player(link, phone=True)
     expect(cy.get_by_text("You are watching")).to_be_visible()
     expect(square(cy, 8)).to_be_disabled()
@@ -126,8 +123,7 @@ def test_a_friend_joins_by_link_a_third_watches_and_the_other_starts_the_rematch
     expect(button(cy, "Rematch")).to_be_visible()
 
 
-def test_a_killed_server_comes_back_with_the_moves_the_timer_and_both_browsers(start_server, player):
-    server = start_server(*UNHURRIED)
+def test_a_killed_server_comes_back_with_the_moves_the_timer_and_both_browsers(server, player):
     player.allow_errors(CONNECTION_ERRORS)
     ada = player(name="Ada")
     bo = player(open_room(ada, server, "crash"), name="Bo", phone=True)
@@ -203,10 +199,10 @@ def test_two_new_tabs_are_one_player_who_stays_online_until_both_close(server, p
     expect(bo.get_by_text("offline", exact=True)).to_be_visible()
 
 
-def test_when_time_runs_out_both_are_told_and_the_one_who_waited_wins(start_server, player):
-    server = start_server("tictactoe", "--set", "tictactoe.turn_seconds=1")
-    ada = player(name="Ada")
-    bo = player(open_room(ada, server, "slow"), name="Bo")
+def test_when_time_runs_out_both_are_told_and_the_one_who_waited_wins(server, player):
+    ada = player(f"{server.url}/new/tictactoe?turn_seconds=1", name="Ada")
+    expect(heading(ada, "Waiting for one more player")).to_be_visible()
+    bo = player(ada.url, name="Bo")
     expect(heading(bo, "You win!")).to_be_visible()
     expect(bo.get_by_text("Ada ran out of time.", exact=True)).to_be_visible()
     expect(ada.get_by_text("You ran out of time.", exact=True)).to_be_visible()
@@ -227,8 +223,7 @@ def test_ten_seconds_alone_bring_the_offer_of_a_bot_which_one_can_play_by_keyboa
     button(ada, "Perfect bot").press("Enter")
 
     expect(heading(ada, "Your turn")).to_be_visible()
-    button(ada, "Leave").focus()
-    for key in ("Tab", "ArrowUp", "ArrowLeft", "Enter"):
+    for key in ("ArrowDown", "ArrowUp", "ArrowLeft", "Enter"):
         ada.keyboard.press(key)
     expect_board(ada, "x.. .o. ...")  # Only the centre holds against a corner.
     assert_accessible(ada)

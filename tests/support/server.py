@@ -11,12 +11,12 @@ from pathlib import Path
 STARTUP_SECONDS = 60
 
 
-def eventually(check, seconds=30):
+def eventually(check, seconds=30, every=0.02):
     """Wait for a condition that nothing announces, and return its value."""
     deadline = time.monotonic() + seconds
     while not (value := check()):
         assert time.monotonic() < deadline, f"still false after {seconds} s"
-        time.sleep(0.02)
+        time.sleep(every)
     return value
 
 

@@ -1,4 +1,4 @@
-import { PAWN } from "playhall";
+import { classes, PAWN } from "playhall";
 
 const FLAG_COLORS = ["#e0503a", "#f2c23b", "#1fa79e", "#fff6e6", "#ec6fa9"];
 const FLAGS = Array.from({ length: 9 }, (_, index) => {
@@ -49,8 +49,23 @@ export function HallArt() {
   );
 }
 
+const FELTS = ["#a9553a", "#3f5fb5", "#147d78"];
+
+/** A game's picture on felt. Its name picks the colour, so that it is the same on every page. */
+export function GameFelt(props: { name: string; icon?: string | null; className?: string }) {
+  const sum = [...props.name].reduce((total, letter) => total + letter.charCodeAt(0), 0);
+  return (
+    <div
+      className={classes("ph-game-felt", props.className)}
+      style={{ backgroundColor: FELTS[sum % FELTS.length] }}
+    >
+      <GameIcon src={props.icon} />
+    </div>
+  );
+}
+
 /** A game's own picture, or a die for a game that has none. */
-export function GameIcon({ src }: { src: string | null | undefined }) {
+function GameIcon({ src }: { src: string | null | undefined }) {
   if (src) return <img className="ph-game-icon" src={src} alt="" />;
   return (
     <svg className="ph-game-icon" viewBox="0 0 96 96" aria-hidden="true">

@@ -11,7 +11,7 @@ import {
   Spinner,
 } from "playhall";
 import { useEffect, useState } from "react";
-import { GameIcon, HallArt } from "./art";
+import { GameFelt, HallArt } from "./art";
 import { ConnectionBanner, Header, SignInLink } from "./frame";
 import { ProfileFields, tidyName } from "./profile";
 import { address, visit } from "./site";
@@ -96,9 +96,7 @@ function GameTile({ game, icon }: { game: GameListing; icon?: string | null }) {
   const withAnyone = game.queue ? `play/${game.name}` : game.table && `play/${game.name}/public`;
   return (
     <article className="ph-game-tile ph-panel" aria-label={game.title}>
-      <div className="ph-game-felt">
-        <GameIcon src={icon} />
-      </div>
+      <GameFelt name={game.name} icon={icon} />
       <div className="ph-game-words">
         <h2>{game.title}</h2>
         <Badge>{seatsInWords(game.seats)}</Badge>

@@ -1,6 +1,6 @@
 import { Button, formatSeconds, joinQueue, type NewRoom, type QueueState, useAnnounce } from "playhall";
 import { useEffect, useState } from "react";
-import { GameIcon } from "./art";
+import { GameFelt } from "./art";
 import { ConnectionBanner, Farewell, Header } from "./frame";
 import { address, type GameCard, visit } from "./site";
 import { BotButtons, useStart } from "./start";
@@ -48,9 +48,7 @@ export function QueuePage({ game }: { game: GameCard }) {
           <Farewell problem={queue.problem} />
         ) : (
           <div className="ph-queue">
-            <div className="ph-game-felt ph-queue-beacon">
-              <GameIcon src={game.icon} />
-            </div>
+            <GameFelt name={game.name} icon={game.icon} className="ph-queue-beacon" />
             <h2>
               {queue.status === "matched"
                 ? "Found a game!"

@@ -14,7 +14,7 @@ import {
 } from "playhall";
 import { Chat } from "../social/chat";
 import { Poll } from "../social/poll";
-import { GameIcon } from "./art";
+import { GameFelt } from "./art";
 import { InviteLink } from "./frame";
 import type { GameCard } from "./site";
 import { BotButtons } from "./start";
@@ -43,9 +43,7 @@ export function WaitingRoom({ game, view }: { game: GameCard; view: ViewModule }
 
   return (
     <div className="ph-waiting">
-      <div className="ph-game-felt">
-        <GameIcon src={game.icon} />
-      </div>
+      <GameFelt name={game.name} icon={game.icon} />
       <h2>{heading}</h2>
       <p className="ph-muted">{game.summary}</p>
       {view.Waiting && <view.Waiting />}

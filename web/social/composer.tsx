@@ -3,11 +3,14 @@ import { Button, Icon, useMembers } from "playhall";
 import { type FormEvent, type KeyboardEvent, useEffect, useId, useRef, useState } from "react";
 import { complete } from "./complete";
 import { EMOTICONS } from "./emoticons";
-import { useMuted, useSelect, useSend } from "./state";
+import { useMuted, useSelect, useSend, useSession } from "./state";
 import { shortUid } from "./uid";
 
 const LINE_LENGTH_MAX = 500;
 const SMILE = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM9 9.5v.5m6-.5v.5m-6.5 4a4 4 0 0 0 7 0";
+
+/** Half a line outlasts its box, which is replaced when a game starts or a sheet closes. */
+const drafts = new WeakMap<object, string>();
 
 export function Composer({ onSend }: { onSend(): void }) {
   const send = useSend();
@@ -15,7 +18,9 @@ export function Composer({ onSend }: { onSend(): void }) {
   const { people } = useMembers();
   const commands = useSelect((state) => state.chat_commands?.commands) ?? [];
   const options = useSelect((state) => state.poll_options?.options) ?? [];
-  const [line, setLine] = useState("");
+  const session = useSession();
+  const [line, setLine] = useState(drafts.get(session) ?? "");
+  useEffect(() => void drafts.set(session, line), [session, line]);
   const [problem, setProblem] = useState("");
   const [popup, setPopup] = useState<"completion" | "emoticons" | null>(null);
   const [active, setActive] = useState(-1);

@@ -1,43 +1,61 @@
-import { Avatar, Button, useYou } from "playhall";
+import { Button, Icon, useYou } from "playhall";
 import { type RefObject, useEffect, useState } from "react";
 import { withEmoticons } from "./emoticons";
 import type { ChatLine } from "./state";
+
+const IN_SIGHT = 0.6;
+const PREVIEW_MS = 6000;
 
 /** While the chat is scrolled off the screen, floats the newest unread line, which leads to it. */
 export function Unread({ lines, log }: { lines: readonly ChatLine[]; log: RefObject<HTMLElement | null> }) {
   const you = useYou();
   const newest = lines.at(-1)?.id ?? 0;
-  const [inSight, setInSight] = useState(true);
   const [read, setRead] = useState(newest);
-  if (inSight && read !== newest) setRead(newest);
+  const [outOfSight, setOutOfSight] = useState(false);
 
   useEffect(() => {
-    // New lines are at the log's end, so its top edge alone does not count.
+    // A line counts as read once it is on the screen, or most of a log that has been scrolled back is.
+    const seen = new Set<Element>();
     const watcher = new IntersectionObserver(
-      (changes) => setInSight((changes.at(-1)?.intersectionRatio ?? 0) >= 0.5),
-      {
-        threshold: 0.5,
+      (changes) => {
+        for (const { target, intersectionRatio } of changes) {
+          if (intersectionRatio >= IN_SIGHT) seen.add(target);
+          else seen.delete(target);
+        }
+        setOutOfSight(seen.size === 0);
+        if (seen.size > 0) setRead(newest);
       },
+      { threshold: IN_SIGHT },
     );
-    if (log.current) watcher.observe(log.current);
+    for (const part of [log.current, log.current?.lastElementChild]) if (part) watcher.observe(part);
     return () => watcher.disconnect();
-  }, [log]);
+  }, [log, newest]);
 
   const unread = lines.filter((line) => line.id > read && line.player !== null && line.player !== you);
   const last = unread.at(-1);
-  if (!last) return null;
+  if (!last || !outOfSight) return null;
   function show() {
     log.current?.scrollIntoView({ block: "center" });
     log.current?.focus({ preventScroll: true });
   }
+  return <Mark key={last.id} line={last} count={unread.length} onClick={show} />;
+}
+
+/** It shrinks to its count after a while, since it covers a corner of the game. */
+function Mark({ line, count, onClick }: { line: ChatLine; count: number; onClick(): void }) {
+  const [fresh, setFresh] = useState(true);
+  useEffect(() => {
+    const timer = setTimeout(() => setFresh(false), PREVIEW_MS);
+    return () => clearTimeout(timer);
+  }, []);
   return (
-    <Button key={last.id} small className="ph-chat-unread" onClick={show}>
-      <Avatar person={last} size={20} />
-      <bdi>
-        {last.name}: {withEmoticons(last.text)}
+    <Button small className="ph-chat-unread" onClick={onClick}>
+      <Icon name="chat" />
+      <bdi className={fresh ? undefined : "ph-hidden"}>
+        {line.name}: {withEmoticons(line.text)}
       </bdi>
       <b>
-        {unread.length}
+        {count}
         <span className="ph-hidden"> unread</span>
       </b>
     </Button>

@@ -1,7 +1,7 @@
 /** The round's news for screen readers, the speaker and the tab's title. */
 import { chime, useAnnounce, useCountdown, usePage, useTitle } from "playhall";
 import { useAction, useIntermission, useSelect, useSession } from "./state";
-import { comparison, effort, task, verdict } from "./words";
+import { comparison, effort, positions, task, verdict } from "./words";
 
 const WARNING_SECONDS = 10;
 const COUNTDOWN_HERTZ = [523, 659, 784, 1047];
@@ -20,7 +20,9 @@ export function useRoundNews(): void {
     chime(COUNTDOWN_HERTZ);
     announce(`The countdown has started: ${store.snapshot().state.settings.countdown_time} seconds.`);
   });
-  useAnnounce(open && !intermission && puzzle && `Round ${number}. ${task(puzzle)}`);
+  useAnnounce(
+    open && !intermission && puzzle && `Round ${number}. ${task(puzzle)} ${positions(puzzle.robots)}`,
+  );
   useAnnounce(leader && `${leader.name} leads with ${effort(leader)}.`);
   useAnnounce(useCountdown(deadline) === WARNING_SECONDS && `${WARNING_SECONDS} seconds left.`);
   useTitle(leader && `${leader.moves} to beat`);

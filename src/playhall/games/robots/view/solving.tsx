@@ -20,7 +20,8 @@ export function Solving({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
   const dispatch = useDispatch<AttemptAction>();
   const practice = useSelect((state) => state.settings.practice);
   const seated = useSelect((state, you) => state.members.seats.includes(you));
-  const attempt = attemptIn(round, useSlice(attemptSlice));
+  const tried = useSlice(attemptSlice);
+  const attempt = attemptIn(round, tried);
   const best = useSelect((state) => state.notebook.best);
   const { selected } = attempt;
   // A recording has no tries, but it has the solution that this player sent.
@@ -36,7 +37,8 @@ export function Solving({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
     const timer = setTimeout(submit, ARRIVAL_MS);
     return () => clearTimeout(timer);
   }, [submits, practice, send, round.number, moves]);
-  useAnnounce(live && round.open && describe(attempt, played));
+  // Until the first try, the round's own announcement has said it all.
+  useAnnounce(live && attempt === tried && describe(attempt, played));
 
   function act({ color, direction }: Intent) {
     if (color) dispatch({ name: "RobotSelected", args: color });

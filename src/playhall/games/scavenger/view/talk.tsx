@@ -4,8 +4,6 @@ import { Chat, Poll, RoomSettings, Scoreboard } from "playhall/social";
 import { useEffect, useRef, useState } from "react";
 import { useAction, useSelect } from "./room";
 
-const SPEECH = "M6 5h12a2 2 0 0 1 2 2v7a2 2 0 0 1-2 2h-6l-4.5 4v-4H6a2 2 0 0 1-2-2V7a2 2 0 0 1 2-2z";
-
 export function TalkButton({ open, setOpen }: { open: boolean; setOpen(open: boolean): void }) {
   const [unread, setUnread] = useState(false);
   const button = useRef<HTMLButtonElement>(null);
@@ -26,7 +24,7 @@ export function TalkButton({ open, setOpen }: { open: boolean; setOpen(open: boo
         setOpen(true);
       }}
     >
-      <Icon path={SPEECH} />
+      <Icon name="chat" />
     </Button>
   );
 }

@@ -1,5 +1,5 @@
-import { classes } from "playhall";
-import { type KeyboardEvent, useState } from "react";
+import { classes, useKeys } from "playhall";
+import { type KeyboardEvent, useRef, useState } from "react";
 import type { Game } from "./types";
 
 type Board = Game["state"]["board"];
@@ -52,17 +52,26 @@ interface GridProps {
 /** Draws the squares and reports a choice. It is one stop for Tab, and the arrow keys move within it. */
 export function Grid({ board, confirmed, playing, onPlace }: GridProps) {
   const [focused, setFocused] = useState(4);
+  const grid = useRef<HTMLFieldSetElement>(null);
+  const focus = (cell: number) => grid.current?.querySelectorAll("button")[cell]?.focus();
+  // The move timer is running, so an arrow leads to the board from anywhere on the page.
+  const arrows = Object.keys(STEPS).map((key) => [key.toLowerCase(), () => focus(focused)]);
+  useKeys(playing ? Object.fromEntries(arrows) : {});
 
   function step(event: KeyboardEvent<HTMLButtonElement>, cell: number) {
     const [right, down] = STEPS[event.key] ?? [];
     if (right === undefined || down === undefined) return;
     event.preventDefault();
     const next = ((Math.floor(cell / 3) + down + 3) % 3) * 3 + (((cell % 3) + right + 3) % 3);
-    event.currentTarget.parentElement?.querySelectorAll("button")[next]?.focus();
+    focus(next);
   }
 
   return (
-    <fieldset className={classes("ttt-grid", board.line.length > 0 && "ttt-won")} aria-label="Board">
+    <fieldset
+      ref={grid}
+      className={classes("ttt-grid", board.line.length > 0 && "ttt-won")}
+      aria-label="Board"
+    >
       {SQUARES.map((square, cell) => {
         const mark = board.cells[cell];
         const pending = mark && !confirmed[cell];
