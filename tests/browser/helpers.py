@@ -51,11 +51,11 @@ class Players:
         self._allowed = []
 
     def __call__(
-        self, url=None, *, name=None, phone=False, dark=False, moving=False, **context_options
+        self, url=None, *, name=None, phone=False, dark=False, moving=False, sound=False, **context_options
     ) -> Page:
         """A new person at `url`. Their second tab is `page.context.new_page()`.
 
-        They ask for reduced motion unless `moving`, which spares the machine drawing every animation.
+        They ask for reduced motion unless `moving`, and have no speaker unless `sound`. Both spare the CPU.
         """
         options = {"color_scheme": "dark" if dark else "light", **(PHONE if phone else DESKTOP)}
         options["reduced_motion"] = "no-preference" if moving else "reduce"
@@ -64,6 +64,8 @@ class Players:
         context.set_default_timeout(WAIT_MS)
         context.on("console", lambda line: self._errors.append(line.text) if line.type == "error" else None)
         context.on("weberror", lambda thrown: self._errors.append(str(thrown.error)))
+        if not sound:
+            context.add_init_script("delete window.AudioContext")
         if name:
             context.add_init_script(_choose_name(name))
         page = context.new_page()

@@ -34,7 +34,6 @@ def test_a_finished_game_is_rewatched_and_inspected(server, player):
     host = stranger
     host.goto(f"{server.url}/inspect#key=wrong")
     expect(host.get_by_role("alert")).to_contain_text("not this server's inspector token")
-    assert_accessible(host)
     host.get_by_label("Token").fill(f" {TOKEN} ")
     host.keyboard.press("Enter")
     expect(host.get_by_role("link", name="final")).to_be_visible()

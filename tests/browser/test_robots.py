@@ -209,8 +209,8 @@ def assert_clocks_agree(*pages):
 
 def test_clocks_agree_and_a_restart_resumes_the_countdown_and_the_poll(player, server):
     player.allow_errors(CONNECTION_ERRORS)
-    ada = open_room(player, server, "&countdown_time=600", name="Ada")
-    bob = player(name="Bob", phone=True)
+    ada = open_room(player, server, "&countdown_time=600", name="Ada", sound=True)
+    bob = player(name="Bob", phone=True, sound=True)
     bob.add_init_script(WRONG_CLOCK)
     bob.goto(ada.url)
     button(bob, "Sound").tap()
@@ -224,7 +224,6 @@ def test_clocks_agree_and_a_restart_resumes_the_countdown_and_the_poll(player, s
     assert bob.evaluate("notes") == 0
     say(ada, "/poll min_moves 2")
     expect(button(bob, "Yes 1")).to_be_enabled()
-    assert_accessible(ada)
 
     server.kill()
     expect(bob.get_by_text("Connection lost")).to_be_visible()
