@@ -1,8 +1,14 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from playwright.sync_api import expect
 
+from bench.inspector import store
+from playhall.testing import TestRoom
 from tests.browser.helpers import CONNECTION_ERRORS, assert_accessible, screenshot
-from tests.devtools.editing import Workshop
+from tests.devtools.editing import PILE, TOKEN, Workshop
+from tests.devtools.pile.game import Add, game
 from tests.support.server import eventually
 
 
@@ -103,15 +109,15 @@ def test_an_author_plays_alone_and_travels_through_time(dev, player):
     stage, steps = page.frame_locator("iframe"), page.get_by_role("list", name="Steps")
     sees(stage, "Total 4", "Cards: ace", "Trail: ama")
     expect(steps.get_by_role("button").last).to_contain_text("too_little: Add at least one.")
-    store = page.get_by_role("group", name="Player 1")
-    store.get_by_text("Player 1").click()
-    expect(store).to_contain_text('trailclient"ama"')
+    tab = page.get_by_role("group", name="Player 1")
+    tab.get_by_text("Player 1").click()
+    expect(tab).to_contain_text('trailclient"ama"')
 
     for then in ("Cards: ace", "Cards: none", "Trail: am", "Trail: a"):
         page.keyboard.press("ArrowLeft")
         sees(stage, then)
     sees(stage, "Total 2")
-    expect(store).to_contain_text('trailclient"a"')
+    expect(tab).to_contain_text('trailclient"a"')
     expect(page.get_by_role("region", name="Step 4: Add")).to_contain_text("pile.total 0 2")
     assert_accessible(page)
     screenshot(page, "inspector")
@@ -141,3 +147,25 @@ def test_an_author_plays_alone_and_travels_through_time(dev, player):
     press(page, "Live")
     sees(stage, "Total 6")
     assert addresses and not any(dev.key in address for address in addresses)
+
+
+def test_the_timeline_of_a_long_log_follows_the_slider_and_turns_pages(start_server, player, tmp_path):
+    room = TestRoom(game, careful=False)
+    ada = room.join("Ada")
+    for _ in range(500):
+        ada.send(Add(1))
+    with ThreadPoolExecutor() as thread:  # Playwright holds this thread's event loop.
+        thread.submit(asyncio.run, store(tmp_path / "server0/data", "pile", room.log)).result()
+    server = start_server(PILE, "--inspector-token", TOKEN)
+    page = player(f"{server.url}/inspect/pile/long#key={TOKEN}")
+    stage, steps = page.frame_locator("iframe"), page.get_by_role("list", name="Steps")
+    sees(stage, "Total 500")
+    page.get_by_role("slider").fill("202")
+    sees(stage, "Total 200")
+    expect(steps.locator("[aria-current]")).to_contain_text("#202")
+    expect(steps.locator("[aria-current]")).to_be_in_viewport()
+    press(page, "Earlier")
+    expect(steps).to_contain_text("#110 ")
+    press(page, "Newest")
+    expect(steps).to_contain_text("#502 ")
+    sees(stage, "Total 200")

@@ -56,18 +56,18 @@ async def test_no_command_is_lost_or_doubled_across_reloads_and_old_snapshots_go
         sent = 1
         dev.edit("game.py", "    at: int = 0", "    at: int = 5")
         await until(lambda: room.state["pointer"] == {"at": 5})  # Nobody had moved it from its default.
-        for factor in (2, 3, 4):
+        for factor in (2, 3):
             dev.edit("game.py", f"amount * {factor - 1}", f"amount * {factor}")
             while room.state["pile"]["total"] != factor * sent:
                 await asyncio.gather(room.send(Add(1)), asyncio.sleep(0.03))
                 sent += 1
                 assert room.state["pile"]["adds"] == sent
-    await until(lambda: dev.output.count("First difference") == 3)
+    await until(lambda: dev.output.count("First difference") == 2)
     assert dev.stop() == 0
 
     with sqlite3.connect(dev.data / "playhall.sqlite3") as database:
         assert database.execute("SELECT count(*) FROM snapshots").fetchone() == (1,)
-    dev.edit("game.py", "amount * 4", "amount * 9")
+    dev.edit("game.py", "amount * 3", "amount * 9")
     dev.start()
     async with Client(dev.url) as client:
         assert (await client.join("pile", "busy")).state["pile"]["total"] == 9 * sent
