@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from playhall import Leave, Refused, members
+from playhall import Command, Leave, Refused, Rename, members
 from playhall.client import Client, Disconnected
 from playhall.games.tictactoe.rules import Place, board
 
@@ -82,3 +82,15 @@ async def test_leaving_ends_the_connection_for_good(server, room_name):
         await room.send(Leave())
         with pytest.raises(Disconnected, match="left"):
             await room.until(lambda: False)
+
+
+async def test_a_command_past_the_size_limit_is_refused_and_holds_up_no_other(server, room_name):
+    class Essay(Command):
+        text: str
+
+    async with Client(server.url) as client, asyncio.timeout(20):
+        room = await client.join("tictactoe", room_name)
+        commands = Rename("Ada"), Essay("x" * 20_000), Rename("Bo")
+        first, essay, last = await asyncio.gather(*map(room.send, commands), return_exceptions=True)
+        assert (first, essay.code, last) == (None, "too_large", None)
+        assert room[members].people[room.you].name == "Bo"

@@ -38,7 +38,7 @@ test("a silent connection is given up, and one that answers is kept", () => {
 
 test("waking skips the back-off", () => {
   const client = connect();
-  FakeSocket.last.onclose();
+  FakeSocket.last.onclose({ code: 1006 });
   client.retryNow();
   expect(FakeSocket.all).toHaveLength(2);
 });

@@ -11,6 +11,7 @@ const SECOND_PING_MS = 1000;
 const SILENCE_MAX_MS = 8000;
 /** A phone that wakes often holds a socket that is dead but looks open, so it gets less time. */
 const SILENCE_AFTER_WAKING_MS = 3000;
+const CLOSE_TOO_BIG = 1009;
 
 export interface LinkOptions {
   url: URL;
@@ -19,6 +20,8 @@ export interface LinkOptions {
   /** `first` marks the message that admits a new socket. */
   onMessage(message: ServerMessage, first: boolean): void;
   onPong?(at: number, pingedAt: number): void;
+  /** The server closed the socket over the size of this message, and would do so again. */
+  onTooLarge?(message: ClientMessage): void;
   onDown(problem: Problem | null, retrying: boolean): void;
 }
 
@@ -35,6 +38,7 @@ export class Link {
   /** When the oldest unanswered ping left. A server may refuse a ping, so pongs cannot be counted off. */
   #pingedAt: number | null = null;
   #newGuestToken: string | null = null;
+  #largestSent: { message: ClientMessage; bytes: number } | null = null;
   #introduced = () => {};
   #retry: Timer;
   #nextPing: Timer;
@@ -59,7 +63,11 @@ export class Link {
 
   /** Does nothing without a connection: the caller sends again what must arrive. */
   send(message: ClientMessage): void {
-    if (this.#admitted) this.#socket?.send(encode(message));
+    if (!this.#admitted) return;
+    const text = encode(message);
+    const bytes = new TextEncoder().encode(text).length;
+    if (bytes > (this.#largestSent?.bytes ?? 0)) this.#largestSent = { message, bytes };
+    this.#socket?.send(text);
   }
 
   /** Tries now rather than after the back-off, or tests a connection that seems to be up. */
@@ -95,7 +103,11 @@ export class Link {
     let token: string | null = null;
     this.#socket = socket;
     this.#expectAnswer(SILENCE_MAX_MS);
-    socket.onclose = () => this.#down(null, true);
+    this.#largestSent = null;
+    socket.onclose = ({ code }) => {
+      this.#down(null, true);
+      if (code === CLOSE_TOO_BIG && this.#largestSent) this.#options.onTooLarge?.(this.#largestSent.message);
+    };
     socket.onopen = () => {
       token = identity.token;
       socket.send(encode({ t: "hello", token, tab: this.#tab, watch, ...identity.profile }));

@@ -151,3 +151,18 @@ describe("validation", () => {
     expect(next.commands).toHaveLength(1);
   });
 });
+
+test("a command that is too large for the server is refused, and the others are sent again", async () => {
+  addOne();
+  const answer = client.send("Add", { by: -1_000_000 });
+  addOne();
+  const next = drop(1009).welcome();
+  expect(next.commands.map(({ id }) => id)).toEqual([1, 3]);
+  expect(await answer).toMatchObject({ ok: false, code: "too_large" });
+});
+
+test("no other command takes the blame for a transient one that is too large", () => {
+  addOne();
+  client.send("Point", { x: Math.PI });
+  expect(drop(1009).welcome().commands).toMatchObject([{ id: 1 }]);
+});

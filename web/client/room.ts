@@ -60,6 +60,9 @@ export class RoomClient<G extends GameTypes = AnyGame> implements Session<G> {
       watch,
       onMessage: (message, first) => this.#receive(message, first),
       onPong: (at, pingedAt) => this.#clock.sample(at, pingedAt),
+      onTooLarge: (message) => {
+        if (message.t === "command" && message.id) this.#settle(message.id, { ok: false, ...TOO_LARGE });
+      },
       onDown: (problem, retrying) => this.#down(problem, retrying),
     });
   }
@@ -160,6 +163,7 @@ export class RoomClient<G extends GameTypes = AnyGame> implements Session<G> {
 }
 
 const CLOSED = { code: "closed", message: "You are no longer in this room." };
+const TOO_LARGE = { code: "too_large", message: "That is too long to send." };
 const OFFLINE = { code: "offline", message: "There is no connection." };
 const BACKLOG = { code: "backlog", message: "Too many moves are waiting for the server. Give it a moment." };
 

@@ -79,8 +79,8 @@ export function connect(identity = new Identity()) {
 }
 
 /** Breaks the connection, and returns the socket with which the client tries again. */
-export function drop() {
-  FakeSocket.last.onclose();
+export function drop(code = 1006) {
+  FakeSocket.last.onclose({ code });
   vi.advanceTimersToNextTimer();
   return FakeSocket.last;
 }

@@ -6,12 +6,16 @@ from typing import Protocol, TypeAlias
 import aiohttp
 
 
+class MessageTooLarge(ConnectionError):
+    """The server closed the connection over a message past its limit."""
+
+
 class Link(Protocol):
     async def send(self, message: bytes) -> None:
         """Raises `OSError` if the connection is gone."""
 
     async def receive(self) -> bytes | str | None:
-        """The next message, or None once the connection is gone."""
+        """The next message, or None once the connection is gone. Raises `MessageTooLarge`."""
 
     async def close(self) -> None: ...
 
@@ -36,6 +40,8 @@ class WebSocketLink:
 
     async def receive(self) -> str | None:
         message = await self._socket.receive()
+        if message.type is aiohttp.WSMsgType.CLOSE and message.data == aiohttp.WSCloseCode.MESSAGE_TOO_BIG:
+            raise MessageTooLarge
         return message.data if message.type is aiohttp.WSMsgType.TEXT else None
 
     async def close(self) -> None:

@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import msgspec
 from msgspec import Raw
 
-from playhall.client.link import Dial, Link
+from playhall.client.link import Dial, Link, MessageTooLarge
 from playhall.core.codec import decoder, encode
 from playhall.core.declarations import Command, PlayerId, Refused
 from playhall.core.patch import apply_patch
@@ -69,6 +69,7 @@ class RoomClient:
         self._window = asyncio.Semaphore(IDS_PER_TAB)
         self._sending = asyncio.Lock()
         self._last_id = self._sent_id = 0
+        self._longest_sent = b""  # On this link.
         self._slices: list[ClientSlice[Any]] = []
         self._changed = asyncio.Event()
         self._clock_offset = 0.0
@@ -154,7 +155,7 @@ class RoomClient:
 
     async def _converse(self, link: Link) -> bool:
         """Talk until the link is lost, and say whether a welcome came."""
-        self._link, self._pinged_at = link, None
+        self._link, self._pinged_at, self._longest_sent = link, None, b""
         watchdog = asyncio.create_task(self._watch(link))
         try:
             await link.send(checked(msgspec.structs.replace(self._hello, token=self.token)))
@@ -164,6 +165,12 @@ class RoomClient:
                 if self.connected and not was_connected:
                     self._sent_id = 0
                     await self._send_pending()
+            return self.connected
+        except MessageTooLarge:
+            # Sent again, it would close every new link too, and hold up the commands behind it.
+            for number, pending in list(self._pending.items()):
+                if pending.message is self._longest_sent:
+                    self._handle(messages.Refusal(number, "too_large", "That is too long to send."))
             return self.connected
         finally:
             watchdog.cancel()
@@ -215,6 +222,7 @@ class RoomClient:
 
     async def _write(self, message: bytes) -> None:
         if self._link is not None:
+            self._longest_sent = max(self._longest_sent, message, key=len)
             with contextlib.suppress(OSError):  # The reading side notices, and reconnects.
                 await self._link.send(message)
 
