@@ -27,6 +27,7 @@ log = logging.getLogger("playhall")
 PUBLIC_TABLE = "public"
 ROOM_NAME_LENGTH = 16  # About 79 bits.
 HOUSEKEEPING_SECONDS = 1.0
+WAKE_EARLY_SECONDS = 2 * HOUSEKEEPING_SECONDS
 ROOMS_PER_ROUND_MAX = 200  # Woken or unloaded in one round of housekeeping.
 RESTARTING = Refused("restarting", "The server is restarting.")
 
@@ -185,7 +186,7 @@ class Hall:
             await asyncio.sleep(HOUSEKEEPING_SECONDS)
 
     async def _wake_due_rooms(self) -> None:
-        due = await self.storage.due_rooms(self.now() + 2 * HOUSEKEEPING_SECONDS)
+        due = await self.storage.due_rooms(self.now() + WAKE_EARLY_SECONDS)
         barred = self.damaged | self.deleting
         asleep = [
             key for key in due if key.game in self.games and key not in self.rooms and key not in barred
@@ -202,13 +203,16 @@ class Hall:
             if machine is None or room.outbox.held is not None:
                 continue
             now, deadline = room.now(), machine.agenda.deadline
-            deserted = all(member.bot for member in machine.members.people.values())
-            if (machine.agenda.work and not deserted) or (deadline is not None and deadline < now + 5):
+            room.tenancy.note_if_deserted(machine)
+            deserted_at = room.tenancy.deserted_at
+            if deserted_at is not None and machine.at > deserted_at:
+                deadline = None  # A timer that repeats would otherwise fill the disk, for nobody.
+            if (machine.agenda.work and deserted_at is None) or (deadline is not None and deadline < now + 5):
                 continue
             unloaded += 1
-            if deserted and not room.journal.record.played:
-                expiry = machine.at + settings.visited_room_seconds
-                self.door.stored_rooms -= expiry <= now
-                room.tenancy.unload(delete=expiry <= now, wake=expiry)
+            if deserted_at is not None and not room.journal.record.played:
+                expired = deserted_at + settings.visited_room_seconds <= now + WAKE_EARLY_SECONDS
+                self.door.stored_rooms -= expired
+                room.tenancy.unload(delete=expired, wake=machine.at + settings.visited_room_seconds)
             else:
                 room.tenancy.unload(wake=deadline)

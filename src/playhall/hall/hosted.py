@@ -86,6 +86,7 @@ class HostedRoom:
             return self.outbox.send(session, bye(refusal), FAREWELL)
         self.outbox.sessions[session] = session.player
         self.hall.idle.pop(self, None)
+        self.tenancy.deserted_at = None
         self._welcome(machine, session)
         return self._turn_out_strangers(machine)
 
@@ -94,7 +95,7 @@ class HostedRoom:
             return
         self._note_if_idle()
         if self.machine is not None and not self.outbox.of(session.player):
-            self._apply(self.machine.server_command(Disconnect((session.player,)), self.now()))
+            self._disconnect(self.machine, (session.player,))
 
     def command(self, session: RoomSession, message: CommandMessage) -> None:
         machine = self.machine
@@ -137,6 +138,13 @@ class HostedRoom:
     def finish_work(self, key: str, work: Work, answer: Answer | None) -> None:
         if self.machine is not None:
             self._apply(self.machine.finish_work(key, work, answer, self.now()))
+
+    def _disconnect(self, machine: Machine, players: tuple[str, ...]) -> None:
+        try:
+            step = machine.server_command(Disconnect(players), self.now())
+        except Refused:
+            step = None  # A reducer failed and was reported. Loads and heartbeats must not fail with it.
+        self._apply(step)
 
     def _apply(
         self, step: Step | None, sender: RoomSession | None = None, command_id: int | None = None
@@ -241,7 +249,7 @@ class HostedRoom:
         connected = {session.player: session for session in self.outbox.sessions}
         absent = (player for player, member in people.items() if not member.bot and player not in connected)
         offline = tuple(player for player in absent if player not in self.returning)
-        self._apply(machine.server_command(Disconnect(offline), self.now()))
+        self._disconnect(machine, offline)
         for player, session in connected.items():
             if player in people and not people[player].online:
                 self.outbox.sessions.pop(session, None)

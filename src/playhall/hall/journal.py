@@ -25,6 +25,10 @@ def archive_name(record: RoomRecord) -> str:
     return f"{record.name[:49]}-{record.id:014x}"
 
 
+def is_archive(record: RoomRecord) -> bool:
+    return record.name.endswith(f"-{record.id:014x}")
+
+
 class Journal:
     __slots__ = ("_hall", "_machine", "_record_stale", "_snapshot_due", "_unsnapshotted", "record")
 

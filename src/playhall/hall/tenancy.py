@@ -11,7 +11,7 @@ from playhall.core.entries import ReplayError
 from playhall.core.machine import Machine
 from playhall.core.receipts import Receipts
 from playhall.hall.committer import Parcel
-from playhall.hall.journal import Journal, new_record
+from playhall.hall.journal import Journal, is_archive, new_record
 from playhall.hall.opening import rebuild
 from playhall.hall.session import STORAGE_UNAVAILABLE, RoomSession
 from playhall.protocol.messages import Ack, Refusal, checked
@@ -26,13 +26,22 @@ BACKLOG_MAX = 4096
 RELOAD_PAUSE_SECONDS_MAX = 1.0
 DAMAGED = Refused("room_damaged", "This room cannot be loaded. Its data is untouched, and the host was told.")
 NO_SUCH_ROOM = Refused("unknown_room", "There is no such room.")
+ARCHIVED = Refused("unknown_room", "That is the earlier part of a room's log. It can only be read.")
 MOVED = Refused("restarting", "This room is moving to another server.")
 
 
 class Tenancy:
     """While the room has no machine it is loading or unloading, and requests wait in the backlog."""
 
-    __slots__ = ("_backlog", "_failures", "_last_receipts", "_room", "_unanswered", "_unloading")
+    __slots__ = (
+        "_backlog",
+        "_failures",
+        "_last_receipts",
+        "_room",
+        "_unanswered",
+        "_unloading",
+        "deserted_at",
+    )
 
     def __init__(self, room: "HostedRoom") -> None:
         self._room = room
@@ -41,6 +50,7 @@ class Tenancy:
         self._last_receipts: Receipts | None = None
         self._failures = 0
         self._unloading = False
+        self.deserted_at: float | None = None  # The time of its last entry, when it was found deserted.
         room.hall.spawn(self._load())
 
     async def wait(self) -> None:
@@ -81,6 +91,10 @@ class Tenancy:
         if room.gone is None:
             room.hall.spawn(self._load())
 
+    def note_if_deserted(self, machine: Machine) -> None:
+        if self.deserted_at is None and all(member.bot for member in machine.members.people.values()):
+            self.deserted_at = machine.at
+
     def unload(self, *, delete: bool = False, wake: float | None = None) -> None:
         """Leave memory once that is stored. `wake` is a time on the room's clock."""
         room = self._room
@@ -108,6 +122,8 @@ class Tenancy:
             return None
         try:
             stored = await hall.storage.open_room(room.key)
+            if stored is not None and is_archive(stored.record):
+                return room.close(ARCHIVED)
             rebuilt = stored and await rebuild(hall.storage, stored, room.new_machine)
         except HostedElsewhere:
             return room.close(MOVED)
@@ -126,6 +142,7 @@ class Tenancy:
         # The stored clock may lag the last commit a little, and a room's clock never runs back.
         room.origin = min(stored.record.origin, hall.now() - machine.at)
         room.journal = Journal(hall, machine, stored.record._replace(origin=room.origin), log_bytes)
+        self.note_if_deserted(machine)
         return room.go_live(machine)
 
     def _create(self) -> None:
