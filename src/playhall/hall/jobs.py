@@ -31,7 +31,8 @@ class WorkerProcesses:
         self._turns = asyncio.Semaphore(count)
 
     async def run(self, game: Game, work: Work, seed: int) -> Answer | None:
-        from anyio import move_on_after, to_process  # Only a server that runs a job pays for the import.
+        await asyncio.to_thread(_load_anyio)
+        from anyio import move_on_after, to_process
 
         if game.source is None:
             raise RuntimeError("A worker can only run a game that `load_game` found.")
@@ -39,6 +40,14 @@ class WorkerProcesses:
             with move_on_after(work.seconds + _STARTUP_SECONDS):
                 return await to_process.run_sync(self._perform, game.source, work, seed, cancellable=True)
         raise TimeoutError(f"It took more than its {work.seconds:g} seconds.")
+
+
+@cache
+def _load_anyio() -> None:
+    """Only a server that runs a job pays for these imports, and in a thread they stall no room."""
+    import anyio.to_process
+
+    anyio.run(anyio.sleep, 0)  # Imports its asyncio back end.
 
 
 def perform_here(source: str, work: Work, seed: int) -> Answer | None:
