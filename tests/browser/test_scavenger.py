@@ -103,14 +103,14 @@ def test_two_players_see_each_other_walk_pick_up_drop_and_score(player, url):
     bo = arrive(player, url, magenta, name="Bo", phone=True, dark=True, **CALM)
     expect(announcements(ada)).to_contain_text(re.compile(r"Round 1\. Your wish list: \w+ \w+, \d+ metres"))
 
-    seen_at = eventually(lambda: magenta_x(ada))
+    seen_at = eventually(lambda: magenta_x(ada), every=0.5)
     towards_middle = 1 if seen_at < 350 else -1
     touch = bo.context.new_cdp_session(bo)
     for kind, x in [("touchStart", 180), ("touchMove", 180 + 16 * towards_middle)]:
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": 500}]})
     bo.wait_for_timeout(600)  # How long the thumb stays down.
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    eventually(lambda: ((magenta_x(ada) or seen_at) - seen_at) * towards_middle > 15)
+    eventually(lambda: ((magenta_x(ada) or seen_at) - seen_at) * towards_middle > 15, every=0.5)
 
     fetch_wish(bo)
     name = bo.locator(".scav-wishes .scav-found b").first.inner_text()
