@@ -2,6 +2,7 @@
 
 from msgspec import Meta
 
+from playhall import _compiled as _compiled  # First, since it decides which modules the rest load.
 from playhall.core.context import BotView, Context, Reader, Room
 from playhall.core.declarations import (
     ALL,

@@ -1,0 +1,23 @@
+cimport cython
+
+from playhall.core.agenda cimport Agenda
+from playhall.core.draft cimport Draft
+from playhall.core.receipts cimport Receipts
+from playhall.core.reduction cimport reduce_action
+from playhall.core.replication cimport Step
+
+
+@cython.final
+cdef class Machine:
+    cdef dict __dict__
+    cdef public object game, rules, random, at, seq
+    cdef public Agenda agenda
+    cdef public Receipts receipts
+    cdef public dict state, _unticked
+    cdef public list _untold
+    cdef public bint careful, needs_tick
+
+    cpdef Step command(self, player, tab, command_id, name, args, now)
+
+    @cython.locals(draft=Draft, step=Step, before=dict, after=dict, changed=dict)
+    cdef Step _run(self, name, handle, command, now, bint hooks, player=*, tab=*, command_id=*, bint always_log=*)

@@ -1,0 +1,13 @@
+cimport cython
+
+cdef frozenset _SCALARS
+cdef dict _fields
+
+@cython.locals(fields=tuple)
+cpdef diff(old, new, tuple path, list patch)
+
+@cython.locals(start=Py_ssize_t)
+cdef _diff_mapping(old, new, list keys, tuple path, list patch)
+
+@cython.locals(moved=list, shorter=Py_ssize_t, start=Py_ssize_t, operations=Py_ssize_t)
+cdef _diff_sequence(old, new, tuple path, list patch)

@@ -1,0 +1,30 @@
+cimport cython
+
+from playhall.core.agenda cimport Agenda
+from playhall.core.machine cimport Machine
+from playhall.core.replication cimport Step
+from playhall.hall.committer cimport Committer, Parcel
+from playhall.hall.journal cimport Journal
+from playhall.hall.outbox cimport Outbox
+
+
+@cython.final
+cdef class HostedRoom:
+    cdef dict __dict__
+    cdef object __weakref__
+    cdef public object hall, jobs, tenancy, _timer, _tick
+    cdef public Machine machine
+    cdef public Journal journal
+    cdef public Outbox outbox
+    cdef public double origin
+
+    cpdef now(self)
+
+    @cython.locals(machine=Machine, step=Step)
+    cpdef command(self, session, message)
+
+    @cython.locals(machine=Machine, agenda=Agenda)
+    cpdef _apply(self, Step step, sender=*, command_id=*)
+
+    @cython.locals(parcel=Parcel)
+    cpdef Parcel parcel(self)

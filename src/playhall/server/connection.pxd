@@ -1,0 +1,22 @@
+cimport cython
+
+from playhall.protocol.frames cimport FrameReader, frame
+
+
+@cython.final
+cdef class Connection:
+    cdef public object address
+    cdef object _hall, _transport, _conversation, _last_shared, _open, _outbox_bytes_max
+    cdef FrameReader _reader
+    cdef bint _closing, _counted, _deflate
+    cdef int _frames, _silent_beats
+    cdef double _rested_at
+
+    cdef bytes _frame_shared(self, message)
+
+    cdef _write(self, bytes frames)
+
+    @cython.locals(count=int, read=tuple)
+    cdef _read_frames(self)
+
+    cdef _handle(self, int opcode, bytes payload)
