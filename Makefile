@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: bench run test test-package lint types web
+.PHONY: bench compile run test test-package lint types web
 
 run: web
 	$(BIN)/playhall serve
@@ -17,11 +17,15 @@ test-package: .venv/installed
 	$(BIN)/pytest packaging/tests
 
 # For example: make bench ARGS="turns crowd --rounds 5"
-bench: web bench/node_modules/.package-lock.json
+bench: web compile bench/node_modules/.package-lock.json
 	@$(BIN)/python -m bench $(ARGS)
 
 bench/node_modules/.package-lock.json: bench/package-lock.json
 	cd bench && npm ci --no-audit --no-fund --loglevel=error
+
+# After an edit the engine runs from its source, at about two thirds of its speed, until this is run.
+compile: .venv/installed
+	$(BIN)/python setup.py --quiet build_ext --inplace
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -4,6 +4,8 @@ import argparse
 import sys
 from collections import defaultdict
 
+from playwright.sync_api import Error as BrowserError
+
 from bench import stored
 from bench.report import Results, number, report
 from bench.servers import CONTENDERS, Failed
@@ -45,7 +47,7 @@ def main() -> int:
 def _run(name: str, contender: str, seconds: float, results: Results) -> bool:
     try:
         figures = WORKLOADS[name].run(contender, seconds)
-    except Failed as failure:
+    except (Failed, BrowserError) as failure:
         print(f"{name}, {contender}: {failure}", file=sys.stderr)
         return False
     results[name, contender].append(figures)

@@ -27,7 +27,7 @@ class Load:
     rate: int = 0  # Commands a second over all rooms; 0 is as fast as they are answered.
     cells: int = 9
     beside: str | None = None  # A game of which one more room is open.
-    warm_seconds: float = 2.0  # Node's compiler needs them.
+    warm_seconds: float = 3.0  # Node's compiler needs them.
 
     def __call__(self, contender: str, seconds: float) -> Figures:
         players = self.rooms * self.members

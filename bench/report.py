@@ -12,6 +12,7 @@ from statistics import median
 from bench.loads import Figures
 from bench.servers import BOARDGAME, COLYSEUS, CONTENDERS, HERE, PLAYHALL, TITLES
 from bench.workloads import CURVES, ROWS, Row
+from playhall.core import machine
 
 Results = dict[tuple[str, str], list[Figures]]  # By workload and contender.
 
@@ -81,9 +82,10 @@ def _machine() -> str:
     details = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.+)", details.read_text()) if details.exists() else None
     node = subprocess.run(["node", "--version"], capture_output=True, text=True).stdout.strip("v\n")
+    uncompiled = " with Playhall **uncompiled**" * machine.__file__.endswith(".py")
     peers = json.loads((HERE / "package.json").read_text())["dependencies"]
     return (
         f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores, {platform.system()}. "
-        f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, Node {node}, "
+        f"Python {platform.python_version()}{uncompiled}, SQLite {sqlite3.sqlite_version}, Node {node}, "
         f"Colyseus {peers['@colyseus/core']}, boardgame.io {peers['boardgame.io']}."
     )

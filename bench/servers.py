@@ -83,7 +83,7 @@ def serving(contender: str, arguments: Sequence[object] = (), data: Path | None 
             command += ["--port", port, "--data", data or folder / "data"]
         else:
             command = ["node", HERE / "peers" / f"{contender}.js", port]
-        environment = os.environ | {"NODE_ENV": "production"}
+        environment = os.environ | {"NODE_ENV": "production", "PYTHONDONTWRITEBYTECODE": ""}
         started = time.perf_counter()
         process = pinned(command, SERVER_CORE, stdout=output, stderr=output, env=environment)
         try:

@@ -50,6 +50,11 @@ def test_the_solver_is_compiled(installed, tmp_path):
     run(installed, "python", "-c", check, cwd=tmp_path)
 
 
+def test_the_engine_is_compiled(installed, tmp_path):
+    check = "from playhall.hall import hosted; assert not hosted.__file__.endswith('.py')"
+    run(installed, "python", "-c", check, cwd=tmp_path)
+
+
 def test_a_new_game_passes_the_checker(installed, tmp_path):
     run(installed, "playhall", "new", "duel", cwd=tmp_path)
     run(installed, "playhall", "check", "duel", cwd=tmp_path)

@@ -68,6 +68,7 @@ BROKEN = {
     "not deflate": (sent(FINAL | COMPRESSED | TEXT, b"\xff\xff\xff"), 1002),
     "huge header alone": (b"\x81\xff" + b"\xff" * 8 + bytes(4), 1009),
     "long in fragments": (sent(TEXT, bytes(LIMIT)) + sent(FRAGMENT, b"x"), 1009),
+    "far too long once inflated": (sent(FINAL | COMPRESSED | TEXT, deflated(bytes(50 * LIMIT))), 1009),
     "long once inflated": (sent(FINAL | COMPRESSED | TEXT, deflated(bytes(LIMIT + 1))), 1009),
 }
 

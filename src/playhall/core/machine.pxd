@@ -15,9 +15,12 @@ cdef class Machine:
     cdef public Receipts receipts
     cdef public dict state, _unticked
     cdef public list _untold
+    cdef tuple _seated
     cdef public bint careful, needs_tick
 
     cpdef Step command(self, player, tab, command_id, name, args, now)
+
+    cdef bint _is_seated(self, player, seats) except -1
 
     @cython.locals(draft=Draft, step=Step, before=dict, after=dict, changed=dict)
     cdef Step _run(self, name, handle, command, now, bint hooks, player=*, tab=*, command_id=*, bint always_log=*)

@@ -31,6 +31,7 @@ from playhall.core.slices import RoomState
 from playhall.core.work import Answer, Work
 
 TICK_SECONDS = 0.05
+_SEATS_SCANNED_MAX = 8
 
 
 class Machine:
@@ -55,6 +56,7 @@ class Machine:
         self._unticked: RoomState = {}
         self._untold: list[Effect] = []
         self.needs_tick = False
+        self._seated: tuple[tuple[PlayerId, ...], frozenset[PlayerId]] | None = None
 
     @property
     def members(self) -> Members:
@@ -88,7 +90,9 @@ class Machine:
             except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
                 raise Refused("bad_arguments", f"The args of {name}: {str(error)[:200]}") from None
             members = self.state["members"]
-            if player not in members.seats and not (rule.spectators and player in members.people):
+            if not self._is_seated(player, members.seats) and not (
+                rule.spectators and player in members.people
+            ):
                 raise Refused("not_seated", "You are watching. Only seated players can do that.")
             if members.phase != "playing" and not rule.anytime:
                 if members.phase == "waiting":
@@ -101,6 +105,13 @@ class Machine:
             if tab is not None and command_id is not None:
                 self.receipts.note_refused(player, tab, command_id, refusal)
             raise
+
+    def _is_seated(self, player: PlayerId, seats: tuple[PlayerId, ...]) -> bool:
+        if len(seats) <= _SEATS_SCANNED_MAX:
+            return player in seats
+        if self._seated is None or self._seated[0] is not seats:
+            self._seated = seats, frozenset(seats)
+        return player in self._seated[1]
 
     def server_command(self, command: ServerCommand, now: float) -> Step:
         """Run a command of the server's own. Raises `Refused`."""

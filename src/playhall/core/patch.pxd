@@ -2,6 +2,7 @@ cimport cython
 
 cdef frozenset _SCALARS
 cdef dict _fields
+cdef object _ABSENT
 
 @cython.locals(fields=tuple)
 cpdef diff(old, new, tuple path, list patch)

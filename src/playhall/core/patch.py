@@ -14,6 +14,7 @@ Path: TypeAlias = tuple[str | int, ...]
 Operation: TypeAlias = tuple[Any, ...]  # (path,), (path, value) or (path, index, count, items)
 
 _SCALARS = frozenset({str, int, float, bool, type(None)})
+_ABSENT = object()
 _fields: dict[type, tuple[tuple[str, str], ...]] = {}
 
 
@@ -54,13 +55,14 @@ def _diff_mapping(
     start = len(patch)
     for key in keys:
         at = (*path, key if type(key) is str else _json_key(key))
-        if key not in new:
-            if key in old:
+        before, after = old.get(key, _ABSENT), new.get(key, _ABSENT)
+        if after is _ABSENT:
+            if before is not _ABSENT:
                 patch.insert(start, (at,))  # First, since 1 and "1" are the same key in JSON.
-        elif key in old:
-            diff(old[key], new[key], at, patch)
+        elif before is _ABSENT:
+            patch.append((at, after))
         else:
-            patch.append((at, new[key]))
+            diff(before, after, at, patch)
 
 
 def _json_key(key: object) -> str:

@@ -27,13 +27,12 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("playhall")
 
+_NOBODY: frozenset[str] = frozenset()
 _TIMER_SLACK_SECONDS = 0.002  # A timer may fire this early.
 
 
 class HostedRoom:
     """While `machine` is None the room is loading or unloading, which is its `tenancy`'s business."""
-
-    returning: frozenset[str] = frozenset()  # Players who stay online through a reload of the game's code.
 
     def __init__(self, hall: "Hall", key: RoomKey, plan: CreateRoom | None) -> None:
         self.hall = hall
@@ -45,6 +44,7 @@ class HostedRoom:
         self.journal: Journal
         self.outbox = Outbox()
         self.gone: Refused | None = None  # Why the hall no longer has this room.
+        self.returning = _NOBODY  # Players who stay online through a reload of the game's code.
         self.jobs: RoomJobs | None = None
         self.origin = 0.0  # The hall's clock when the room's read zero.
         self._timer: tuple[float, asyncio.TimerHandle] | None = None

@@ -9,6 +9,7 @@ NORMAL, PROTOCOL_ERROR, BAD_TEXT, TOO_BIG = 1000, 1002, 1007, 1009  # Close code
 FLUSH_MARK = b"\x00\x00\xff\xff"  # Ends each compressed message, and is left out on the wire.
 
 _SHORT_BYTES_MAX = 125  # What a length of one byte can say, and the limit of a control frame.
+_STREAM_END = FLUSH_MARK + b"\x01" + FLUSH_MARK  # Then an empty block that says it is the last.
 _from_bytes = int.from_bytes
 
 
@@ -111,8 +112,11 @@ class FrameReader:
     def _inflate(self, message: bytes) -> bytes:
         """Clients are asked to compress each message by itself, so a connection keeps no window."""
         try:
-            inflater = zlib.decompressobj(-zlib.MAX_WBITS)
-            message = inflater.decompress(message + FLUSH_MARK, self._message_bytes_max + 1)
+            if len(message) <= _SHORT_BYTES_MAX:  # Quicker, but unbounded: this much gives 130 kB at most.
+                message = zlib.decompress(message + _STREAM_END, -zlib.MAX_WBITS, 256)
+            else:
+                inflater = zlib.decompressobj(-zlib.MAX_WBITS)
+                message = inflater.decompress(message + FLUSH_MARK, self._message_bytes_max + 1)
         except zlib.error:
             raise BrokenFrame(PROTOCOL_ERROR) from None
         if len(message) > self._message_bytes_max:

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from traceback import TracebackException
+from traceback import FrameSummary, TracebackException
 
 import playhall
 from playhall.core.names import printable
@@ -28,13 +28,15 @@ def authors_traceback(error: BaseException | None) -> str:
     if error is None:
         return ""
     described = TracebackException.from_exception(error)
-    described.stack[:] = [frame for frame in described.stack if _is_authors(frame.filename)]
+    described.stack[:] = [frame for frame in described.stack if _is_authors(frame)]
     return "".join(described.format(chain=False)).rstrip()
 
 
-def _is_authors(filename: str) -> bool:
-    path = Path(filename)
-    if filename.startswith("<frozen") or path.parent.name == "importlib":
+def _is_authors(frame: FrameSummary) -> bool:
+    path = Path(frame.filename)
+    if frame.name.startswith("playhall."):  # A compiled function, which has no true path.
+        return False
+    if frame.filename.startswith("<frozen") or path.parent.name == "importlib":
         return False
     return not path.is_relative_to(_PLAYHALL) or path.is_relative_to(_PLAYHALL / "games")
 

@@ -102,4 +102,6 @@ def _fault_in(stage: Stage, script: Script, kind: str) -> tuple[GameFault | None
 def _authors_frames(fault: GameFault) -> list[traceback.FrameSummary]:
     cause = fault.__cause__
     frames = traceback.extract_tb(cause.__traceback__) if cause else []
+    # A compiled function has no true path, but its name begins with its module's.
+    frames = [frame for frame in frames if not frame.name.startswith("playhall.")]
     return [frame for frame in frames if not frame.filename.startswith((*_ENGINE, contextlib.__file__))]
