@@ -223,3 +223,23 @@ def test_receipts_are_bounded_and_an_id_too_old_to_remember_is_never_applied_aga
     assert send(room, 1, Add(8)) is None
     with pytest.raises(Refused, match="overtaken"):
         send(room, 0, Add(8))
+
+
+def test_a_fault_in_a_commands_own_check_refuses_it_like_any_other():
+    class Pick(Command):
+        index: int
+
+        def __post_init__(self):
+            "abc"[self.index]
+
+    picky = Game("picky", seats=1)
+
+    @picky.command
+    def pick(room, command: Pick):
+        yield from ()
+
+    reports = []
+    machine = Machine(picky, Random(0), lambda message, error: reports.append(error))
+    with pytest.raises(Refused, match="game_error"):
+        machine.command("ada", "tab", 1, "Pick", b'{"index":3}', 0.0)
+    assert [type(error) for error in reports] == [IndexError]

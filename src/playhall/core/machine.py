@@ -89,6 +89,10 @@ class Machine:
                 command = rule.decode(args)
             except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
                 raise Refused("bad_arguments", f"The args of {name}: {str(error)[:200]}") from None
+            except Refused:
+                raise
+            except Exception as error:  # From the command's own `__post_init__`.
+                raise self._fault(name, error) from error
             members = self.state["members"]
             if not self._is_seated(player, members.seats) and not (
                 rule.spectators and player in members.people
@@ -199,10 +203,7 @@ class Machine:
         except Refused:
             raise
         except Exception as error:
-            self.report(f"{name} failed at log position {self.seq + 1}, and changed nothing", error)
-            raise Refused(
-                "game_error", "Something went wrong in the game's rules. Nothing changed."
-            ) from error
+            raise self._fault(name, error) from error
         self.state = after
         if step.entry is not None:
             self.seq += 1
@@ -219,6 +220,10 @@ class Machine:
         if not self.agenda.inputs.isdisjoint(changed):
             self.agenda.refresh(after, changed)
         return step
+
+    def _fault(self, name: str, error: Exception) -> Refused:
+        self.report(f"{name} failed at log position {self.seq + 1}, and changed nothing", error)
+        return Refused("game_error", "Something went wrong in the game's rules. Nothing changed.")
 
     def replay(self, entry: Entry) -> Step:
         """Apply a stored entry through the reducers alone. Call `resume` before going live again."""
