@@ -14,6 +14,7 @@ Figures: TypeAlias = dict[str, float]
 
 GENERATOR_CPU_MAX = 0.9
 GENERATOR_LATE_MS_MAX = 10
+WORKERS_CPU_MIN = 0.05
 SET_UP_SECONDS_MAX = 120
 _SPARE_FILES = 100
 
@@ -45,6 +46,8 @@ class Load:
         cpu, seconds = after[0] - before[0] + workers, run["seconds"]
         if self.play != "idle" and not run["commands"]:
             raise Failed("No command was answered.")
+        if self.beside and workers < WORKERS_CPU_MIN * seconds:
+            raise Failed(f"The jobs of `{self.beside}` hardly ran, so the latency says nothing about them.")
         # Sending late spoils a latency, but not a cost.
         late = self.play == "turns" and run["generator_late_ms"] > GENERATOR_LATE_MS_MAX
         strained = late or run["generator_cpu"] > GENERATOR_CPU_MAX

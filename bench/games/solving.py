@@ -34,7 +34,8 @@ def count(state: Tally, action: Solved) -> Tally:
 @game.job(lambda room: room[tally].solved)
 def solve_hardest(solved: int) -> Report:
     with PUZZLES.open("rb") as file:
-        puzzle = next(p for p in read_puzzles(file) if isinstance(p, Puzzle) and p.id == "hardest")
+        puzzles = [puzzle for puzzle in read_puzzles(file) if isinstance(puzzle, Puzzle)]
+    puzzle = max(puzzles, key=lambda puzzle: puzzle.optimal or 0)
     solver.solve(puzzle.walls, puzzle.robots, puzzle.goal_robot, puzzle.goal_square, seconds=20)
     return Report()
 

@@ -151,5 +151,5 @@ def _address(flag: str, typed: str | None, library: str, schemes: tuple[str, ...
     if not separator or scheme not in schemes:
         raise BadSetting(f"--{flag} takes an address such as {schemes[0]}://host.")
     if find_spec(library) is None:
-        raise BadSetting(f"--{flag} needs an extra: pip install 'playhall[cluster]'")
+        raise BadSetting(f"--{flag} needs an extra. In the clone: pip install '.[cluster]'")
     return f"{scheme}://{rest}"

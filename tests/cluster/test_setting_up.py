@@ -124,4 +124,4 @@ def test_without_the_extra_only_a_cluster_is_refused():
 
     assert run("--help").returncode == 0  # It imports every subcommand, and the server with them.
     refused = run("serve", "--database", "postgresql://127.0.0.1:1/", "--bus", "redis://127.0.0.1:1")
-    assert refused.stderr == "playhall: --database needs an extra: pip install 'playhall[cluster]'\n"
+    assert refused.stderr == "playhall: --database needs an extra. In the clone: pip install '.[cluster]'\n"
