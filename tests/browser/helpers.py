@@ -121,3 +121,8 @@ def screenshot(page, name, *, full_page=False):
     if os.environ.get("PLAYHALL_SCREENSHOTS"):
         _finish_animations(page)
         page.screenshot(path=ROOT / "screenshots" / f"{name}.png", full_page=full_page, caret="initial")
+
+
+def score_row(page, name):
+    """By the exact name, since a random UID in another row may contain a short one."""
+    return page.locator(".ph-scores li").filter(has=page.get_by_text(name, exact=True))

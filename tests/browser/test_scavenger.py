@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.helpers import CONNECTION_ERRORS, assert_accessible
+from tests.browser.helpers import CONNECTION_ERRORS, assert_accessible, score_row
 from tests.browser.scavenging import fetch_wish, go_to_chest
 from tests.support.server import eventually
 
@@ -130,7 +130,7 @@ def test_two_players_see_each_other_walk_pick_up_drop_and_score(player, url):
     expect(announcements(ada)).to_contain_text(re.compile(r"! \+\d point"))
 
     button(bo, "Scores and chat").tap()
-    expect(bo.locator(".ph-scores li", has_text="Ada")).to_contain_text("this round")
+    expect(score_row(bo, "Ada")).to_contain_text("this round")
     assert_accessible(bo)
     before = ways(bo)
     bo.get_by_role("combobox").press_sequentially("wasd e 123", delay=30)

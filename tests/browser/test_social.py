@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.helpers import assert_accessible, screenshot
+from tests.browser.helpers import assert_accessible, score_row, screenshot
 
 
 @pytest.fixture
@@ -64,7 +64,7 @@ def test_chat_by_keyboard_and_touch(arrive):
         ada.keyboard.press(key)
     expect(box(ada)).to_have_value("/set mute @Bo ")
     ada.keyboard.press("Enter")
-    expect(ada.get_by_role("listitem").filter(has_text="Bo")).to_contain_text("muted")
+    expect(score_row(ada, "Bo")).to_contain_text("muted")
     say(bo, "let me speak")
     expect(bo.get_by_role("alert").filter(has_text="You are muted")).to_be_visible()
     expect(box(bo)).to_have_value("let me speak")
@@ -101,7 +101,7 @@ def test_settings_polls_and_scores(arrive):
     poll.get_by_role("button", name="No 0").click()
     expect(bo.get_by_role("button", name="No 1")).to_be_visible()
     cy.close()
-    expect(bo.get_by_role("listitem").filter(has_text="Cy")).to_contain_text("offline")
+    expect(score_row(bo, "Cy")).to_contain_text("offline")
     assert_accessible(ada)
     screenshot(ada, "social-poll-dark", full_page=True)
     ada.get_by_role("button", name="Yes 1").press("Enter")

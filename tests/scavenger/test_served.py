@@ -52,6 +52,24 @@ async def test_a_burst_of_moves_is_merged_unanswered_unlogged_and_followed_by_si
         await ada.socket.receive(0.3)
 
 
+async def test_a_move_that_waits_for_the_tick_still_comes_before_the_next_command(http, server, room_name):
+    ada = await Wire.join(http, server, "scavenger", room_name)
+    for number in range(1, 6):
+        await move(ada, "east", 0)
+        await ada.socket.send_json({"t": "command", "id": number, "name": "Say", "args": {"text": "hi"}})
+        assert [(await ada.expect("refused", "ack"))["t"] for _ in range(2)] == ["refused", "ack"]
+
+
+async def test_the_last_move_before_a_socket_closes_counts(http, server, room_name):
+    ada = await Wire.join(http, server, "scavenger", room_name)
+    bo = await Wire.join(http, server, "scavenger", room_name)
+    x, z = place(ada)
+    await move(ada, x + 5, z)
+    await ada.close()
+    await bo.until(lambda state: not state["members"]["people"][ada.you]["online"])
+    assert bo.state["footprints"]["at"][ada.you] == [x + 5, z]
+
+
 async def test_a_crash_keeps_items_bags_wishes_and_the_clock(http, start_server):
     server = start_server("scavenger")
     ada = await Wire.join(http, server, "scavenger", "crash")

@@ -34,7 +34,10 @@ def diff(old: Any, new: Any, path: Path, patch: list[Operation]) -> None:
     elif isinstance(new, dict) and isinstance(old, dict):
         _diff_mapping(old, new, changed_keys(old, new), path, patch)
     elif isinstance(new, Map) and isinstance(old, Map):
-        _diff_mapping(old, new, new.keys_changed_from(old), path, patch)
+        keys = new.keys_changed_from(old)
+        if len(keys) > 8 and len(keys) * 16 > len(new):  # Copying both is then quicker than looking each up.
+            old, new = old.to_dict(), new.to_dict()
+        _diff_mapping(old, new, keys, path, patch)
     elif encode(old) != encode(new):
         patch.append((path, new))
 
@@ -78,18 +81,28 @@ def _diff_sequence(old: Sequence[Any], new: Sequence[Any], path: Path, patch: li
         if len(new) > kept:
             patch.append((path, kept, 0, new[kept:]))
     elif len(old) == len(new):
-        start = len(patch)
-        for index in moved:
-            diff(old[index], new[index], (*path, index), patch)
-        # Each operation repeats its path, so a row of plain values is often shorter sent whole.
-        operations = len(patch) - start
-        if operations > 1 and operations * 6 > len(new) and _SCALARS.issuperset(map(type, new)):
-            patch[start:] = [(path, new)]
+        if _is_shorter_whole(old, new, moved):
+            patch.append((path, new))
+        else:
+            for index in moved:
+                diff(old[index], new[index], (*path, index), patch)
     else:
         head = moved[0] if moved else shorter
         tail = next(compress(count(), map(is_not, reversed(old), reversed(new))), shorter)
         tail = min(tail, shorter - head)
         patch.append((path, head, len(old) - head - tail, new[head : len(new) - tail]))
+
+
+def _is_shorter_whole(old: Sequence[Any], new: Sequence[Any], moved: list[int]) -> bool:
+    """Each operation repeats its path, so a row of plain values is often shorter sent whole."""
+    changes = 0
+    for index in moved:
+        if type(new[index]) not in _SCALARS:
+            return False
+        changes += old[index] != new[index]
+    if changes < 2 or changes * 6 <= len(new):
+        return False
+    return len(moved) == len(new) or _SCALARS.issuperset(map(type, new))
 
 
 def _dropped_from_front(old: Sequence[Any], new: Sequence[Any]) -> int:

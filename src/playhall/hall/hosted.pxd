@@ -17,11 +17,20 @@ cdef class HostedRoom:
     cdef public Journal journal
     cdef public Outbox outbox
     cdef public double origin
+    cdef list _gathered
 
     cpdef now(self)
 
-    @cython.locals(machine=Machine, step=Step)
+    @cython.locals(machine=Machine)
     cpdef command(self, session, message)
+
+    @cython.locals(machine=Machine, gathered=list, commands=dict)
+    cdef _run_gathered(self)
+
+    @cython.locals(step=Step)
+    cdef _run(self, Machine machine, session, message, rule, now)
+
+    cdef _ask_for_tick(self, Machine machine)
 
     @cython.locals(machine=Machine, agenda=Agenda)
     cpdef _apply(self, Step step, sender=*, command_id=*)

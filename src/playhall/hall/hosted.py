@@ -11,6 +11,7 @@ from playhall.core.machine import TICK_SECONDS, Machine
 from playhall.core.members import bans
 from playhall.core.membership import Connect, CreateRoom, Disconnect
 from playhall.core.replication import Step
+from playhall.core.rules import CommandRule
 from playhall.core.work import Answer, Work
 from playhall.hall.committer import Parcel
 from playhall.hall.door import LOCAL
@@ -49,6 +50,7 @@ class HostedRoom:
         self.origin = 0.0  # The hall's clock when the room's read zero.
         self._timer: tuple[float, asyncio.TimerHandle] | None = None
         self._tick: asyncio.TimerHandle | None = None
+        self._gathered: list[tuple[RoomSession, CommandMessage, float]] = []
         self.tenancy = Tenancy(self)
 
     def now(self) -> float:
@@ -91,6 +93,7 @@ class HostedRoom:
         return self._turn_out_strangers(machine)
 
     def dismiss(self, session: RoomSession) -> None:
+        self._run_gathered()
         if self.outbox.sessions.pop(session, None) is None:
             return
         self._note_if_idle()
@@ -101,14 +104,40 @@ class HostedRoom:
         machine = self.machine
         if machine is None:
             return self.tenancy.postpone(session, partial(self.command, session, message))
-        now, command_id = self.now(), message.id
+        rule = machine.rules.commands.get(message.name)
+        if rule is not None and rule.transient:
+            self._gathered.append((session, message, self.now()))
+            return self._ask_for_tick(machine)
+        self._run_gathered()
+        return self._run(machine, session, message, rule, self.now())
+
+    def _run_gathered(self) -> None:
+        """Transient commands wait for the tick, since in a row they find the processor's caches warm.
+
+        Whatever could tell that they waited calls this first.
+        """
+        machine = self.machine
+        if self._gathered and machine is not None:
+            gathered, self._gathered = self._gathered, []
+            commands = machine.rules.commands
+            for session, message, arrived in gathered:
+                self._run(machine, session, message, commands[message.name], arrived)
+
+    def _run(
+        self,
+        machine: Machine,
+        session: RoomSession,
+        message: CommandMessage,
+        rule: CommandRule | None,
+        now: float,
+    ) -> None:
+        command_id = message.id
         deadline = machine.agenda.deadline
         if deadline is not None and deadline <= now:
             self._fire_timers(machine)
         if session not in self.outbox.sessions:
             return None
         try:
-            rule = machine.rules.commands.get(message.name)
             if rule is not None and rule.transient:
                 command_id = None
             elif rule is not None and command_id is None:
@@ -128,6 +157,7 @@ class HostedRoom:
         return self._apply(step, session, command_id)
 
     def ping(self, session: RoomSession) -> None:
+        self._run_gathered()
         if session.welcomed:
             session.peer.send(encode(Pong(self.now())))
         elif self.machine is None:
@@ -156,10 +186,8 @@ class HostedRoom:
             self.outbox.broadcast(step, sender, command_id)
             if "members" in step.changed:
                 self._turn_out_strangers(machine)
-        if machine.needs_tick and self._tick is None:
-            # On a steady beat of the room's clock, whenever in it the first change comes.
-            delay = TICK_SECONDS - (self.now() + _TIMER_SLACK_SECONDS) % TICK_SECONDS + _TIMER_SLACK_SECONDS
-            self._tick = asyncio.get_running_loop().call_later(delay, self._send_tick, machine)
+        if machine.needs_tick:
+            self._ask_for_tick(machine)
         agenda = machine.agenda
         deadline = agenda.deadline
         # A deadline that moves later is left to the timer that is already set, which looks again.
@@ -192,7 +220,14 @@ class HostedRoom:
         if not self.outbox.sessions and self.gone is None:
             self.hall.idle.setdefault(self, self.hall.now())
 
+    def _ask_for_tick(self, machine: Machine) -> None:
+        if self._tick is None:
+            # On a steady beat of the room's clock, whenever in it the first change comes.
+            delay = TICK_SECONDS - (self.now() + _TIMER_SLACK_SECONDS) % TICK_SECONDS + _TIMER_SLACK_SECONDS
+            self._tick = asyncio.get_running_loop().call_later(delay, self._send_tick, machine)
+
     def _send_tick(self, machine: Machine) -> None:
+        self._run_gathered()
         self._tick = None
         self.outbox.broadcast_tick(machine.tick(self.now()))
 
@@ -203,6 +238,7 @@ class HostedRoom:
         self._timer = deadline, asyncio.get_running_loop().call_later(delay, self._fire_timers, machine)
 
     def _fire_timers(self, machine: Machine) -> None:
+        self._run_gathered()
         if self._timer is not None:
             self._timer[1].cancel()
             self._timer = None
@@ -220,6 +256,7 @@ class HostedRoom:
             if handle is not None:
                 handle.cancel()
         self._tick = self._timer = None
+        self._gathered = []
         if self.jobs is not None:
             self.jobs.follow({})
 

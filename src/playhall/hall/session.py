@@ -68,7 +68,19 @@ def bye(reason: Refused) -> bytes:
 
 
 class Session:
-    __slots__ = ("_allowance", "_hello_timer", "_metered_at", "ended", "game", "hall", "peer", "visitor")
+    __slots__ = (
+        "_allowance",
+        "_clock",
+        "_depth_max",
+        "_hello_timer",
+        "_metered_at",
+        "_rate",
+        "ended",
+        "game",
+        "hall",
+        "peer",
+        "visitor",
+    )
     visitor: Visitor
 
     def __init__(self, hall: "Hall", peer: Peer, game: Game) -> None:
@@ -76,9 +88,10 @@ class Session:
         self.peer = peer
         self.game = game
         self.ended = False
-        self._allowance = 2 * hall.settings.commands_per_second
-        self._metered_at = hall.now()
         loop = asyncio.get_running_loop()
+        self._depth_max, self._rate = hall.settings.message_depth_max, hall.settings.commands_per_second
+        self._clock = loop.time
+        self._allowance, self._metered_at = 2 * self._rate, self._clock()
         self._hello_timer: asyncio.TimerHandle | None = loop.call_later(
             hall.settings.hello_seconds, self.end, _NO_HELLO
         )
@@ -87,11 +100,10 @@ class Session:
     def receive(self, data: bytes | str) -> None:
         if self.ended:
             return
-        depth_max = self.hall.settings.message_depth_max
         try:
             # A level takes two characters, so most messages are too short to need a look.
-            if len(data) > 2 * depth_max + len('"t":"ping"'):
-                check_nesting(data, depth_max)
+            if len(data) > 2 * self._depth_max + len('"t":"ping"'):
+                check_nesting(data, self._depth_max)
             message = decode_client_message(data)
         except UNREADABLE as error:
             message = refusal_of_unreadable(data, error)
@@ -148,7 +160,7 @@ class Session:
         self.arrive()
 
     def _within_rate(self) -> bool:
-        now, rate = self.hall.now(), self.hall.settings.commands_per_second
+        now, rate = self._clock(), self._rate
         # A client that reconnects may send all its unanswered commands at once.
         allowance = min(self._allowance + (now - self._metered_at) * rate, 2 * rate)
         self._metered_at = now

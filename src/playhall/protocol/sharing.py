@@ -11,7 +11,7 @@ import zlib
 from playhall.protocol.frames import COMPRESSED, FLUSH_MARK, TEXT, frame
 
 COMPRESS_FROM_BYTES = 256
-_LEVEL, _WINDOW_BITS, _MEMORY_LEVEL = 4, 14, 5  # About 90 KiB for a room, once it has a tick that long.
+_LEVEL, _WINDOW_BITS, _MEMORY_LEVEL = 4, 13, 4  # About 50 KiB for a room, once it has a tick that long.
 
 
 class Stream:

@@ -121,10 +121,10 @@ class Connection:
             self._end(_SILENT)
 
     def _frame_shared(self, message: Shared) -> bytes:
-        if not self._deflate or len(message.plain) < COMPRESS_FROM_BYTES:
+        if not self._deflate or len(message) < COMPRESS_FROM_BYTES:
             return message.plain
         compressed = message.compressed or message.compress()
-        if message.follows is not None and message.follows is not self._last_shared:
+        if message.follows is not self._last_shared and message.follows is not None:
             message.stream.last = None
             return message.plain
         self._last_shared = message.mark
