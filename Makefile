@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
+# Tests start hundreds of servers, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: bench compile run test test-package lint types web
 
@@ -10,7 +12,7 @@ run: web
 test: web
 	$(BIN)/python scripts/check_programs.py
 	npm test --silent
-	$(BIN)/pytest -n 3 --dist loadfile
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder
 
 # Builds a wheel from scratch, which takes too long for every run.
 test-package: .venv/installed

@@ -1,5 +1,6 @@
 cimport cython
 
+from playhall.core.dispatch cimport ActionRule
 from playhall.core.reduction cimport reduce_action
 
 
@@ -11,4 +12,5 @@ cdef class Draft:
     cdef list effects, logged, transient_effects
     cdef object context
 
+    @cython.locals(rule=ActionRule)
     cdef perform(self, rules, yielded, bint hooks, bint careful)

@@ -1,6 +1,7 @@
 cimport cython
 
 from playhall.core.agenda cimport Agenda
+from playhall.core.dispatch cimport CommandRule
 from playhall.core.draft cimport Draft
 from playhall.core.receipts cimport Receipts
 from playhall.core.reduction cimport reduce_action
@@ -18,6 +19,7 @@ cdef class Machine:
     cdef tuple _seated
     cdef public bint careful, needs_tick
 
+    @cython.locals(rule=CommandRule)
     cpdef Step command(self, player, tab, command_id, name, args, now)
 
     cdef bint _is_seated(self, player, seats) except -1

@@ -1,5 +1,7 @@
 cimport cython
 
+from playhall.core.dispatch cimport ActionRule, Reducer
+
 
 @cython.final
 @cython.freelist(8)
@@ -7,4 +9,5 @@ cdef class Effect:
     cdef public object name, action, told, readers
 
 
-cpdef Effect reduce_action(dict state, rule, action, to, dict changed, bint careful)
+@cython.locals(reducer=Reducer)
+cpdef Effect reduce_action(dict state, ActionRule rule, action, to, dict changed, bint careful)

@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 from playhall.core.codec import decoder, encode
 from playhall.core.context import Reader
 from playhall.core.declarations import ALL, Action, Addressees, PlayerId
+from playhall.core.dispatch import ActionRule, Reducer
 from playhall.core.members import members
-from playhall.core.rules import ActionRule, Reducer
 from playhall.core.slices import AnySlice, RoomState
 
 Changed: TypeAlias = dict[str, AnySlice[Any]]
@@ -39,9 +39,8 @@ def reduce_action(
     told: Audience = _NOBODY
     readers: Audience = None
     for reducer in rule.reducers:
-        piece = reducer.slice
-        name, visibility = piece.name, piece.visibility
-        if visibility == "private":
+        piece, name = reducer.slice, reducer.name
+        if reducer.private:
             for owner in _owners(state, reducer, action):
                 players = players_of(state, piece, owner)
                 # With copies of several owners, only those who own them all may see the fields.
@@ -54,11 +53,11 @@ def reduce_action(
         doubted = careful and piece is not members
         new = _run_carefully(reducer, old, action) if doubted else reducer.reduce(old, action)
         if new is not old:
-            if type(new) is not piece.kind:
+            if type(new) is not reducer.kind:
                 raise _wrong_type(reducer, new)
             state[name] = new
             changed[name] = piece
-            if visibility == "common" and not piece.transient and new != old:
+            if reducer.tells_all and new != old:
                 told = None
     if to is None:
         return Effect(rule.name, action, told, _NOBODY if rule.secret else readers)

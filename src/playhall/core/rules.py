@@ -3,7 +3,6 @@
 import inspect
 import typing
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from types import UnionType
 from typing import Any, NamedTuple
 
@@ -12,38 +11,9 @@ import msgspec
 from playhall.core.codec import decoder, encode
 from playhall.core.context import BotView, Reader
 from playhall.core.declarations import Action, Actions, Command, DeclarationError, ServerCommand
+from playhall.core.dispatch import ActionRule, CommandRule, Handler, Reducer
 from playhall.core.frozen_map import Map
 from playhall.core.slices import AnySlice
-
-Handler = Callable[[Any, Any], Actions | None]
-
-
-class Reducer(NamedTuple):
-    slice: AnySlice[Any]
-    reduce: Callable[[Any, Any], Any]
-    every: bool
-
-
-@dataclass(slots=True)
-class ActionRule:
-    name: str
-    kind: type[Action]
-    decode: Callable[[Any], Any]
-    reducers: list[Reducer] = field(default_factory=list)
-    hooks: list[Handler] = field(default_factory=list)
-    transient: bool = False
-    secret: bool = False  # Nobody gets its fields unless it is addressed.
-
-
-@dataclass(slots=True)
-class CommandRule:
-    name: str
-    kind: type[Any]
-    decode: Callable[[Any], Any]
-    handle: Handler
-    spectators: bool
-    anytime: bool
-    transient: bool
 
 
 class TimerRule(NamedTuple):

@@ -2,6 +2,12 @@ cimport cython
 
 
 @cython.final
+cdef class Delivery:
+    cdef public object session, message, answers
+    cdef public bint acknowledge
+
+
+@cython.final
 cdef class Parcel:
     cdef public list writes, outbox, waiters
 

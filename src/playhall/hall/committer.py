@@ -13,8 +13,19 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("playhall")
 
-# To whom, the messages (or a bye that ends the session), and the id of the command that they answer.
-Delivery = tuple["RoomSession", tuple[bytes, ...], int | None]
+
+class Delivery:
+    """A message that waits for a commit, and the id of the command that it answers."""
+
+    __slots__ = ("acknowledge", "answers", "message", "session")
+
+    def __init__(
+        self, session: "RoomSession", message: bytes | None, answers: int | None, acknowledge: bool
+    ) -> None:
+        self.session = session
+        self.message = message
+        self.answers = answers
+        self.acknowledge = acknowledge  # Whether an ack follows in the same write.
 
 
 class Parcel:

@@ -10,6 +10,7 @@ from typing import Any
 from playhall.core.declarations import Refused, replace
 from playhall.core.game import Game
 from playhall.core.membership import CreateRoom
+from playhall.hall.clock import Clock
 from playhall.hall.committer import Committer
 from playhall.hall.door import LOCAL, SERVER_FULL, Door
 from playhall.hall.hosted import HostedRoom
@@ -57,6 +58,8 @@ class Hall:
         self.random = random or SystemRandom()
         self.workers = workers or WorkerProcesses(settings.job_workers)
         self.careful = careful
+        self.clock = Clock(storage.clock)
+        self.now = self.clock.now
         self.identity = Identity(storage.signing_key, self.random, settings)
         self.door = Door(settings, self.now)
         self.committer = Committer(storage, self.now)
@@ -71,13 +74,7 @@ class Hall:
         self.errands: dict[str, Errand] = {}  # By name, for `at_host`.
         self.stopping = False
         self._tasks: set[asyncio.Task[None]] = set()
-        self._loop_time = asyncio.get_running_loop().time
-        self._zero = self._loop_time() - storage.clock
         self.spawn(self._keep_house())
-
-    def now(self) -> float:
-        """Seconds of uptime, across restarts: an outage takes no time on this clock."""
-        return self._loop_time() - self._zero
 
     def game(self, name: str) -> Game:
         game = self.games.get(name.lower())

@@ -1,11 +1,14 @@
 cimport cython
 
 from playhall.core.agenda cimport Agenda
+from playhall.core.dispatch cimport CommandRule
 from playhall.core.machine cimport Machine
 from playhall.core.replication cimport Step
+from playhall.hall.clock cimport Clock
 from playhall.hall.committer cimport Committer, Parcel
 from playhall.hall.journal cimport Journal
 from playhall.hall.outbox cimport Outbox
+from playhall.hall.session cimport RoomSession
 
 
 @cython.final
@@ -17,18 +20,20 @@ cdef class HostedRoom:
     cdef public Journal journal
     cdef public Outbox outbox
     cdef public double origin
+    cdef Clock _clock
+    cdef Committer _committer
     cdef list _gathered
 
     cpdef now(self)
 
-    @cython.locals(machine=Machine)
+    @cython.locals(machine=Machine, rule=CommandRule)
     cpdef command(self, session, message)
 
     @cython.locals(machine=Machine, gathered=list, commands=dict)
     cdef _run_gathered(self)
 
     @cython.locals(step=Step)
-    cdef _run(self, Machine machine, session, message, rule, now)
+    cdef _run(self, Machine machine, RoomSession session, message, CommandRule rule, now)
 
     cdef _ask_for_tick(self, Machine machine)
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from playhall.core.codec import encode
 from playhall.core.declarations import Refused, ServerCommand
+from playhall.core.dispatch import CommandRule
 from playhall.core.machine import TICK_SECONDS, Machine
 from playhall.core.members import bans
 from playhall.core.membership import Connect, CreateRoom, Disconnect
 from playhall.core.replication import Step
-from playhall.core.rules import CommandRule
 from playhall.core.work import Answer, Work
 from playhall.hall.committer import Parcel
 from playhall.hall.door import LOCAL
@@ -37,6 +37,7 @@ class HostedRoom:
 
     def __init__(self, hall: "Hall", key: RoomKey, plan: CreateRoom | None) -> None:
         self.hall = hall
+        self._clock, self._committer = hall.clock, hall.committer
         self.key = key
         self.game = hall.games[key.game]
         self.plan = plan  # How to create it, should storage not have it.
@@ -54,7 +55,7 @@ class HostedRoom:
         self.tenancy = Tenancy(self)
 
     def now(self) -> float:
-        return int((self.hall.now() - self.origin) * 1000) / 1000
+        return int((self._clock.now() - self.origin) * 1000) / 1000
 
     def report(self, message: str, error: BaseException | None) -> None:
         log.error("%s/%s: %s.", *self.key, message, exc_info=error)
@@ -198,7 +199,7 @@ class HostedRoom:
             self.jobs.follow(agenda.work)
 
     def parcel(self) -> Parcel:
-        parcel = self.outbox.held = self.hall.committer.parcel_for(self)
+        parcel = self.outbox.held = self._committer.parcel_for(self)
         return parcel
 
     def _welcome(self, machine: Machine, session: RoomSession) -> None:

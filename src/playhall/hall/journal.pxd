@@ -7,7 +7,7 @@ from playhall.hall.committer cimport Parcel
 @cython.final
 cdef class Journal:
     cdef public object record
-    cdef object _hall
+    cdef object _entries_max, _hall
     cdef Machine _machine
     cdef bint _record_stale
     cdef Py_ssize_t _snapshot_due, _unsnapshotted

@@ -30,10 +30,19 @@ def is_archive(record: RoomRecord) -> bool:
 
 
 class Journal:
-    __slots__ = ("_hall", "_machine", "_record_stale", "_snapshot_due", "_unsnapshotted", "record")
+    __slots__ = (
+        "_entries_max",
+        "_hall",
+        "_machine",
+        "_record_stale",
+        "_snapshot_due",
+        "_unsnapshotted",
+        "record",
+    )
 
     def __init__(self, hall: "Hall", machine: Machine, record: RoomRecord, unsnapshotted_bytes: int) -> None:
         self._hall = hall
+        self._entries_max = hall.settings.log_entries_max
         self._machine = machine
         self.record = record
         self._record_stale = True
@@ -55,7 +64,7 @@ class Journal:
                 hosted=True, wake=None, updated_unix=time.time()
             )
         self._unsnapshotted += len(entry)
-        if seq >= self._hall.settings.log_entries_max:
+        if seq >= self._entries_max:
             self._roll_over(parcel, write)
         elif self._unsnapshotted > self._snapshot_due:
             self._snapshot(write)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from playhall.core.declarations import PlayerId
 from playhall.core.replication import Step
-from playhall.hall.committer import Parcel
+from playhall.hall.committer import Delivery, Parcel
 from playhall.hall.session import RoomSession
 from playhall.protocol.sharing import Stream, share
 
@@ -27,9 +27,9 @@ class Outbox:
 
     def send(self, session: RoomSession, message: bytes, answers: int | None = None) -> None:
         if self.held is not None:
-            self.held.outbox.append((session, (message,), answers))
+            self.held.outbox.append(Delivery(session, message, answers, False))
         else:
-            _deliver(session, (message,), answers)
+            _deliver(session, message, answers)
 
     def broadcast(self, step: Step, sender: RoomSession | None = None, command_id: int | None = None) -> None:
         """Each viewer's update. The sender's acknowledgement goes in the same write as its update."""
@@ -37,12 +37,11 @@ class Outbox:
         for session, player in self.sessions.items():
             update = personal.get(player, common) if personal else common
             if session is sender and held is not None and command_id is not None:
-                ack = b'{"t":"ack","id":%d}' % command_id
-                held.outbox.append((session, (update, ack) if update else (ack,), command_id))
+                held.outbox.append(Delivery(session, update, command_id, True))
             elif update is None:
                 continue
             elif held is not None:
-                held.outbox.append((session, (update,), None))
+                held.outbox.append(Delivery(session, update, None, False))
             else:
                 session.peer.send(update)
 
@@ -60,11 +59,16 @@ class Outbox:
         return await self.held.waiters[-1]
 
     def release(self, parcel: Parcel) -> None:
-        for session, messages, answers in parcel.outbox:
-            if answers is None or answers >= 0:
-                session.peer.send(*messages)
-            else:
-                _deliver(session, messages, answers)
+        for delivery in parcel.outbox:
+            session, message, answers = delivery.session, delivery.message, delivery.answers
+            if delivery.acknowledge and answers is not None:
+                ack = b'{"t":"ack","id":%d}' % answers
+                if message is None:
+                    session.peer.send(ack)
+                else:
+                    session.peer.send(message, ack)
+            elif message is not None:
+                _deliver(session, message, answers)
         if self.held is parcel:
             self.held = None
         _wake(parcel, True)
@@ -74,19 +78,22 @@ class Outbox:
         self.held = None
         for parcel in parcels:
             _wake(parcel, False)
-            for session, _, answers in parcel.outbox:
+            for delivery in parcel.outbox:
+                session, answers = delivery.session, delivery.answers
                 if answers == FAREWELL and not session.ended:
                     self.sessions[session] = session.player
                 elif answers is not None and answers >= 0:
                     yield session, answers
 
 
-def _deliver(session: RoomSession, messages: tuple[bytes, ...], answers: int | None) -> None:
-    if answers == FAREWELL:
-        session.end_with(*messages)
+def _deliver(session: RoomSession, message: bytes, answers: int | None) -> None:
+    if answers is None:
+        session.peer.send(message)
+    elif answers == FAREWELL:
+        session.end_with(message)
     else:
         session.welcomed |= answers == WELCOME
-        session.peer.send(*messages)
+        session.peer.send(message)
 
 
 def _wake(parcel: Parcel, stored: bool) -> None:

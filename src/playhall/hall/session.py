@@ -90,8 +90,8 @@ class Session:
         self.ended = False
         loop = asyncio.get_running_loop()
         self._depth_max, self._rate = hall.settings.message_depth_max, hall.settings.commands_per_second
-        self._clock = loop.time
-        self._allowance, self._metered_at = 2 * self._rate, self._clock()
+        self._clock = hall.clock
+        self._allowance, self._metered_at = 2 * self._rate, hall.now()
         self._hello_timer: asyncio.TimerHandle | None = loop.call_later(
             hall.settings.hello_seconds, self.end, _NO_HELLO
         )
@@ -160,7 +160,7 @@ class Session:
         self.arrive()
 
     def _within_rate(self) -> bool:
-        now, rate = self._clock(), self._rate
+        now, rate = self._clock.now(), self._rate
         # A client that reconnects may send all its unanswered commands at once.
         allowance = min(self._allowance + (now - self._metered_at) * rate, 2 * rate)
         self._metered_at = now

@@ -23,6 +23,7 @@ from playhall.storage.worker import Worker
 T = TypeVar("T")
 
 UNLINKED_ROWS_MAX = 5000
+_BUSY_ROOMS = 24  # In one commit.
 _ROWS_PER_INSERT = 128
 _LOG_COLUMNS = 5
 _RECORD = ", ".join(RoomRecord._fields)
@@ -73,6 +74,8 @@ class SqliteStorage:
         return await self._run(self._writer, self._open_room, key)
 
     async def commit(self, writes: Sequence[RoomWrite], clock: float) -> None:
+        # Under load the writer would interrupt the event loop each time that the interpreter lock is free.
+        self._writer.set_patient(len(writes) >= _BUSY_ROOMS)
         await self._run(self._writer, self._commit, writes, clock)
 
     async def due_rooms(self, before: float) -> list[RoomKey]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import os
 import threading
 from collections.abc import Callable
 from queue import SimpleQueue
@@ -15,7 +16,7 @@ _Call = tuple[asyncio.Future[Any], Callable[..., Any], tuple[Any, ...]]
 class Worker:
     def __init__(self, name: str) -> None:
         self._calls: SimpleQueue[_Call | None] = SimpleQueue()
-        self._stopped = False
+        self._stopped = self._patient = False
         self._thread = threading.Thread(target=self._work, name=name, daemon=True)
         self._thread.start()
 
@@ -25,6 +26,14 @@ class Worker:
         future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._calls.put((future, function, arguments))
         return future
+
+    def set_patient(self, patient: bool) -> None:
+        """On a shared core, a patient thread waits its turn instead of interrupting. Only Linux has this."""
+        if patient != self._patient:
+            self._patient = patient
+            with contextlib.suppress(AttributeError, OSError):
+                policy = os.SCHED_BATCH if patient else os.SCHED_OTHER
+                os.sched_setscheduler(self._thread.native_id or 0, policy, os.sched_param(0))
 
     def stop(self) -> None:
         """Wait for the calls that were made, and end the thread."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from random import Random
 from typing import Any, TypeVar
 from zlib import crc32
@@ -70,15 +70,13 @@ class Stage:
         self.answers: dict[tuple[Work, int], Answer | None] = {}  # A script is played many times.
         self.game = copy(game)
         rules = self.game.rules = copy(game.rules)
-        rules.commands, rules.server_commands = (
-            {name: replace(rule, handle=self._watch(rule.handle)) for name, rule in table.items()}
-            for table in (rules.commands, rules.server_commands)
-        )
+        rules.commands, rules.server_commands = _copies(rules.commands), _copies(rules.server_commands)
+        for command in (*rules.commands.values(), *rules.server_commands.values()):
+            command.handle = self._watch(command.handle)
         rules.timers = [timer._replace(handle=self._watch(timer.handle)) for timer in rules.timers]
-        rules.actions = {
-            kind: replace(rule, hooks=[self._watch(hook) for hook in rule.hooks])
-            for kind, rule in rules.actions.items()
-        }
+        rules.actions = _copies(rules.actions)
+        for action in rules.actions.values():
+            action.hooks = [self._watch(hook) for hook in action.hooks]
 
     def _watch(self, handle: Callable[..., Any]) -> Callable[..., Any]:
         def watched(*arguments: Any) -> Iterator[Any]:
@@ -214,3 +212,7 @@ class Run:
     def story(self) -> bytes:
         """Equal for two runs in which the same things happened."""
         return encode([(each.actions, str(each.refusal)) for each in self.outcomes])
+
+
+def _copies(table: dict[Any, Any]) -> dict[Any, Any]:
+    return {key: copy(rule) for key, rule in table.items()}

@@ -1,0 +1,10 @@
+cimport cython
+
+
+@cython.final
+cdef class Clock:
+    cdef object _loop_time
+    cdef double _zero
+
+    @cython.locals(loop_time=double)
+    cpdef double now(self) except? -1
