@@ -103,14 +103,6 @@ async def measure(
     return f"{cuts[49]:.1f} ms | {cuts[98]:.1f} ms | {', '.join(byes) or '-'}"
 
 
-async def start_a_worker(http: aiohttp.ClientSession, server: Server) -> None:
-    """A server's first job holds the event loop once, while it starts a worker. No neighbour causes that."""
-    wire = await Wire.join(http, server, "ledger", "warm-up")
-    await wire.command("Write", {"line": "a job follows"})
-    await wire.until(lambda state: state["book"]["audited"])
-    await wire.close()
-
-
 async def count_byes(http: aiohttp.ClientSession, server: Server) -> Counter[str]:
     async with http.get(eventually(lambda: re.search(r"\S+/metrics", server.output))[0]) as response:
         rows = re.findall(r'byes_total{code="(\w+)"} (\d+)', await response.text())
@@ -132,7 +124,6 @@ async def main() -> None:
     print("| Beside | Median | p99 | Closed as |\n|---|---|---|---|")
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as http:
         with scratch_folder() as folder, Server(folder, *FLAGS) as server:
-            await start_a_worker(http, server)
             for number, (title, flood) in enumerate(CASES.items()):
                 print(f"| {title} | {await measure(http, server, f'den{number}', flood, True)} |", flush=True)
             stop = await time_a_stop(http, server)

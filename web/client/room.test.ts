@@ -56,6 +56,16 @@ describe("a prediction", () => {
     drop().welcome(1).say({ t: "ack", id: 1 });
     expect(shown).toEqual([1]);
   });
+
+  test("stays on screen through a welcome that lacks its effect, until the answer", () => {
+    addOne();
+    const next = drop().welcome(10);
+    addOne();
+    next.say(update(11));
+    next.say({ t: "ack", id: 1 });
+    next.say({ t: "refused", id: 2, code: "no", message: "No." });
+    expect(shown).toEqual([1, 2, 12, 11]);
+  });
 });
 
 describe("commands", () => {

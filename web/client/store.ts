@@ -36,6 +36,7 @@ export class Store<G extends GameTypes = AnyGame> {
   #actions = new Signal<Action>();
   #expected = new Map<number, Expected<G["state"]>>();
   #held: Update | null = null;
+  #kept: { state: G["state"]; untilId: number } | null = null;
   #heard: Action[] = [];
   #snapshot: Snapshot<G> = {
     state: {},
@@ -54,8 +55,13 @@ export class Store<G extends GameTypes = AnyGame> {
 
   welcome(state: G["state"], you: string, at: number): void {
     this.#release();
-    // The new state may hold an unanswered command's effect already, so its prediction cannot stay.
-    for (const expected of this.#expected.values()) expected.predict = undefined;
+    // The new state may or may not hold an unanswered command's effect, so no prediction can go on top.
+    // What shows now stays until the answers come, or the move would be taken back for a moment.
+    for (const [id, expected] of this.#expected) {
+      if (expected.predict) this.#kept = { state: this.#snapshot.state, untilId: id };
+      expected.predict = undefined;
+    }
+    if (you !== this.#snapshot.you) this.#kept = null;
     this.slices.apply({ origin: "server", action: { name: "Welcomed" }, state, you, at });
     this.#publish({ confirmed: state, you, at, status: "online", problem: null });
   }
@@ -79,6 +85,7 @@ export class Store<G extends GameTypes = AnyGame> {
   settle(id: number): void {
     this.#release();
     this.#expected.delete(id);
+    if (id === this.#kept?.untilId) this.#kept = null;
     this.#publish({ pending: this.#pending() });
   }
 
@@ -111,7 +118,7 @@ export class Store<G extends GameTypes = AnyGame> {
 
   #publish(changes?: Partial<Snapshot<G>>): void {
     const next = { ...this.#snapshot, ...changes };
-    next.state = next.confirmed;
+    next.state = this.#kept?.state ?? next.confirmed;
     for (const expected of this.#expected.values()) {
       try {
         next.state = expected.predict?.(next.state) ?? next.state;
