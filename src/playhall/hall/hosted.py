@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -77,7 +78,7 @@ class HostedRoom:
     def admit(self, session: RoomSession) -> None:
         machine = self.machine
         if machine is None:
-            return self.tenancy.postpone(session, partial(self.admit, session))
+            return self._postpone(session, partial(self.admit, session))
         if session.ended:
             return None
         people = machine.members.people
@@ -104,7 +105,7 @@ class HostedRoom:
     def command(self, session: RoomSession, message: CommandMessage) -> None:
         machine = self.machine
         if machine is None:
-            return self.tenancy.postpone(session, partial(self.command, session, message))
+            return self._postpone(session, partial(self.command, session, message))
         rule = machine.rules.commands.get(message.name)
         if rule is not None and rule.transient:
             self._gathered.append((session, message, self.now()))
@@ -162,13 +163,19 @@ class HostedRoom:
         if session.welcomed:
             session.peer.send(encode(Pong(self.now())))
         elif self.machine is None:
-            self.tenancy.postpone(session, partial(self.ping, session))
+            self._postpone(session, partial(self.ping, session))
         else:
             self.outbox.send(session, encode(Pong(self.now())))
 
     def finish_work(self, key: str, work: Work, answer: Answer | None) -> None:
         if self.machine is not None:
             self._apply(self.machine.finish_work(key, work, answer, self.now()))
+
+    def _postpone(self, session: RoomSession, request: Callable[[], None]) -> None:
+        if self.gone is not None:
+            session.end(self.gone)
+        else:
+            self.tenancy.postpone(session, request)
 
     def _disconnect(self, machine: Machine, players: tuple[str, ...]) -> None:
         try:

@@ -60,8 +60,8 @@ class Tenancy:
         await changed.wait()
 
     def postpone(self, session: RoomSession, request: Callable[[], None]) -> None:
-        if self._room.gone is not None or len(self._backlog) >= BACKLOG_MAX:
-            session.end(self._room.gone or STORAGE_UNAVAILABLE)
+        if len(self._backlog) >= BACKLOG_MAX:
+            session.end(STORAGE_UNAVAILABLE)
         else:
             self._backlog.append(request)
 
@@ -80,6 +80,9 @@ class Tenancy:
                 room.hall.spawn(self._load())
             else:
                 room.close(NO_SUCH_ROOM)
+                # These close cycles, which would keep the room in memory until a rare full collection.
+                del room.journal, self._room
+                room.jobs = None
 
     def commit_failed(self, parcels: list[Parcel]) -> None:
         """Only the log knows what was stored, so load the room again and answer from that."""
