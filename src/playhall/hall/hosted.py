@@ -116,7 +116,7 @@ class HostedRoom:
     def _run_gathered(self) -> None:
         """Transient commands wait for the tick, since in a row they find the processor's caches warm.
 
-        Whatever could tell that they waited calls this first.
+        A stored command, a timer, a ping and a disconnect call this first, so that their order holds.
         """
         machine = self.machine
         if self._gathered and machine is not None:
