@@ -1,3 +1,4 @@
+import os
 import secrets
 from contextlib import ExitStack
 from itertools import count
@@ -7,6 +8,9 @@ import pytest
 
 from tests.support.server import Server
 from tests.support.services import Postgres
+
+# No test dials the internet, and reading its certificates takes a sixth of each server's start.
+os.environ["SSL_CERT_FILE"] = os.devnull
 
 
 def pytest_addoption(parser):

@@ -12,6 +12,15 @@ from tests.support.server import eventually
 CALM = {"device_scale_factor": 0.5}
 SMALL = {"viewport": {"width": 500, "height": 500}, **CALM}
 
+# Walking follows the clock, so a weak phone's ten frames a second must be enough to play.
+WEAK_GRAPHICS = """{
+    const getContext = HTMLCanvasElement.prototype.getContext;
+    HTMLCanvasElement.prototype.getContext = function (kind, options) {
+        return getContext.call(this, kind, { ...options, antialias: false });
+    };
+    window.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 100);
+    window.cancelAnimationFrame = clearTimeout;
+}"""
 SLOW_SENDING = """{
     const send = WebSocket.prototype.send;
     let last = Promise.resolve();
@@ -70,7 +79,7 @@ def url(server, room_name):
 
 def arrive(player, url, script="", **options):
     page = player(**options)
-    page.add_init_script(script)
+    page.add_init_script(WEAK_GRAPHICS + script)
     page.goto(url)
     expect(page.locator(".scav-wishes li")).to_have_count(3)
     return page
