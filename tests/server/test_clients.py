@@ -1,11 +1,13 @@
 """The Python client against a real server."""
 
 import asyncio
+import json
 
 import pytest
 
 from playhall import Command, Leave, Refused, Rename, members
 from playhall.client import Client, Disconnected
+from playhall.client.link import WebSocketLink
 from playhall.games.tictactoe.rules import Place, board
 
 
@@ -41,6 +43,43 @@ async def test_a_prediction_shows_at_once_and_a_refusal_takes_it_back(server, ro
         with pytest.raises(Refused, match="not_your_turn"):
             await sending
         assert "guess" not in second.state
+
+
+class LosesAnAck:
+    """Ends in place of the first ack, as a connection that drops right after the update would."""
+
+    def __init__(self, link):
+        self.send, self.close, self._receive = link.send, link.close, link.receive
+
+    async def receive(self):
+        message = await self._receive()
+        return None if json.loads(message)["t"] == "ack" else message
+
+
+@pytest.mark.parametrize("drops", [False, True])
+async def test_a_prediction_never_shows_on_top_of_its_own_effect(server, http, room_name, drops):
+    def add_a_mark(state):
+        return {**state, "marks": sum(cell is not None for cell in state["board"]["cells"]) + 1}
+
+    links, shown = [], []
+
+    async def dial(path):
+        if links:
+            shown.append(first.state["marks"])
+        links.append(await WebSocketLink.open(http, f"{server.url}/{path}"))
+        return LosesAnAck(links[0]) if drops and len(links) == 1 else links[-1]
+
+    async with Client(server.url, dial=dial) as one, Client(server.url) as two:
+        first = await one.join("tictactoe", room_name)
+        await two.join("tictactoe", room_name)
+        await first.until(lambda: first[board].turn == first.you)
+        first.client_slice(None, lambda _, action: shown.append(first.state.get("marks", 1)))
+        sending = asyncio.create_task(first.send(Place(4), predict=add_a_mark))
+        await first.until(lambda: "marks" in first.state)
+        await first.until(lambda: shown.append(first.state.get("marks", 1)) or "marks" not in first.state)
+        await sending
+        assert set(shown) == {1} and first[board].cells[4] == "x"
+        assert len(links) == 1 + drops
 
 
 async def test_client_slices_see_replicated_actions(server, room_name):

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Raw
 
 from playhall.client.link import Dial, Link, MessageTooLarge
+from playhall.client.predictions import JsonState, Prediction, Predictions
 from playhall.core.codec import decoder, encode
 from playhall.core.declarations import Command, PlayerId, Refused
 from playhall.core.patch import apply_patch
@@ -20,8 +21,6 @@ from playhall.protocol import messages
 from playhall.protocol.messages import Hello, checked
 
 T = TypeVar("T")
-JsonState = dict[str, Any]
-Prediction = Callable[[JsonState], JsonState]
 
 PING_SECONDS = 10.0  # A link that stays silent for this long twice is dead.
 
@@ -46,7 +45,6 @@ class ClientSlice(Generic[T]):
 class _Pending(NamedTuple):
     message: bytes
     answer: asyncio.Future[None]
-    predict: Prediction | None
 
 
 def back_off_seconds(failures: int, random: Random) -> float:
@@ -66,6 +64,7 @@ class RoomClient:
         self._link: Link | None = None
         self._task: asyncio.Task[None] | None = None
         self._pending: dict[int, _Pending] = {}
+        self._predictions = Predictions()
         self._window = asyncio.Semaphore(IDS_PER_TAB)
         self._sending = asyncio.Lock()
         self._last_id = self._sent_id = 0
@@ -78,10 +77,7 @@ class RoomClient:
     @property
     def state(self) -> JsonState:
         """This viewer's state as JSON, with the predictions of unanswered commands."""
-        state = self.confirmed
-        for pending in self._pending.values():
-            state = pending.predict(state) if pending.predict else state
-        return state
+        return self._predictions.over(self.confirmed)
 
     def __getitem__(self, piece: AnySlice[S]) -> S:
         """A slice of `state`, checked against its declaration."""
@@ -112,7 +108,9 @@ class RoomClient:
             self._last_id += 1
             message = encode(messages.CommandMessage(type(command).__name__, args, self._last_id))
             answer = asyncio.get_running_loop().create_future()
-            self._pending[self._last_id] = _Pending(message, answer, predict)
+            self._pending[self._last_id] = _Pending(message, answer)
+            if predict is not None:
+                self._predictions.add(self._last_id, predict)
             self._notify()
             await self._send_pending()
             await answer
@@ -190,16 +188,19 @@ class RoomClient:
         local_time = asyncio.get_running_loop().time()
         match message:
             case messages.Welcome():
+                self._predictions.before_welcome(self.confirmed)
                 self.token, self.you, self.confirmed = message.token, message.you, message.state
                 # The name was for joining; the room knows of any later change.
                 self._hello = Hello(self._hello.tab, watch=self._hello.watch)
                 self._clock_offset = message.at - local_time
                 self.connected = True
             case messages.Update():
+                self._predictions.before_update(self.confirmed)
                 self.confirmed = apply_patch(self.confirmed, message.patch)
                 for action in message.actions:
                     self.dispatch(action)
             case messages.Ack() | messages.Refusal() if message.id in self._pending:
+                self._predictions.settle(message.id)
                 answer = self._pending.pop(message.id).answer
                 if not answer.done() and isinstance(message, messages.Refusal):
                     answer.set_exception(Refused(message.code, message.message))
@@ -232,6 +233,7 @@ class RoomClient:
             if not pending.answer.done():
                 pending.answer.set_exception(self.ended)
         self._pending.clear()
+        self._predictions = Predictions()
         self._notify()
 
     def _notify(self) -> None:
