@@ -12,7 +12,7 @@ run: web
 test: web
 	$(BIN)/python scripts/check_programs.py
 	npm test --silent
-	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder
 
 # Builds a wheel from scratch, which takes too long for every run.
 test-package: .venv/installed
