@@ -25,6 +25,7 @@ CHROMIUM_FLAGS = [
     f"--disable-features={','.join(UNUSED_FEATURES.split() + SLOW_FEATURES.split())}",
     "--disable-gpu-compositing",  # Software draws a flat page faster than an emulated graphics card.
     "--disable-gpu-rasterization",
+    "--js-flags=--no-maglev --no-turbofan",  # A page lives too briefly to repay optimised code.
     "--enable-unsafe-swiftshader",  # WebGL without a graphics card
     "--disable-background-networking",
     "--disable-component-update",
@@ -38,7 +39,7 @@ CONNECTION_ERRORS = r"WebSocket connection to .* failed|net::ERR_"
 def find_chromium():
     if path := find_program("chromium"):
         return path
-    pytest.fail("Chromium is missing. Run `sudo apt-get install chromium`, or set PLAYHALL_CHROMIUM.")
+    pytest.fail("Chromium is missing. scripts/check_programs.py says how to install it.")
 
 
 class Players:

@@ -13,7 +13,11 @@ class Program(NamedTuple):
 
 
 PROGRAMS = {
-    "chromium": Program(("chromium", "chromium-browser", "google-chrome"), "chromium", "chromium"),
+    "chromium": Program(
+        ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"),  # The lightest first.
+        "chromium-headless-shell",
+        "chromium",
+    ),
     "postgres": Program(("postgres",), "postgresql", "postgresql"),
     "redis": Program(("redis-server", "valkey-server"), "redis-server", "redis"),
     "nginx": Program(("nginx",), "nginx", "nginx"),
