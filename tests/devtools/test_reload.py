@@ -135,6 +135,11 @@ async def test_a_mutating_reducer_is_turned_down_and_an_endless_handler_is_stopp
         assert "without an end, and were stopped" in dev.output
 
 
+def test_a_forgotten_yield_is_named_at_the_save(dev):
+    dev.edit("game.py", "yield Drawn(", "Drawn(")
+    eventually(lambda: "Drawn(...) does nothing by itself. Write `yield Drawn(...)`." in dev.output)
+
+
 def test_no_process_outlives_a_killed_supervisor(dev):
     children = psutil.Process(dev.process.pid).children(recursive=True)
     dev.kill()

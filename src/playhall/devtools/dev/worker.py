@@ -25,6 +25,8 @@ from playhall.server.running import run_loop
 from playhall.settings import Settings
 from playhall.storage.interface import RoomRecord, StorageError
 from playhall.storage.sqlite import SqliteStorage
+from playhall.testing.checker.report import TITLES
+from playhall.testing.checker.unyielded import unyielded_actions
 
 Defaults = Mapping[str, Mapping[str, Any]]
 
@@ -52,6 +54,7 @@ class Worker:
         self._sources.install()
         try:
             self.game = load_game(self._plan.source)
+            self._unyielded = unyielded_actions(self.game, within=str(self._plan.folder))
         except GameNotFound as error:
             raise Fault("The rules could not be loaded.", str(error)) from None
         except BaseException as error:
@@ -84,6 +87,9 @@ class Worker:
         channel = Channel(self.game, plan.folder, lambda: plan.wishes.send(None))
         self._hosting = Hosting(self.game, storage, plan.settings, self._defaults, workers, channel)
         await self._hosting.start(plan.listener, handover)
+        if self._unyielded:
+            detail = "\n".join(f"{slip.traceback.strip()}: {slip.message}" for slip in self._unyielded)
+            await channel.complain("play", Fault(f"{TITLES['unyielded']}.", detail))
         return [room.record for room in handover.rooms]
 
     async def stop(self) -> Handover:

@@ -11,8 +11,8 @@ from playhall.core.game import Game
 from playhall.testing.checker.report import Problem
 
 
-def unyielded_actions(game: Game) -> list[Problem]:
-    """Looks in each file that has a handler."""
+def unyielded_actions(game: Game, within: str = "") -> list[Problem]:
+    """Looks in each file that has a handler, and whose path begins with `within`."""
     rules = game.rules
     handlers: list[Any] = [
         *(rule.handle for rule in (*rules.commands.values(), *rules.server_commands.values())),
@@ -20,8 +20,10 @@ def unyielded_actions(game: Game) -> list[Problem]:
         *(hook for rule in rules.actions.values() for hook in rule.hooks),
     ]
     files = {each.__code__.co_filename: each.__globals__ for each in handlers if inspect.isfunction(each)}
-    found = {problem.signature: problem for file, names in files.items() for problem in _read(file, names)}
-    return list(found.values())
+    problems = (
+        each for file, names in files.items() if file.startswith(within) for each in _read(file, names)
+    )
+    return list({problem.signature: problem for problem in problems}.values())
 
 
 def _read(file: str, names: dict[str, Any]) -> Iterator[Problem]:
