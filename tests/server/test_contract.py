@@ -149,3 +149,10 @@ async def test_a_room_with_bad_settings_is_not_made(http, server):
     response = await http.post(f"{server.url}/v1/rooms/tictactoe", json={"settings": {"turn_seconds": 0}})
     assert response.status == 400
     assert "turn_seconds" in (await response.json())["message"]
+
+
+async def test_whoever_makes_a_room_cannot_lift_the_hosts_chat_limit(http, server):
+    wish = {"settings": {"chat_lines_per_minute": 100_000}}
+    async with http.post(f"{server.url}/v1/rooms/tictactoe", json=wish) as response:
+        assert response.status == 400
+        assert (await response.json())["message"] == "Only the server's host can set chat_lines_per_minute."

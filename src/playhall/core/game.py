@@ -95,6 +95,7 @@ class Game:
         self.grace_seconds = grace_seconds
         self.version = version
         self.settings_slices: list[Slice[Any]] = []
+        self.host_settings: set[str] = set()
         self._setting_names: set[str] = set()
         self.presets: dict[str, Mapping[str, Any]] = {}
         self.translators: dict[str, type[Translator]] = {}
@@ -122,11 +123,18 @@ class Game:
         self.rules.add_slice(piece)
         return piece
 
-    def settings(self, kind: type[S], *, presets: Mapping[str, Mapping[str, Any]] | None = None) -> Slice[S]:
+    def settings(
+        self,
+        kind: type[S],
+        *,
+        presets: Mapping[str, Mapping[str, Any]] | None = None,
+        host_only: bool = False,
+    ) -> Slice[S]:
         """A common slice that a room is created with, and that `Configured` changes.
 
         A game and its add-ons may each have one; their fields share one set of names.
         Each preset is a button in the lobby, which makes a room with those values.
+        With `host_only`, they come from the host's `--set` and not from whoever makes the room.
         """
         taken = self.complete_settings({})
         piece = self.common(kind)
@@ -134,6 +142,8 @@ class Game:
         if clash := sorted(names & taken):
             raise DeclarationError(f"This game already has a setting named `{clash[0]}`. Rename one.")
         self.settings_slices.append(piece)
+        if host_only:
+            self.host_settings |= names
 
         def configure(state: Any, action: Configured) -> Any:
             if unknown := action.values.keys() - self._setting_names:

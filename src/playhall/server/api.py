@@ -86,6 +86,8 @@ async def create_room(request: web.Request) -> web.Response:
         raise Refused(
             "bad_settings", f"The presets of {game.title} are: {', '.join(game.presets) or 'none'}."
         )
+    if reserved := game.host_settings & wish.settings.keys():
+        raise Refused("bad_settings", f"Only the server's host can set {min(reserved)}.")
     visitor = hall.identity.identify(wish.token, wish.name, wish.color)
     address = request.app[ADDRESSES].of(request)
     hall.door.check_bans(visitor.player, address)

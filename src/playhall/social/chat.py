@@ -64,7 +64,7 @@ class Chat:
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.settings = game.settings(lines.ChatSettings)
+        self.settings = game.settings(lines.ChatSettings, host_only=True)
         self.log = game.common(lines.ChatLog)
         self.private = game.private(lines.PrivateChat)
         self._pace = game.server(lines.ChatPace)

@@ -10,8 +10,7 @@ MUTES_MAX = 500
 
 
 class ChatSettings(State):
-    # It has no description, so that it is the host's to change and not an option for players.
-    chat_lines_per_minute: Annotated[int, Meta(ge=1)] = 240
+    chat_lines_per_minute: Annotated[int, Meta(ge=1, description="Lines that one player may say")] = 240
 
 
 class ChatLine(State):

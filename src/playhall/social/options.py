@@ -114,7 +114,8 @@ class Options:
             for setting in msgspec.structs.fields(piece.kind):
                 described = msgspec.inspect.type_info(setting.type)
                 extras = getattr(described, "extra_json_schema", None) or {}
-                if "description" in extras and can_be_typed(setting.type):
+                for_players = "description" in extras and setting.encode_name not in self._game.host_settings
+                if for_players and can_be_typed(setting.type):
                     self._add(self._setting_option(piece, setting, extras["description"]))
             self._settings_seen += 1
 
