@@ -15,7 +15,7 @@ ROOT = Path(__file__).parent.parent
 def generated_files() -> dict[Path, str]:
     protocol = protocol_schema()
     social = Game("social", seats=1)
-    Polls(Chat(social), Scores(social))
+    Polls(Chat(social, team=lambda room, player: None), Scores(social))
     files = {
         ROOT / "web/client/generated/protocol.schema.json": json.dumps(protocol, indent=2) + "\n",
         ROOT / "web/client/generated/protocol.ts": typescript(protocol),

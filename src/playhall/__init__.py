@@ -40,7 +40,7 @@ from playhall.core.members import (
     WentOffline,
     members,
 )
-from playhall.core.membership import AddBot, Leave, Rename, Sit, Start
+from playhall.core.membership import AddBot, Leave, RemoveBot, Rename, Sit, Start
 from playhall.core.names import clean_text, name_key
 from playhall.core.slices import PrivateSlice, Slice
 from playhall.core.translators import Link, Translator
@@ -75,6 +75,7 @@ __all__ = [
     "Reader",
     "Readied",
     "Refused",
+    "RemoveBot",
     "Rename",
     "Renamed",
     "Room",

@@ -3,7 +3,19 @@
 import pytest
 
 import playhall
-from playhall import AddBot, Command, Finished, Game, Refused, Rename, Sit, Start, clean_text, name_key
+from playhall import (
+    AddBot,
+    Command,
+    Finished,
+    Game,
+    Refused,
+    RemoveBot,
+    Rename,
+    Sit,
+    Start,
+    clean_text,
+    name_key,
+)
 from playhall.core.membership import Expel
 from playhall.core.names import NAME_LENGTH_MAX, free_name
 from playhall.testing import TestRoom
@@ -232,3 +244,53 @@ def test_a_taken_name_is_numbered_within_the_limit():
     assert second.endswith(" 2")
     assert len(first) == NAME_LENGTH_MAX >= len(second)
     assert free_name(None, "a", []) == free_name(" ", "a", []) != ""
+
+
+def test_an_owner_removes_a_bot_but_no_person_and_not_in_mid_game():
+    room, ann, bob = room_with("ann bob", seats=(2, 3), start="ready")
+    ann.send(AddBot("idle"))
+    bot = room.seats[-1]
+    assert refusal(bob, RemoveBot(bot)) == "not_owner"
+    assert refusal(ann, RemoveBot("bob")) == "not_a_bot"
+    ann.send(RemoveBot(bot))
+    assert tuple(room.members.people) == room.seats == ("ann", "bob")
+    ann.send(AddBot("idle"))
+    ann.send(Start())
+    bob.send(Start())
+    assert refusal(ann, RemoveBot(room.seats[-1])) == "already_started"
+
+
+def picky_room(**options):
+    game = Game("picky", seats=(2, 4), **options)
+
+    @game.start_condition
+    def has_a_captain(room):
+        names = [member.name for member in room.members.people.values()]
+        playhall.require("Captain" in names, "no_captain", "Someone must be the Captain.")
+
+    room = TestRoom(game)
+    return room, *(room.join(name) for name in ("ann", "bob", "cat"))
+
+
+def test_the_game_starts_as_soon_as_any_command_meets_its_start_condition():
+    room, ann, _, _ = picky_room()
+    room.advance(1)
+    assert room.members.phase == "waiting"
+    ann.send(Rename("Captain"))
+    room.advance(0)
+    assert (room.members.phase, room.members.round) == ("playing", 1)
+
+
+def test_a_start_condition_tells_whoever_is_ready_why_not_and_keeps_nobody_from_leaving():
+    room, ann, bob, cat = picky_room(start="ready")
+    assert refusal(ann, Start()) == "no_captain"
+    cat.send(Rename("Captain"))
+    ann.send(Start())
+    bob.send(Start())
+    cat.leave()
+    room.restart()
+    room.advance(1)
+    assert (room.seats, room.members.phase) == (("ann", "bob"), "waiting")
+    bob.send(Rename("Captain"))
+    room.advance(0)
+    assert room.members.phase == "playing"

@@ -27,6 +27,11 @@ class Set(Action):
 
 class Unknown(Action): ...
 
+@game.action
+class Planned(Action):
+    player: str
+    team: str
+
 table = game.common(Table)
 plan = game.private(Plan, team=lambda room, player: TEAM)
 TEAM = "red"
@@ -65,6 +70,9 @@ def load(line, more=""):
         ("yield to(Set(), room.player)", "players come first"),
         ("yield to('red', Set())", "'red' is a team"),
         ("yield Finished(('red',))", "'red' is a team"),
+        ("yield Planned('red', 'red')", "'red' is a team"),
+        ("yield Planned('ann', 'ann')", "holds the player 'ann'"),
+        ("room.player[table]", "in place of the room"),
         ("yield from (Finished(), Finished(('ann',)))", "already finished"),
         ("room[Table]", "not with the class Table"),
         ("room['table']", "not with 'table'"),
@@ -96,6 +104,19 @@ def test_a_team_needs_a_name():
     names["TEAM"] = 0
     with pytest.raises(GameFault, match="A team's name is a string"):
         room.join("cat")
+
+
+def test_a_deadline_from_the_wall_clock_is_named():
+    _, ann, names = load(
+        "yield Set(1.8e9)", "game.timer(lambda room: room[table].deadline)(lambda room: None)"
+    )
+    with pytest.raises(GameFault, match=r"time\.time\(\)\. Count from room\.now"):
+        ann.send(names["Go"]())
+
+
+def test_a_start_condition_that_answers_is_not_taken_for_met():
+    with pytest.raises(GameFault, match=r"returned False\. Call require"):
+        load("pass", "game.start_condition(lambda room: False)")
 
 
 def test_a_timer_has_no_player():

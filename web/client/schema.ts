@@ -29,7 +29,7 @@ export class Checker {
   /** What is wrong with the value, naming the field, or null. */
   fault(name: string, value: unknown): string | null {
     const schema = this.#schemas.get(name);
-    if (!schema) return `${name} is not declared.`;
+    if (!schema) return `${name} is not declared. These are: ${[...this.#schemas.keys()].join(", ")}.`;
     const { errors } = validate(value, schema, "2020-12", this.#lookup, true);
     if (errors.length === 0) return null;
     // Errors run from the whole value inwards; the first that is not about a wrapper is the cause.

@@ -21,7 +21,7 @@ export interface ActionRow {
   told: string[] | null;
   slices: string[];
   args?: unknown;
-  readers?: string[] | null;
+  readers: string[] | null;
   changes?: { path: (string | number)[]; place: string; was: string; now: string }[];
 }
 

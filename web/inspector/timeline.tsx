@@ -89,6 +89,7 @@ function RowSummary({ row }: { row: Row }) {
           <code>{action.name}</code>{" "}
           <span className="ph-muted">
             {action.slices.join(", ") || "no change"} → {audience(action.told)}
+            {action.readers?.length !== action.told?.length && ", fields withheld"}
           </span>
         </span>
       ))}

@@ -1,8 +1,9 @@
-import { Avatar, Button, classes, Panel, useMembers, useRemembered, useSession } from "playhall";
+import { Avatar, Badge, Button, classes, Panel, useMembers, useRemembered, useSession } from "playhall";
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { Composer } from "./composer";
 import { withEmoticons } from "./emoticons";
-import { type ChatLine, type PrivateLine, useSelect } from "./state";
+import { inOrder, isolateNames, keyOf, type SpokenLine } from "./lines";
+import { type PrivateLine, useSelect } from "./state";
 import { Unread } from "./unread";
 
 const HIDE_SYSTEM_KEY = "playhall:hide-system-lines";
@@ -11,6 +12,7 @@ const HIDE_SYSTEM_KEY = "playhall:hide-system-lines";
 export function Chat({ title = "Chat", className }: { title?: string; className?: string }) {
   const lines = useSelect((state) => state.chat_log?.lines);
   const privateLines = useSelect((state) => state.private_chat?.lines) ?? [];
+  const teamLines = useSelect((state) => state.team_chat?.lines) ?? [];
   const { live } = useSession();
   const [hideSystem, setHideSystem] = useRemembered(HIDE_SYSTEM_KEY);
   const log = useRef<HTMLDivElement>(null);
@@ -24,9 +26,8 @@ export function Chat({ title = "Chat", className }: { title?: string; className?
   }
 
   if (!lines) throw new Error("<Chat> needs `Chat(game)` in the game's rules.");
-  const shown = [...lines.filter((line) => line.player !== null || !hideSystem), ...privateLines].sort(
-    (a, b) => position(a) - position(b),
-  );
+  const spoken = inOrder([...lines.filter((line) => line.player !== null), ...teamLines]);
+  const shown = inOrder([...(hideSystem ? spoken : [...lines, ...teamLines]), ...privateLines]);
   const newest = `${shown.length} ${shown.map(keyOf).at(-1)}`;
 
   useLayoutEffect(() => (following.current ? follow() : setMissed(true)), [newest]);
@@ -60,11 +61,7 @@ export function Chat({ title = "Chat", className }: { title?: string; className?
       >
         {shown.length === 0 && <p className="ph-chat-system">Nobody has said anything yet.</p>}
         {shown.map((line) =>
-          "after" in line ? (
-            <Private key={keyOf(line)} line={line} />
-          ) : (
-            <Line key={keyOf(line)} line={line} />
-          ),
+          "tone" in line ? <Private key={keyOf(line)} line={line} /> : <Line key={keyOf(line)} line={line} />,
         )}
       </div>
       {missed && (
@@ -72,23 +69,23 @@ export function Chat({ title = "Chat", className }: { title?: string; className?
           New messages ↓
         </Button>
       )}
-      {live && <Unread lines={lines} log={log} />}
+      {live && <Unread lines={spoken} log={log} />}
       {live && <Composer onSend={follow} />}
     </Panel>
   );
 }
 
-const position = (line: ChatLine | PrivateLine) => ("after" in line ? line.after + 0.5 : line.id);
-const keyOf = (line: ChatLine | PrivateLine) => ("after" in line ? -line.id : line.id);
-
-function Line({ line }: { line: ChatLine }) {
+function Line({ line }: { line: SpokenLine }) {
   const { people } = useMembers();
-  if (line.player === null) return <p className="ph-chat-system">{line.text}</p>;
+  if (line.player === null) {
+    const names = Object.values(people).map((person) => person.name);
+    return <p className="ph-chat-system">{isolateNames(line.text, names)}</p>;
+  }
   const { name, color } = people[line.player] ?? line;
   return (
     <p>
       <Avatar person={{ name, color }} size={18} /> <bdi className="ph-chat-name">{name}</bdi>{" "}
-      <bdi>{withEmoticons(line.text)}</bdi>
+      {"after" in line && <Badge>team</Badge>} <bdi>{withEmoticons(line.text)}</bdi>
     </p>
   );
 }

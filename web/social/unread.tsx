@@ -1,15 +1,16 @@
 import { Button, Icon, useYou } from "playhall";
 import { type RefObject, useEffect, useState } from "react";
 import { withEmoticons } from "./emoticons";
-import type { ChatLine } from "./state";
+import { keyOf, type SpokenLine } from "./lines";
 
 const IN_SIGHT = 0.6;
 const PREVIEW_MS = 6000;
 
 /** While the chat is scrolled off the screen, floats the newest unread line, which leads to it. */
-export function Unread({ lines, log }: { lines: readonly ChatLine[]; log: RefObject<HTMLElement | null> }) {
+export function Unread({ lines, log }: { lines: readonly SpokenLine[]; log: RefObject<HTMLElement | null> }) {
   const you = useYou();
-  const newest = lines.at(-1)?.id ?? 0;
+  const keys = lines.map(keyOf);
+  const newest = keys.at(-1) ?? "";
   const [read, setRead] = useState(newest);
   const [outOfSight, setOutOfSight] = useState(false);
 
@@ -31,18 +32,18 @@ export function Unread({ lines, log }: { lines: readonly ChatLine[]; log: RefObj
     return () => watcher.disconnect();
   }, [log, newest]);
 
-  const unread = lines.filter((line) => line.id > read && line.player !== null && line.player !== you);
+  const unread = lines.slice(keys.indexOf(read) + 1).filter((line) => line.player !== you);
   const last = unread.at(-1);
   if (!last || !outOfSight) return null;
   function show() {
     log.current?.scrollIntoView({ block: "center" });
     log.current?.focus({ preventScroll: true });
   }
-  return <Mark key={last.id} line={last} count={unread.length} onClick={show} />;
+  return <Mark key={keyOf(last)} line={last} count={unread.length} onClick={show} />;
 }
 
 /** It shrinks to its count after a while, since it covers a corner of the game. */
-function Mark({ line, count, onClick }: { line: ChatLine; count: number; onClick(): void }) {
+function Mark({ line, count, onClick }: { line: SpokenLine; count: number; onClick(): void }) {
   const [fresh, setFresh] = useState(true);
   useEffect(() => {
     const timer = setTimeout(() => setFresh(false), PREVIEW_MS);

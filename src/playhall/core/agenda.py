@@ -16,6 +16,7 @@ Report: TypeAlias = Callable[[str, BaseException | None], None]
 _Source: TypeAlias = TimerRule | JobRule | None  # None stands for all the bots.
 
 CATCH_UPS_MAX = 100
+_UNIX_TIMES = (1e9, 1e10)
 _UNUSED_CHANCE = Random(0)
 
 
@@ -80,6 +81,8 @@ class Agenda:
             request = encode(wanted)
             return {rule.name: Work(rule.name, None, request, request, 0.0, rule.seconds)}
         deadline = rule.deadline(Reader(state))
+        if deadline is not None and _UNIX_TIMES[0] < deadline < _UNIX_TIMES[1]:
+            raise ValueError("Its deadline looks like time.time(). Count from room.now, which starts at 0.")
         return deadline if deadline is not None and isfinite(deadline) else None
 
     def _bots_turns(self, state: RoomState) -> dict[str, Work] | None:

@@ -12,7 +12,7 @@ from playhall.core.context import Context
 from playhall.core.declarations import ALL, Addressed, PlayerId
 from playhall.core.entries import LoggedAction
 from playhall.core.members import Finished, Started
-from playhall.core.mistakes import bad_ending, blame, not_an_action, strictly, team_among
+from playhall.core.mistakes import bad_ending, blame, not_an_action, strictly, team_among, wrong_owner
 from playhall.core.reduction import Changed, Effect, reduce_action
 from playhall.core.rules import Rules
 from playhall.core.slices import RoomState
@@ -72,6 +72,8 @@ class Draft:
             except msgspec.ValidationError as error:
                 blame(yielded, TypeError(f"The action {rule.name} does not match its declaration: {error}"))
             if type(action) is Finished and (slip := bad_ending(action, self.context, rules)):
+                blame(yielded, slip)
+            if careful and rules.team_slices and (slip := wrong_owner(action, self.context, rules)):
                 blame(yielded, slip)
             if rule.transient:
                 effect = reduce_action(self._state, rule, action, to, self.transient_changed, careful)

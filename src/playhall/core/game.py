@@ -101,7 +101,7 @@ class Game:
         self.translators: dict[str, type[Translator]] = {}
         self.source: str | None = None  # What `load_game` found it by, so that a worker can too.
         self.rules = Rules()
-        add_membership(self)
+        self._membership = add_membership(self)
 
     def common(self, kind: type[S], *, transient: bool = False) -> Slice[S]:
         """A slice that everyone sees. A transient one is not stored, and is sent once per tick."""
@@ -169,7 +169,10 @@ class Game:
             try:
                 complete |= to_json(decoder(piece.kind)(encode(own)))
             except msgspec.ValidationError as error:
-                raise Refused("bad_settings", f"Settings of {self.title}: {error}") from None
+                cause, _, path = str(error).partition(" - at `$.")
+                subject = f"The setting {path.rstrip('`')}" if path else "A setting"
+                message = f"{subject} of {self.title} is not valid. {cause.replace('`', '').rstrip('.')}."
+                raise Refused("bad_settings", message) from None
         if unknown := values.keys() - complete.keys():
             known = f"Its settings are: {', '.join(complete)}." if complete else "It has no settings."
             raise Refused("bad_settings", f"{self.title} has no setting named {min(unknown)[:64]!r}. {known}")
@@ -217,6 +220,18 @@ class Game:
         for kind in annotated_kinds(handle, "room, action: SomeAction", Action):
             self.rules.action(kind).hooks.append(handle)
         return handle
+
+    def start_condition(self, check: Callable[[Reader], None]) -> Callable[[Reader], None]:
+        """Hold back the start, and a rematch, while this function refuses. `Start` gets that refusal."""
+        _require_question(check, "A start condition reads the room and calls require(...). It yields nothing")
+        parameter_types(check, "room")
+
+        def checked(room: Reader) -> None:
+            if (answer := check(room)) is not None:  # type: ignore[func-returns-value]
+                raise TypeError(f"`{check.__name__}` returned {answer!r}. Call require(...) instead.")
+
+        self._membership.add_start_condition(checked)
+        return check
 
     def timer(
         self, deadline: Callable[[Reader], float | None], *, anytime: bool = False

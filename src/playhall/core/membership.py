@@ -1,5 +1,6 @@
 """The rules that every room has: joining, seats, readiness, leaving and owners."""
 
+from collections.abc import Callable
 from math import ceil
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -53,6 +54,10 @@ class AddBot(Command):
     level: Annotated[str, Meta(max_length=64)]
 
 
+class RemoveBot(Command):
+    player: PlayerId
+
+
 class Profile(ServerCommand):
     """Who someone is, and what they would like to be called."""
 
@@ -86,7 +91,7 @@ class Expel(ServerCommand):
     seconds: float
 
 
-def add_membership(game: "Game") -> None:
+def add_membership(game: "Game") -> "Membership":
     rules = game.rules
     rules.add_slice(roster.members)
     rules.add_slice(roster.bans)
@@ -98,16 +103,26 @@ def add_membership(game: "Game") -> None:
     membership = Membership(game)
     for handle in (
         *(membership.create, membership.connect, membership.disconnect, membership.expel),
-        *(membership.leave, membership.sit, membership.start, membership.rename, membership.add_bot),
+        *(membership.leave, membership.sit, membership.start, membership.rename),
+        *(membership.add_bot, membership.remove_bot),
     ):
         rules.add_command(handle, spectators=True, anytime=True, transient=False)
     game.on(membership.remove_kicked)
     game.timer(membership.grace_ends, anytime=True)(membership.remove_absent)
+    return membership
 
 
 class Membership:
     def __init__(self, game: "Game") -> None:
         self.game = game
+        self._start_conditions: list[Callable[[Reader], None]] = []
+
+    def add_start_condition(self, check: Callable[[Reader], None]) -> None:
+        if not self._start_conditions:  # Any of the game's own commands may be the one that meets it.
+            self.game.timer(lambda room: 0.0 if self._is_ready(room) else None, anytime=True)(
+                self.start_if_ready
+            )
+        self._start_conditions.append(check)
 
     def create(self, room: Room, command: CreateRoom) -> Actions:
         if settings := self.game.complete_settings(command.settings):
@@ -137,7 +152,7 @@ class Membership:
             color = (profile.color or member.color).lower()
             if (name, color) != (member.name, member.color):
                 yield Renamed(player, name, color, member.name)
-        yield from self._start_if_ready(room)
+        yield from self.start_if_ready(room)
 
     def disconnect(self, room: Room, command: Disconnect) -> Actions:
         for player in command.players:
@@ -169,16 +184,18 @@ class Membership:
         if refusal := self._why_no_seat(room):
             raise refusal
         yield Seated(room.player)
-        yield from self._start_if_ready(room)
+        yield from self.start_if_ready(room)
 
     def start(self, room: Context, command: Start) -> Actions:
         phase = room.members.phase
         require(room.player in room.seats, "not_seated", "Take a seat first.")
         require(phase != "playing", "already_started", "The game has already started.")
         require(phase == "waiting" or self.game.rematch, "finished", "The game is over.")
+        if refusal := self._why_no_start(room):
+            raise refusal
         if not room.members.people[room.player].ready:
             yield Readied(room.player)
-        yield from self._start_if_ready(room)
+        yield from self.start_if_ready(room)
 
     def rename(self, room: Context, command: Rename) -> Actions:
         member = room.members.people[room.player]
@@ -198,7 +215,16 @@ class Membership:
     def add_bot(self, room: Context, command: AddBot) -> Actions:
         require(room.members.people[room.player].owner, "not_owner", "Only an owner can add a bot.")
         yield from self._seat_bot(room, command.level)
-        yield from self._start_if_ready(room)
+        yield from self.start_if_ready(room)
+
+    def remove_bot(self, room: Context, command: RemoveBot) -> Actions:
+        people = room.members.people
+        require(people[room.player].owner, "not_owner", "Only an owner can remove a bot.")
+        require(command.player in people and people[command.player].bot, "not_a_bot", "No such bot is here.")
+        require(
+            room.members.phase != "playing" or self.game.late_join, "already_started", "The bot is playing."
+        )
+        yield from self._remove(room, command.player)
 
     def _seat_bot(self, room: Room, level: str) -> Actions:
         levels = ", ".join(self.game.rules.bots) or "none"
@@ -236,7 +262,7 @@ class Membership:
             heir = next((other for other, who in people.items() if who.bot is None), None)
             if heir is not None:
                 yield OwnerChanged(heir, True)
-        yield from self._start_if_ready(room)
+        yield from self.start_if_ready(room)
 
     def _other_names(self, room: Reader, player: PlayerId) -> list[str]:
         return [member.name for other, member in room.members.people.items() if other != player]
@@ -250,13 +276,25 @@ class Membership:
             return Refused("already_started", "The game has already started.")
         return None
 
-    def _start_if_ready(self, room: Room) -> Actions:
+    def start_if_ready(self, room: Room) -> Actions:
+        if self._is_ready(room):
+            yield Started()
+
+    def _is_ready(self, room: Reader) -> bool:
         state = room.members
         if state.phase == "playing" or (state.phase == "finished" and not self.game.rematch):
-            return
+            return False
         present = [state.people[player] for player in state.seats if state.people[player].online]
         if len(present) < self.game.seats[0] or all(member.bot for member in present):
-            return
+            return False
         by_itself = state.phase == "waiting" and (self.game.start == "auto" or state.matched)
-        if by_itself or (len(present) == len(state.seats) and all(who.ready or who.bot for who in present)):
-            yield Started()
+        agreed = len(present) == len(state.seats) and all(who.ready or who.bot for who in present)
+        return (by_itself or agreed) and self._why_no_start(room) is None
+
+    def _why_no_start(self, room: Reader) -> Refused | None:
+        try:
+            for check in self._start_conditions:
+                check(room)
+        except Refused as refusal:
+            return refusal
+        return None

@@ -50,10 +50,24 @@ def team_among(names: Iterable[str], room: Reader, rules: Rules) -> TypeError | 
     """The error for a team's name where players are wanted, which would reach or reward nobody."""
     people = room.members.people
     for name in names:
-        teams = (piece.team_of(room, who) for piece in rules.team_slices if piece.team_of for who in people)
-        if name not in people and name in teams:
+        if name not in people and name in _teams(room, rules):
             return TypeError(f"{name!r} is a team. Name its players, such as those of room.seats in it.")
     return None
+
+
+def wrong_owner(action: Action, room: Reader, rules: Rules) -> TypeError | None:
+    """The error for a team in an action's `player` or the reverse, which changes a copy that nobody sees."""
+    player, team = getattr(action, "player", None), getattr(action, "team", None)
+    if isinstance(team, str) and team in room.members.people and team not in _teams(room, rules):
+        return TypeError(
+            f"{type(action).__name__}.team holds the player {team!r}. Give it their team's name."
+        )
+    return team_among([player], room, rules) if isinstance(player, str) else None
+
+
+def _teams(room: Reader, rules: Rules) -> set[str | None]:
+    people = room.members.people
+    return {piece.team_of(room, who) for piece in rules.team_slices if piece.team_of for who in people}
 
 
 def bad_ending(action: Finished, room: Reader, rules: Rules) -> TypeError | None:
@@ -69,7 +83,7 @@ def with_remedies(report: Report) -> Report:
     """A report that adds a note to those of Python's own errors whose cause is plain."""
 
     def explained(message: str, error: BaseException | None) -> None:
-        remedy = _remedy(error) if isinstance(error, AttributeError) else None
+        remedy = _remedy(error) if error is not None else None
         if error is not None and remedy and remedy not in getattr(error, "__notes__", ()):
             error.add_note(remedy)
         report(message, error)
@@ -77,7 +91,11 @@ def with_remedies(report: Report) -> Report:
     return explained
 
 
-def _remedy(error: AttributeError) -> str | None:
+def _remedy(error: BaseException) -> str | None:
+    if isinstance(error, TypeError) and str(error).endswith("not 'Slice'"):
+        return "Something else was passed in place of the room. It comes first: scores.award(room, player)."
+    if not isinstance(error, AttributeError):
+        return None
     match error.obj:
         case AnySlice() as piece:
             owner = ", player" * (piece.visibility == "private")

@@ -15,6 +15,8 @@ from playhall.core.dispatch import ActionRule, CommandRule, Handler, Reducer
 from playhall.core.frozen_map import Map
 from playhall.core.slices import AnySlice
 
+_COMPOUND_TYPES = (msgspec.inspect.TupleType, msgspec.inspect.VarTupleType, msgspec.inspect.StructType)
+
 
 class TimerRule(NamedTuple):
     name: str
@@ -112,6 +114,11 @@ class Rules:
                 )
             owner_fields = {"player", "team"} if piece.team_of else {"player"}
             if piece.visibility == "private" and not every and not owner_fields & {*kind.__struct_fields__}:
+                if "team" in kind.__struct_fields__:
+                    raise DeclarationError(
+                        f"{rule.name} names a team, but `{piece.name}` has a copy per player. "
+                        f"Declare it as game.private({piece.kind.__name__}, team=team_of)."
+                    )
                 raise DeclarationError(
                     f"{rule.name} needs a `{'` or `'.join(sorted(owner_fields))}` field to say whose copy of "
                     f"`{piece.name}` it changes. To change every copy, use @{piece.name}.reducer_for_all."
@@ -180,6 +187,8 @@ def _check_storable(info: object, seen: dict[int, object]) -> None:
             _check_storable(msgspec.inspect.type_info(info.cls.plain_type), seen)
     if isinstance(info, msgspec.inspect.SetType | msgspec.inspect.FrozenSetType):
         raise TypeError("a set's order differs between runs, which breaks replay. Use a tuple.")
+    if isinstance(info, msgspec.inspect.DictType) and isinstance(info.key_type, _COMPOUND_TYPES):
+        raise TypeError("a key must be a string or a number. For a cell, use one such as y * width + x.")
     if isinstance(info, tuple):
         for part in info:
             _check_storable(part, seen)

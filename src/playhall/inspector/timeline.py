@@ -118,11 +118,11 @@ def _action(effect: Effect, change: Change, names: dict[PlayerId, str], in_full:
         return None if audience is None else sorted(names.get(player, player) for player in audience)
 
     slices = list(dict.fromkeys(operation[0][0] for operation in change.patch))
-    row: Row = {"name": effect.name, "told": named(effect.told), "slices": slices}
+    told, readers = effect.told, effect.readers
+    readers = told if readers is None else readers if told is None else readers & told
+    row: Row = {"name": effect.name, "told": named(told), "readers": named(readers), "slices": slices}
     if in_full:
-        told, readers = effect.told, effect.readers
         row["args"] = effect.action
-        row["readers"] = named(told if readers is None else readers if told is None else readers & told)
         row["changes"] = [_described(change, operation) for operation in change.patch[:SHOWN_MAX]]
     return row
 

@@ -1,7 +1,7 @@
 """Chat, scores and polls for any game, in a line each."""
 
 from playhall.social.chat import Chat, Say
-from playhall.social.lines import Announced, ChatLine, MuteChanged, PrivateLine, Said, Told
+from playhall.social.lines import Announced, ChatLine, MuteChanged, PrivateLine, Said, SaidToTeam, Told
 from playhall.social.parameters import Someone
 from playhall.social.people import short_uid
 from playhall.social.polls import Poll, PollClosed, PollOpened, Polls, Voted
@@ -18,6 +18,7 @@ __all__ = [
     "Polls",
     "PrivateLine",
     "Said",
+    "SaidToTeam",
     "Say",
     "ScoreSet",
     "Scores",

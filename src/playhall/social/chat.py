@@ -34,6 +34,7 @@ from playhall.social.lines import (
     OriginMuteChanged,
     PrivateChatCleared,
     Said,
+    SaidToTeam,
     Told,
 )
 from playhall.social.words import quoted, suggestion
@@ -57,12 +58,16 @@ class ChatCommandInfo(State):
 class _SlashCommand(NamedTuple):
     info: ChatCommandInfo
     handle: SlashHandler
+    while_muted: bool
 
 
 class Chat:
-    """Adds chat to a game: `chat = Chat(game)`. Everyone in the room may talk, at any time."""
+    """Adds chat to a game: `chat = Chat(game)`. Everyone in the room may talk, at any time.
 
-    def __init__(self, game: Game) -> None:
+    Given the function that tells a player's `team`, `/team` speaks to that team alone.
+    """
+
+    def __init__(self, game: Game, *, team: Callable[[Reader, PlayerId], str | None] | None = None) -> None:
         self.game = game
         self.settings = game.settings(lines.ChatSettings, host_only=True)
         self.log = game.common(lines.ChatLog)
@@ -85,7 +90,11 @@ class Chat:
         game.on(self._note_membership)
         game.on(self._note_new_name)
         game.on(self._mute_by_origin)
-        self.command("help", "Show what you can type here")(self._help)
+        self.command("help", "Show what you can type here", while_muted=True)(self._help)
+        if team is not None:
+            self._team_of = team
+            game.private(lines.TeamChat, team=team).reducer(lines.reduce_team)
+            self.command("team", "Say something to your team alone", usage="<text>")(self._say_to_team)
 
     def announce(self, text: str) -> Action:
         """A system line for everyone: `yield chat.announce("Round two!")`."""
@@ -106,14 +115,16 @@ class Chat:
         if (origin := room.origin_of(player)) is not None:
             yield OriginMuteChanged(origin, muted)
 
-    def command(self, name: str, help: str, *, usage: str = "") -> Callable[[SlashHandler], SlashHandler]:
+    def command(
+        self, name: str, help: str, *, usage: str = "", while_muted: bool = False
+    ) -> Callable[[SlashHandler], SlashHandler]:
         """Handle `/name`, given the rest of the line. A refusal before the first yield is a private line."""
         if not re.fullmatch("[a-z_]+", name) or name in self._commands:
             raise DeclarationError(f"A chat command needs a new name made of a-z and _, unlike {name!r}.")
 
         def declare(handle: SlashHandler) -> SlashHandler:
             info = ChatCommandInfo(name, f"/{name} {usage}".rstrip(), help)
-            self._commands[name] = _SlashCommand(info, handle)
+            self._commands[name] = _SlashCommand(info, handle, while_muted)
             return handle
 
         return declare
@@ -132,15 +143,28 @@ class Chat:
         )
         if typed := re.fullmatch(r"[/／] ?(\w*)[ ,:]*(.*)", text):
             try:
-                actions = begin(self._find(typed[1]).handle(room, typed[2]))
+                found = self._find(typed[1])
+                if not found.while_muted:
+                    self._require_voice(room)
+                actions = begin(found.handle(room, typed[2]))
             except Refused as refusal:
                 yield self.tell(room, room.player, refusal.message, tone="problem")
             else:
                 yield from actions
             return
-        require(not self.is_muted(room, room.player), "muted", "You are muted in this room.")
+        self._require_voice(room)
         member = room.members.people[room.player]
         yield Said(room.player, member.name, member.color, text)
+
+    def _say_to_team(self, room: Context, text: str) -> Actions:
+        team, member = self._team_of(room, room.player), room.members.people[room.player]
+        if team is None:
+            raise Refused("no_team", "You are in no team.")
+        require(text, "empty_line", "Type what to say after /team.")
+        yield SaidToTeam(team, room[self.log].last_id, room.player, member.name, member.color, text)
+
+    def _require_voice(self, room: Context) -> None:
+        require(not self.is_muted(room, room.player), "muted", "You are muted in this room.")
 
     def _spend_allowance(self, room: Room, player: PlayerId) -> Action | None:
         """A minute's worth of lines may come at once; the allowance then refills evenly."""

@@ -43,6 +43,19 @@ class PrivateChat(State):
     lines: tuple[PrivateLine, ...] = ()
 
 
+class TeamLine(State):
+    id: int
+    after: int  # The id of the public line that it follows.
+    text: str
+    player: PlayerId
+    name: str
+    color: str
+
+
+class TeamChat(State):
+    lines: tuple[TeamLine, ...] = ()
+
+
 class ChatPace(State):
     """When each recent speaker's allowance will be whole again."""
 
@@ -56,6 +69,15 @@ class MutedOrigins(State):
 
 
 class Said(Action):
+    player: PlayerId
+    name: str
+    color: str
+    text: str
+
+
+class SaidToTeam(Action):
+    team: str
+    after: int
     player: PlayerId
     name: str
     color: str
@@ -118,6 +140,12 @@ def reduce_private(state: PrivateChat, action: Told | PrivateChatCleared) -> Pri
         return PrivateChat()
     line = PrivateLine(state.lines[-1].id + 1 if state.lines else 1, action.after, action.text, action.tone)
     return PrivateChat((*state.lines, line)[-PRIVATE_LINES_MAX:])
+
+
+def reduce_team(state: TeamChat, action: SaidToTeam) -> TeamChat:
+    number = state.lines[-1].id + 1 if state.lines else 1
+    line = TeamLine(number, action.after, action.text, action.player, action.name, action.color)
+    return TeamChat((*state.lines, line)[-LINES_MAX:])
 
 
 def reduce_pace(state: ChatPace, action: ChatPaced) -> ChatPace:

@@ -128,4 +128,6 @@ class Options:
             yield Configured({name: value})
 
         parameters = [Parameter("value", setting.type)]
-        return Option(name, f"Set {name} to {{value}}", parameters, configure, (), help, piece.name)
+        return Option(
+            name, f"Set {name.replace('_', ' ')} to {{value}}", parameters, configure, (), help, piece.name
+        )

@@ -81,6 +81,8 @@ class Polls:
     """
 
     def __init__(self, chat: Chat, scores: Scores | None = None) -> None:
+        if not isinstance(chat, Chat):
+            raise DeclarationError("Polls are typed in the chat. Write Polls(chat), after chat = Chat(game).")
         game = chat.game
         self._chat = chat
         self._options = Options(game)
@@ -97,9 +99,10 @@ class Polls:
         game.common(PollOptions, transient=True)
         game.timer(self._deadline, anytime=True)(self._close_poll)
         game.on(self._recount)
-        chat.command("poll", "Put a change to the vote", usage="<option> [params]")(self._poll)
+        form = "<option> [params]"
+        chat.command("poll", "Put a change to the vote", usage=form)(self._poll)
         chat.command("vote", "Vote in the open poll", usage="yes|no")(self._vote)
-        chat.command("set", "Make a change at once, as an owner", usage="<option> [params]")(self._set)
+        chat.command("set", "Make a change at once, as an owner", usage=form, while_muted=True)(self._set)
         chat.help_topics.append(self._explain)
 
     def option(self, deed: str, *, aliases: Sequence[str] = ()) -> Callable[[HandlerT], HandlerT]:
@@ -139,7 +142,6 @@ class Polls:
         yield from self._close_if_decided(room)
 
     def _poll(self, room: Context, typed: str) -> Actions:
-        require(not self._chat.is_muted(room, room.player), "muted", "You are muted, so you cannot poll.")
         option, values = self._options.read(room, "poll", typed)
         # A poll outlives its deadline only if its option's handler failed. It must not block all others.
         if (running := room[self.polling].poll) and running.deadline >= room.now:
@@ -162,7 +164,6 @@ class Polls:
 
     def _vote(self, room: Context, typed: str) -> Actions:
         poll, player = room[self.polling].poll, room.player
-        require(not self._chat.is_muted(room, player), "muted", "You are muted, so you cannot vote.")
         yes = YES_NO.get(typed.strip(".!, ").casefold())
         if yes is None:
             fault = f"{quoted(typed)} is not a vote. " if typed else "Say which way you vote. "

@@ -167,11 +167,11 @@ async def test_chat_polls_votes_and_uids_come_as_lines_and_echoes_count_once(den
     await bo.hear(f"{cy.name} has the UID {cy.user['username'][:4]}")
     await bo.say("hello :wink:")
     await bo.say("/poll min_moves 4")
-    await cy.hear(f"{bo.name} asks: Set min_moves to 4?")
+    await cy.hear(f"{bo.name} asks: Set min moves to 4?")
     await cy.say("/vote no")
     await bo.hear(f"{cy.name} votes no. Yes 1, no 1, of 3 voters.")
     late = await den.join(dialect)
-    await late.hear("A poll is open: Set min_moves to 4?")
+    await late.hear("A poll is open: Set min moves to 4?")
     await den.say("/vote yes")
     await bo.hear("Poll passed, 2 to 1")
     assert den.spoken() == ["hello :wink:"]

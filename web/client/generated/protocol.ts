@@ -136,6 +136,10 @@ export interface Refusal {
   message: string;
 }
 
+export interface RemoveBot {
+  player: string;
+}
+
 export interface Rename {
   name?: string | null;
   color?: string | null;
@@ -198,6 +202,7 @@ export interface Game {
     Start: Start;
     Rename: Rename;
     AddBot: AddBot;
+    RemoveBot: RemoveBot;
   };
   actions: {
     Joined: Joined;

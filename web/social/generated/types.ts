@@ -194,6 +194,10 @@ export interface Readied {
   player: string;
 }
 
+export interface RemoveBot {
+  player: string;
+}
+
 export interface Rename {
   name?: string | null;
   color?: string | null;
@@ -207,6 +211,15 @@ export interface Renamed {
 }
 
 export interface Said {
+  player: string;
+  name: string;
+  color: string;
+  text: string;
+}
+
+export interface SaidToTeam {
+  team: string;
+  after: number;
   player: string;
   name: string;
   color: string;
@@ -243,6 +256,19 @@ export type Start = Record<string, never>;
 
 export type Started = Record<string, never>;
 
+export interface TeamChat {
+  lines: readonly TeamLine[];
+}
+
+export interface TeamLine {
+  id: number;
+  after: number;
+  text: string;
+  player: string;
+  name: string;
+  color: string;
+}
+
 export interface Told {
   player: string;
   after: number;
@@ -267,6 +293,7 @@ export interface Game {
     chat_log: ChatLog;
     private_chat: PrivateChat;
     chat_commands: ChatCommands;
+    team_chat: TeamChat;
     scoreboard: Scoreboard;
     poll_settings: PollSettings;
     polling: Polling;
@@ -278,6 +305,7 @@ export interface Game {
     Start: Start;
     Rename: Rename;
     AddBot: AddBot;
+    RemoveBot: RemoveBot;
     Say: Say;
   };
   actions: {
@@ -303,6 +331,7 @@ export interface Game {
     Told: Told;
     PrivateChatCleared: PrivateChatCleared;
     ChatPaced: ChatPaced;
+    SaidToTeam: SaidToTeam;
     ScoreSet: ScoreSet;
     ScoresReset: ScoresReset;
     ScoreShelved: ScoreShelved;

@@ -88,6 +88,8 @@ class Explorer:
             options += [Move("send", player, name, {}) for name in ("Leave", "Sit", "Start")]
             if self._game.rules.bots:
                 options.append(self._add_bot(player))
+            bots = [bot for bot, member in self._run.room.members.people.items() if member.bot]
+            options += [Move("send", player, "RemoveBot", {"player": bot}) for bot in bots[:1]]
         return random.choice(options)
 
     def _towards_start(self, online: list[str]) -> Move:

@@ -75,6 +75,8 @@ def as_test(game: Game, script: Script, run: Run | None) -> tuple[str, ...]:
     lines = []
     for index, move in enumerate(script):
         outcome = run.outcomes[index] if run and index < len(run.outcomes) else None
+        if outcome and not outcome.played and index < len(script) - 1:
+            continue  # It had no meaning by then, as for a player who is not there.
         if index and (outcome is None or outcome.draws or move.kind == "work"):
             lines.append(f"room.reseed({move.seed})")
         refused = f"  # Refused: {outcome.refusal.code}" if outcome and outcome.refusal else ""

@@ -90,7 +90,10 @@ class Report:
             why = f"refused as {codes}" if codes else "never sent"
             notes.append(f"{name} was never accepted ({why}). Supply it with @checks.move.")
         notes += [
-            f"{name} was never varied, so it is unchecked." for name, n in self.secrets.items() if not n
+            f"{name} was never varied, so it is unchecked. It never occurred, had one value only, "
+            "or was revealed in the move that brought it."
+            for name, count in self.secrets.items()
+            if not count
         ]
         if self.has_hidden_state and not self.secrets:
             notes.append("No leak was looked for. State what is hidden with checks.secret(...) in checks.py.")
@@ -99,7 +102,7 @@ class Report:
     def summary(self) -> str:
         compared = "".join(f"\n{name} was varied {n:,} times." for name, n in self.secrets.items() if n)
         count = len(self.problems)
-        ended = f", and {self.finished:,} reached the end" if self.finished else ""
+        ended = f", and {f'{self.finished:,}' if self.finished else 'none'} finished"
         return (
             f"Played {self.games:,} game{'s' * (self.games != 1)} of {self.game} in {self.seconds:.1f} s: "
             f"{self.moves:,} moves{ended}.{compared}\n"

@@ -270,6 +270,10 @@ export interface Readied {
   player: string;
 }
 
+export interface RemoveBot {
+  player: string;
+}
+
 export interface Rename {
   name?: string | null;
   color?: string | null;
@@ -427,6 +431,7 @@ export interface Game {
     Start: Start;
     Rename: Rename;
     AddBot: AddBot;
+    RemoveBot: RemoveBot;
     Say: Say;
     Submit: Submit;
     Hint: Hint;

@@ -285,6 +285,10 @@ export interface Readied {
   player: string;
 }
 
+export interface RemoveBot {
+  player: string;
+}
+
 export interface Rename {
   name?: string | null;
   color?: string | null;
@@ -426,6 +430,7 @@ export interface Game {
     Start: Start;
     Rename: Rename;
     AddBot: AddBot;
+    RemoveBot: RemoveBot;
     Say: Say;
     Drop: Drop;
     Move: Move;

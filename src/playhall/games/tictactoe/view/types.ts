@@ -173,6 +173,10 @@ export interface Readied {
   player: string;
 }
 
+export interface RemoveBot {
+  player: string;
+}
+
 export interface Rename {
   name?: string | null;
   color?: string | null;
@@ -243,6 +247,7 @@ export interface Game {
     Start: Start;
     Rename: Rename;
     AddBot: AddBot;
+    RemoveBot: RemoveBot;
     Say: Say;
     Place: Place;
   };
