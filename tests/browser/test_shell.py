@@ -158,6 +158,23 @@ def test_a_bad_token_leaves_the_address_bar_for_a_guest_and_one_browser_can_be_t
     expect(ada.get_by_role("heading", name="Your turn")).to_be_visible()
 
 
+def test_with_storage_blocked_a_guest_lasts_across_pages_and_no_link_holds_their_token(server, player):
+    ada = player()
+    ada.context.add_init_script("""for (const storage of ["localStorage", "sessionStorage"])
+        Object.defineProperty(window, storage, { get() { throw new DOMException("", "SecurityError") } })""")
+    ada.goto(server.url)
+    ada.get_by_label("Your name").fill("Ada")
+    ada.get_by_role("article", name="Tic-tac-toe").get_by_role("link", name="Play now").click()
+    ada.get_by_role("button", name="Invite a friend").click()
+    seats = ada.get_by_role("list", name="Seats").get_by_role("listitem")
+    expect(seats).to_have_text(["Adayou", "Free seat"])
+    ada.reload()
+    expect(seats).to_have_text(["Adayou", "Free seat"])
+    assert "#" not in ada.url
+    expect(ada.get_by_label("Anyone with this link can join")).to_have_value(ada.url)
+    expect(ada.locator("a[href*=token]")).to_have_count(0)
+
+
 def test_a_second_tab_takes_over_the_place_in_the_queue(server, player):
     first = player(f"{server.url}/play/tictactoe")
     expect(first.get_by_text("You are first in line")).to_be_visible()

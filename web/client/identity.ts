@@ -11,10 +11,17 @@ export class Identity {
   #key: string;
   /** Stands in for localStorage where that is blocked or full. */
   #unsaved = new Map<string, string | null>();
+  #onUnsaved?: () => void;
 
   /** Identities with different keys are different players, also in one page. */
-  constructor(key = "playhall") {
+  constructor(key = "playhall", onUnsaved?: () => void) {
     this.#key = key;
+    this.#onUnsaved = onUnsaved;
+  }
+
+  /** What would be lost with this page. `onUnsaved` is called when it changes. */
+  get unsaved(): Profile & { token?: string } {
+    return Object.fromEntries([...this.#unsaved].filter(([, value]) => value !== null));
   }
 
   get token(): string | null {
@@ -70,9 +77,10 @@ export class Identity {
     try {
       if (value === null) localStorage.removeItem(`${this.#key}:${field}`);
       else localStorage.setItem(`${this.#key}:${field}`, value);
-      this.#unsaved.delete(field);
+      if (!this.#unsaved.delete(field)) return;
     } catch {
       this.#unsaved.set(field, value);
     }
+    this.#onUnsaved?.();
   }
 }

@@ -14,8 +14,11 @@ export interface Page {
   invite(): void;
   /** Shares or copies the link to another page of this Playhall. */
   share(path: string): void;
-  /** Goes to a page of this Playhall, such as "" (the lobby) or "play/tictactoe" (a queue). */
-  go(path: string): void;
+  /**
+   * Goes to a page of this Playhall, such as "" (the lobby) or "play/tictactoe" (a queue).
+   * With `replace`, Back skips this page, as it must one that moves on by itself.
+   */
+  go(path: string, options?: { replace?: boolean }): void;
 }
 
 const nothing = () => {};

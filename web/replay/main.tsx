@@ -17,7 +17,7 @@ import {
 import { useEffect, useMemo, useState } from "react";
 import { createRoot } from "react-dom/client";
 import { Frame, Header } from "../shell/frame";
-import { address, adoptToken, pageData, visit } from "../shell/site";
+import { address, adoptIdentity, pageData, visit } from "../shell/site";
 import { Still, useView } from "./still";
 import { type Recording, Tape } from "./tape";
 import { PAUSE, Transport } from "./transport";
@@ -165,7 +165,7 @@ function Player({ tape }: { tape: Tape }) {
   );
 }
 
-adoptToken();
+adoptIdentity();
 createRoot(document.getElementById("app") as HTMLElement).render(
   <Frame>
     <ErrorBoundary>

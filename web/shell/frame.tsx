@@ -116,7 +116,11 @@ export function Header({ title, children }: { title?: string; children?: ReactNo
         </svg>
         <span className={title ? "ph-roomy-only" : undefined}>Playhall</span>
       </a>
-      {title && <h1>{title}</h1>}
+      {title && (
+        <h1>
+          <span>{title}</span>
+        </h1>
+      )}
       <div className="ph-header-tools">{children}</div>
     </header>
   );

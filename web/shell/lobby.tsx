@@ -5,6 +5,7 @@ import {
   fetchLobby,
   type GameListing,
   Icon,
+  isolate,
   type Lobby,
   type Profile,
   type RoomListing,
@@ -159,7 +160,7 @@ function OpenRoom({ game }: { game: GameListing }) {
 }
 
 function RoomRow({ game, room }: { game: GameListing; room: RoomListing }) {
-  const names = room.players.map((player) => player.name);
+  const names = room.players.map((player) => isolate(player.name));
   const more = names.length > FACES_MAX ? ` and ${names.length - FACES_MAX} more` : "";
   return (
     <li>

@@ -5,7 +5,7 @@ import { LobbyPage } from "./lobby";
 import { NewRoomPage } from "./new-room";
 import { QueuePage } from "./queue";
 import { RoomPage } from "./room";
-import { adoptToken, pageData } from "./site";
+import { adoptIdentity, pageData } from "./site";
 import "./shell.css";
 import "./lobby.css";
 
@@ -24,8 +24,7 @@ function CurrentPage() {
   }
 }
 
-adoptToken();
-addEventListener("hashchange", () => adoptToken() && location.reload());
+adoptIdentity();
 // A page that comes back from the browser's history has left its queue or room.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 

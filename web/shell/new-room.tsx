@@ -2,7 +2,7 @@
 import { createRoom, type Problem, Spinner } from "playhall";
 import { useEffect, useState } from "react";
 import { Farewell, Header } from "./frame";
-import { address, type GameCard, visit } from "./site";
+import { type GameCard, go, visit } from "./site";
 
 /** The page's own parameter, and those that other sites add to the links that they carry. */
 const NOT_A_SETTING = /^(as|fbclid|gclid|igshid|utm_.*)$/;
@@ -21,7 +21,7 @@ export function NewRoomPage({ game }: { game: GameCard }) {
     const given = [...new URLSearchParams(location.search)].filter(([name]) => !NOT_A_SETTING.test(name));
     const settings = Object.fromEntries(given.map(([name, text]) => [name, readValue(text)]));
     createRoom(visit, game.name, { settings }).then(
-      (room) => location.replace(address(`play/${game.name}/${room}`)),
+      (room) => go(`play/${game.name}/${room}`, { replace: true }),
       setProblem,
     );
   }, [game.name]);

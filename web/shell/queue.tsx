@@ -2,7 +2,7 @@ import { Button, formatSeconds, joinQueue, type NewRoom, type QueueState, useAnn
 import { useEffect, useState } from "react";
 import { GameFelt } from "./art";
 import { ConnectionBanner, Farewell, Header } from "./frame";
-import { address, type GameCard, visit } from "./site";
+import { address, type GameCard, go, visit } from "./site";
 import { BotButtons, useStart } from "./start";
 
 const BOT_OFFER_SECONDS = 10;
@@ -17,7 +17,7 @@ export function QueuePage({ game }: { game: GameCard }) {
     if (starting) return;
     const leave = joinQueue(visit, game.name, (state) => {
       setQueue(state);
-      if (state.status === "matched") location.replace(address(`play/${game.name}/${state.room}`));
+      if (state.status === "matched") go(`play/${game.name}/${state.room}`, { replace: true });
     });
     addEventListener("pagehide", leave);
     return () => {

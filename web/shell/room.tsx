@@ -2,6 +2,7 @@ import {
   Avatar,
   Badge,
   Button,
+  classes,
   Dialog,
   GameView,
   Icon,
@@ -78,7 +79,8 @@ function RoomTools({ game }: { game: GameCard }) {
   const close = () => setDialog(null);
   const me = people[you];
   const seated = seats.includes(you);
-  const seatIsFree =
+  const maySit =
+    !seated &&
     !matched &&
     seats.length < game.seats[1] &&
     ((phase === "finished" && game.rematch) || (phase === "playing" && game.late_join));
@@ -95,13 +97,15 @@ function RoomTools({ game }: { game: GameCard }) {
   return (
     <>
       {watchers > 0 && (
-        <Badge>
-          <Icon name="eye" />
-          {watchers}
-          <span className="ph-roomy-only"> watching</span>
-        </Badge>
+        <span className={classes("ph-watchers", (maySit || phase === "finished") && "ph-crowded")}>
+          <Badge>
+            <Icon name="eye" />
+            {watchers}
+            <span className="ph-roomy-only"> watching</span>
+          </Badge>
+        </span>
       )}
-      {!seated && seatIsFree && (
+      {maySit && (
         <Button small kind="primary" onClick={() => send("Sit")}>
           Sit down
         </Button>

@@ -1,5 +1,5 @@
 /** What this page is, who is visiting, and how to get to the other pages. */
-import { Identity, type ViewAddress, type Visit } from "playhall";
+import { Identity, type Page, type ViewAddress, type Visit } from "playhall";
 
 export interface GameCard {
   name: string;
@@ -26,10 +26,16 @@ export const pageData: PageData = JSON.parse(document.getElementById("page")?.te
 const base = document.baseURI;
 /** `?as=NAME` is another guest in the same browser, so that one person can play several seats. */
 const alias = new URLSearchParams(location.search).get("as");
+/** The pages that run `adoptIdentity`, and so take a token out of the address bar. */
+const ADOPTING_PAGE = /^((play|new|replay)\/|\?|$)/;
 
-export const identityOf = (as: string): Identity => new Identity(`playhall${new URL(base).pathname}${as}`);
+export const identityOf = (as: string, onUnsaved?: () => void): Identity =>
+  new Identity(`playhall${new URL(base).pathname}${as}`, onUnsaved);
 
-export const visit: Visit = { base, identity: identityOf(alias ?? "") };
+// Browsers block sessionStorage along with localStorage, but a history entry still outlasts a reload.
+const identity: Identity = identityOf(alias ?? "", () => history.replaceState(identity.unsaved, ""));
+
+export const visit: Visit = { base, identity };
 
 export function address(path: string): string {
   const url = new URL(path, base);
@@ -37,13 +43,42 @@ export function address(path: string): string {
   return url.href;
 }
 
-export const go = (path: string): void => location.assign(address(path));
+/** Adds what storage would not keep. The result is for going there at once, never for a link to copy. */
+function withIdentity(href: string): string {
+  const fragment = String(new URLSearchParams(Object.entries(identity.unsaved)));
+  const adopts = href.startsWith(base) && ADOPTING_PAGE.test(href.slice(base.length));
+  return fragment && adopts ? new URL(`#${fragment}`, href).href : href;
+}
 
-/** A host's site passes its token in the fragment. It leaves the address bar at once, so it is never shared. */
-export function adoptToken(): boolean {
-  const token = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (!token) return false;
-  visit.identity.token = token;
-  history.replaceState(null, "", location.origin + location.pathname + location.search);
-  return true;
+export const go: Page["go"] = (path, options) =>
+  location[options?.replace ? "replace" : "assign"](withIdentity(address(path)));
+
+function followLink(event: MouseEvent): void {
+  const link = event.target instanceof Element ? event.target.closest("a[href]") : null;
+  if (!(link instanceof HTMLAnchorElement) || event.defaultPrevented) return;
+  const href = withIdentity(link.href);
+  if (href === link.href) return;
+  event.preventDefault();
+  const inNewTab = link.target === "_blank" || event.ctrlKey || event.metaKey || event.shiftKey;
+  open(href, inNewTab ? "_blank" : "_self", inNewTab ? "noreferrer" : "");
+}
+
+/** The fragment leaves the address bar at once, so a token is never shared. Returns whether there was one. */
+function adoptFragment(): boolean {
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  const given = ["token", "name", "color"].some((field) => fragment.get(field));
+  const { token, name, color }: Identity["unsaved"] = { ...history.state, ...Object.fromEntries(fragment) };
+  if (given) history.replaceState(null, "", location.origin + location.pathname + location.search);
+  if (token) identity.token = token;
+  // Somebody else's link must not rename a visitor.
+  const chosen = identity.profile;
+  if (name || color) identity.profile = { name: chosen.name ?? name, color: chosen.color ?? color };
+  return given;
+}
+
+/** Takes the token that a host's site passed, or without storage, the guest that the last page passed on. */
+export function adoptIdentity(): void {
+  adoptFragment();
+  addEventListener("hashchange", () => adoptFragment() && location.reload());
+  addEventListener("click", followLink);
 }

@@ -1,10 +1,14 @@
 /** Components that need no room. */
-import { type ComponentProps, type ReactNode, useEffect, useId, useRef } from "react";
+import { type ComponentProps, type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { Icon, type IconName } from "./icons";
 
 /** Joins the class names that are given. */
 export const classes = (...names: (string | false | null | undefined)[]): string =>
   names.filter(Boolean).join(" ");
+
+/** A name for use in a sentence. Unless isolated, right-to-left text reorders the words around it. */
+export const isolate = (name: string): string =>
+  /[\u0590-\u{10ffff}]/u.test(name) ? `\u2068${name}\u2069` : name;
 
 interface ButtonProps extends ComponentProps<"button"> {
   kind?: "primary" | "plain" | "quiet";
@@ -13,11 +17,31 @@ interface ButtonProps extends ComponentProps<"button"> {
 }
 
 export function Button({ kind = "plain", small, icon, className, children, ...rest }: ButtonProps) {
+  const [keyboardFocus, setKeyboardFocus] = useState(false);
+  // A disabled element drops the focus, so the button that the keyboard is on only acts disabled.
+  const resting: ComponentProps<"button"> = {
+    disabled: false,
+    "aria-disabled": true,
+    onClick: (event) => event.preventDefault(),
+  };
   return (
     <button
       type="button"
       className={classes("ph-button", `ph-${kind}`, small && "ph-small", className)}
       {...rest}
+      {...(rest.disabled && keyboardFocus && resting)}
+      onFocus={(event) => {
+        setKeyboardFocus(event.target.matches(":focus-visible"));
+        rest.onFocus?.(event);
+      }}
+      onKeyDown={(event) => {
+        setKeyboardFocus(true);
+        rest.onKeyDown?.(event);
+      }}
+      onBlur={(event) => {
+        setKeyboardFocus(false);
+        rest.onBlur?.(event);
+      }}
     >
       {icon && <Icon name={icon} />}
       {children}

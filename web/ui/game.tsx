@@ -1,8 +1,8 @@
 /** Components that most games need, which read the room themselves. */
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useLayoutEffect, useRef, useState, useSyncExternalStore } from "react";
 import { usePage } from "../react/page";
 import { useCountdown, useMembers, useSend, useSession, useYou } from "../react/room";
-import { Button, classes, formatSeconds } from "./basics";
+import { Button, classes, formatSeconds, isolate } from "./basics";
 import { Icon } from "./icons";
 
 const REQUEUE_SECONDS = 8;
@@ -10,11 +10,14 @@ const REQUEUE_SECONDS = 8;
 /** The time left until a deadline on the room's clock. It draws nothing without one. */
 export function Countdown({ deadline, urgentBelow = 6 }: { deadline: number | null; urgentBelow?: number }) {
   const seconds = useCountdown(deadline);
+  const { store } = useSession();
+  // The room's clock runs on if only this connection is lost, and stands still if the server is down.
+  const unknown = useSyncExternalStore(store.subscribe, () => store.snapshot().status === "reconnecting");
   if (seconds === null) return null;
   return (
-    <span className={classes("ph-countdown", seconds < urgentBelow && "ph-bad")} role="timer">
+    <span className={classes("ph-countdown", !unknown && seconds < urgentBelow && "ph-bad")} role="timer">
       <Icon name="clock" />
-      {formatSeconds(seconds)}
+      {unknown ? "–:––" : formatSeconds(seconds)}
     </span>
   );
 }
@@ -61,27 +64,47 @@ export function PlayAgain() {
 
   const complete = seats.length >= game.seats[0];
   const voted = people[you]?.ready;
-  const keen = seats.filter((id) => people[id]?.ready).map((id) => people[id]?.name);
+  const keen = seats.filter((id) => people[id]?.ready).map((id) => isolate(people[id]?.name ?? ""));
   let note = keen.length > 0 ? `${keen.join(", ")} ${keen.length > 1 ? "want" : "wants"} a rematch.` : "";
   if (voted) note = "Waiting for the others to agree…";
   if (game.rematch && !complete) note = "A rematch needs another player.";
   return (
-    <div className="ph-again">
-      <div className="ph-row">
-        {game.rematch && complete && (
-          <Button kind="primary" icon="again" disabled={voted} onClick={() => send("Start")}>
-            Rematch
-          </Button>
-        )}
-        {game.rematch && !complete && <InviteButton />}
-        <Button onClick={() => go(game.queue ? `play/${game.name}` : "")}>
-          {game.queue ? "New game" : "Back to the lobby"}
+    <WaysOn note={note} announced>
+      {game.rematch && complete && (
+        <Button kind="primary" icon="again" disabled={voted} onClick={() => send("Start")}>
+          Rematch
         </Button>
-        <Rewatch />
-      </div>
-      <p className="ph-muted" role="status">
+      )}
+      {game.rematch && !complete && <InviteButton />}
+      <Button onClick={() => go(game.queue ? `play/${game.name}` : "")}>
+        {game.queue ? "New game" : "Back to the lobby"}
+      </Button>
+    </WaysOn>
+  );
+}
+
+/** The note comes first, so that it is on any screen that shows the buttons. */
+function WaysOn({ note, announced, children }: { note: string; announced?: boolean; children: ReactNode }) {
+  const row = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const buttons = row.current;
+    // The buttons go when the next game starts, and leave the focus to its view.
+    return () => {
+      const view = buttons?.closest<HTMLElement>(".ph-view");
+      if (!view || !buttons?.contains(document.activeElement)) return;
+      view.tabIndex = -1;
+      view.focus({ preventScroll: true });
+    };
+  }, []);
+  return (
+    <div className="ph-again">
+      <p className="ph-muted" role={announced ? "status" : undefined}>
         {note}
       </p>
+      <div ref={row} className="ph-row">
+        {children}
+        <Rewatch />
+      </div>
     </div>
   );
 }
@@ -92,7 +115,7 @@ function Requeue() {
   const [seconds, setSeconds] = useState<number | null>(REQUEUE_SECONDS);
   useEffect(() => {
     if (seconds === null) return;
-    if (seconds === 0) return go(`play/${game}`);
+    if (seconds === 0) return go(`play/${game}`, { replace: true });
     // A hidden tab stays out of the queue: a stranger would be matched with nobody.
     const timer = setInterval(() => document.hidden || setSeconds(seconds - 1), 1000);
     return () => clearInterval(timer);
@@ -104,15 +127,13 @@ function Requeue() {
     return () => removeEventListener("input", stop);
   }, []);
   return (
-    <div className="ph-again">
-      <div className="ph-row">
-        <Button kind="primary" icon="play" onClick={() => go(`play/${game}`)}>
-          New game
-        </Button>
-        {seconds !== null && <Button onClick={() => setSeconds(null)}>Stop</Button>}
-        <Rewatch />
-      </div>
-      <p className="ph-muted">{seconds !== null && `Back to the queue in ${seconds} s`}</p>
-    </div>
+    <WaysOn note={seconds === null ? "You are staying in this room." : `Back to the queue in ${seconds} s`}>
+      <Button kind="primary" icon="play" onClick={() => go(`play/${game}`)}>
+        New game
+      </Button>
+      <Button disabled={seconds === null} onClick={() => setSeconds(null)}>
+        Stop
+      </Button>
+    </WaysOn>
   );
 }
