@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.helpers import assert_accessible, heading, screenshot
-from tests.browser.test_tictactoe import button, expect_board, open_room, play
+from tests.browser.test_tictactoe import SMALL_PHONE, button, expect_board, open_room, play
 from tests.devtools.editing import TOKEN
 
 
@@ -22,9 +22,11 @@ def test_a_finished_game_is_rewatched_and_inspected(server, player):
     page.keyboard.press("Home")
     expect_board(page, "... ... ...")
 
-    stranger = player(page.url, phone=True, dark=True)
+    stranger = player(page.url, phone=True, dark=True, viewport=SMALL_PHONE)
     stranger.get_by_role("slider").fill("5")
     expect(heading(stranger, "Ada wins")).to_be_visible()
+    board = stranger.get_by_role("group", name="Board").bounding_box()
+    assert board["y"] + board["height"] <= stranger.get_by_role("region", name="Time").bounding_box()["y"]
     assert_accessible(stranger)
     screenshot(stranger, "replay-phone")
     player.allow_errors("status of 40[14]")

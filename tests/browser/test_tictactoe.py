@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.browser.helpers import CONNECTION_ERRORS, assert_accessible, heading, screenshot
 from tests.support.server import eventually
 
+SMALL_PHONE = {"width": 320, "height": 568}
+
 
 def square(page, cell):
     return page.get_by_role("group", name="Board").get_by_role("button").nth(cell)
@@ -83,6 +85,8 @@ def test_two_strangers_meet_through_the_queue_finish_a_game_and_queue_again(serv
 
     expect(ada.get_by_text("You are first in line")).to_be_visible()
     expect(heading(bo, "Ada wins")).to_be_visible()
+    ada.go_back()
+    expect(heading(ada, "Public rooms")).to_be_visible()
 
 
 def test_a_friend_joins_by_link_a_third_watches_and_the_other_starts_the_rematch(server, player):
@@ -97,28 +101,34 @@ def test_a_friend_joins_by_link_a_third_watches_and_the_other_starts_the_rematch
     button(ada, "Invite a friend").click()
     expect(ada.get_by_text("Link copied")).to_be_visible()
     link = ada.evaluate("navigator.clipboard.readText()")
-    bo = player(link, name="<b>Bo</b>")
+    bo = player(link, name="<b>בו</b>", viewport=SMALL_PHONE)
     play(ada, bo, [4, 0])
     expect(bo.get_by_role("log")).to_contain_text("Ada good luck 🙂")
     expect(ada.get_by_role("combobox", name="Message")).to_have_value("half a li")
-    cy = player(link, phone=True)
+    cy = player(link, phone=True, viewport=SMALL_PHONE)
     expect(cy.get_by_text("You are watching")).to_be_visible()
     expect(square(cy, 8)).to_be_disabled()
 
     play(ada, bo, [2, 6, 3, 5, 1, 7, 8])
     expect(heading(cy, "It’s a draw")).to_be_visible()
     expect_board(cy, "oxx xxo oox")
-    button(ada, "Rematch").click()
-    expect(bo.get_by_text("Ada wants a rematch")).to_be_visible()
+    button(ada, "Rematch").press("Enter")
+    expect(bo.get_by_text("Ada wants a rematch")).to_be_in_viewport(ratio=1)
+    expect(button(ada, "Rematch")).to_be_disabled()
+    expect(button(ada, "Rematch")).to_be_focused()
     button(bo, "Rematch").click()
     expect(heading(bo, "Your turn")).to_be_visible()
-    expect(heading(ada, "<b>Bo</b>’s turn")).to_be_visible()
+    expect(heading(ada, "\u2068<b>בו</b>\u2069’s turn")).to_be_visible()
+    expect(ada.locator(".ph-view")).to_be_focused()
     expect_board(cy, "... ... ...")
 
     button(bo, "Leave").click()
     button(bo, "Leave the game").click()
     expect(heading(ada, "You win!")).to_be_visible()
     expect(heading(bo, "Public rooms")).to_be_visible()
+    cy.reload()
+    expect(cy.get_by_text("Player X left the game.", exact=True)).to_be_visible()
+    assert cy.evaluate("document.documentElement.scrollWidth") == SMALL_PHONE["width"]
     button(cy, "Sit down").click()
     expect(button(cy, "Rematch")).to_be_visible()
 
@@ -136,6 +146,8 @@ def test_a_killed_server_comes_back_with_the_moves_the_timer_and_both_browsers(s
     server.kill()
     for page in (ada, bo):
         expect(page.get_by_text("Connection lost")).to_be_visible()
+    expect(bo.get_by_role("timer")).to_have_text("–:––")
+    button(bo, "Leave").click(trial=True)  # The banner does not cover it.
     screenshot(bo, "tictactoe-offline-phone")
     server.start()
     for page in (ada, bo):

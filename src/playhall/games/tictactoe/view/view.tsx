@@ -4,6 +4,7 @@ import {
   Countdown,
   classes,
   hooksFor,
+  isolate,
   type Person,
   PlayAgain,
   useAnnounce,
@@ -17,6 +18,8 @@ import type { Game } from "./types";
 import "./view.css";
 
 type State = Game["state"];
+
+const LARGE_HEADLINE_MAX = 20;
 
 const { useRoom, useAction, useSession } = hooksFor<Game>();
 
@@ -35,9 +38,15 @@ export default function TicTacToe() {
   // Someone who leaves drops out of the members, but their name still belongs on this board.
   const met = useRef<Record<string, Person>>({});
   Object.assign(met.current, members.people);
-  const nameOf = (id: string | null | undefined) => met.current[id ?? ""]?.name ?? "The other player";
+  function nameOf(id?: string | null): string {
+    const person = met.current[id ?? ""];
+    if (person) return person.name;
+    // They left before this page was loaded.
+    if (mine) return "Your rival";
+    return id ? `Player ${id === holders.x ? "X" : "O"}` : "A player";
+  }
 
-  const [headline, detail] = describe(state, you, nameOf);
+  const [headline, detail] = describe(state, you, (id) => isolate(nameOf(id)));
   useTitle(myTurn && "Your turn");
   useAnnounce(`${headline} ${detail}`);
   useAction(
@@ -54,6 +63,7 @@ export default function TicTacToe() {
     return (
       <Seat
         mark={mark}
+        name={id === null ? "Empty seat" : nameOf(id)}
         person={met.current[id ?? ""]}
         relation={mine && (mark === mine ? "you" : "rival")}
         gone={id !== null && !members.seats.includes(id)}
@@ -70,7 +80,7 @@ export default function TicTacToe() {
           {seat(mine === "o" ? "x" : "o")}
         </div>
         <div className="ttt-status">
-          <h2>{headline}</h2>
+          <h2 className={classes(headline.length > LARGE_HEADLINE_MAX && "ttt-long")}>{headline}</h2>
           <Countdown deadline={board.deadline} />
           {detail && <p className="ph-muted">{detail}</p>}
         </div>
@@ -138,18 +148,19 @@ function describe(
 
 function Seat(props: {
   mark: Mark;
+  name: string;
   person?: Person;
   relation: string | null;
   gone: boolean;
   active: boolean;
 }) {
-  const { mark, person, relation, gone, active } = props;
+  const { mark, name, person, relation, gone, active } = props;
   const away = person && !person.online && !person.bot;
   return (
     <div className={classes("ttt-seat", `ttt-${mark}`, active && "ttt-active")}>
       <Avatar person={person} size={36} />
       <span className="ttt-who">
-        <bdi>{person?.name ?? "Nobody"}</bdi>
+        <bdi>{name}</bdi>
         <span className="ph-muted">
           {gone || away ? <Badge tone="warn">{gone ? "left" : "offline"}</Badge> : relation}
           <span className="ph-hidden"> plays {mark.toUpperCase()}</span>
