@@ -13,6 +13,8 @@ from tests.support.server import eventually
 BEST = shortest(PUZZLE)
 WAYS = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left": (-1, 0)}
 MARKUP = "<b>Cy</b>"
+SMALL_PHONE = {"width": 320, "height": 568}
+BOB_WINS = "\N{FIRST STRONG ISOLATE}Bob\N{POP DIRECTIONAL ISOLATE} wins!"
 # In the page, because the winning moves are over in seconds. It tries to skip them, too.
 WATCH_WINNING_MOVES = """() => (window.watcher = new MutationObserver(() => {
     const verdict = document.querySelector(".rr-verdict h2")?.textContent;
@@ -93,14 +95,19 @@ def say(page, text):
     box.blur()
 
 
+def assert_above(upper, lower):
+    box = upper.bounding_box()
+    assert box["y"] + box["height"] <= lower.bounding_box()["y"]
+
+
 def heard(page):
     return page.get_by_test_id("announcements")
 
 
 def test_three_players_finish_a_round_by_keyboard_and_touch(player, server):
-    ada = open_room(player, server, name="Ada")
+    ada = open_room(player, server, name="Ada", viewport={"width": 1280, "height": 600})
     bob = join(player, ada, name="Bob", phone=True)
-    cy = join(player, ada, name=MARKUP, phone=True, dark=True)
+    cy = join(player, ada, name=MARKUP, phone=True, dark=True, viewport=SMALL_PHONE)
     screenshot(bob, "robots-phone-start")
 
     say(cy, "<img src=x> good luck")
@@ -115,6 +122,9 @@ def test_three_players_finish_a_round_by_keyboard_and_touch(player, server):
     button(bob, "No 1").tap()
     expect(ada.get_by_role("log")).to_contain_text("Poll failed, 1 to 2")
     say(bob, "/poll countdown_time 8")
+    expect(cy.locator(".ph-poll h2 bdi")).to_have_text("Bob")
+    cy.evaluate("scrollTo(0, 0)")
+    assert_above(cy.locator(".ph-poll"), cy.locator(".rr-bar"))
     button(cy, "Yes 1").tap()
     expect(ada.get_by_role("log")).to_contain_text("Poll passed, 2 to 0")
 
@@ -126,15 +136,18 @@ def test_three_players_finish_a_round_by_keyboard_and_touch(player, server):
     ada.evaluate(WATCH_WINNING_MOVES)
     by_keys(ada, long_way[-1:])
     expect(cy.locator(".rr-bar")).to_contain_text("Ada leads: 6 moves")
+    assert cy.locator(".rr-headline h2").evaluate("task => task.scrollWidth <= task.clientWidth")
     button(bob, f"Move {BEST[-1].direction}").tap()
 
     expect(heard(bob)).to_contain_text("You win! 3 moves: the shortest possible.")
     for page in (ada, bob, cy):
         expect(page.locator(".rr-bar")).to_contain_text("Round 2")
         expect_robots(page, play(PUZZLE, BEST).robots)
-    assert ada.evaluate("shown") == ["Bob wins!", 3]
+    assert ada.evaluate("shown") == [BOB_WINS, 3]
     ada.evaluate("watcher.disconnect()")
     expect(ada.locator(".ph-scores li").first).to_have_text(re.compile("^Bob.*1 point$"))
+    ada.evaluate("scrollTo(0, 0)")
+    expect(ada.get_by_role("combobox", name="Message")).to_be_in_viewport(ratio=1)
 
     button(cy, "Review").tap()
     expect(button(cy, "Shortest: 3")).to_have_attribute("aria-pressed", "true")
@@ -142,15 +155,22 @@ def test_three_players_finish_a_round_by_keyboard_and_touch(player, server):
     screenshot(cy, "robots-phone-review")
     assert_accessible(cy)
 
-    button(ada, "Review").click()
+    button(ada, "Review").press("Enter")
+    expect(ada.get_by_role("region", name="Replay of round 1")).to_be_focused()
+    ada.keyboard.press("Escape")
+    expect(button(ada, "Review")).to_be_focused()
+    ada.keyboard.press("Enter")
     with ada.context.expect_page() as opened:
         ada.get_by_role("link", name="Rewatch the round").click()
     recording = opened.value
     expect(recording.locator(".rr-board")).to_be_in_viewport(ratio=1)
     recording.get_by_role("slider").press("End")
-    expect(recording.get_by_role("heading", name="Bob wins")).to_be_visible()
+    expect(recording.get_by_role("heading", name=BOB_WINS)).to_be_visible()
     expect(recording.locator(".rr-trail")).to_have_count(3)
     screenshot(recording, "robots-rewatch")
+    for width, height in (320, 480), (568, 320), (740, 360):
+        recording.set_viewport_size({"width": width, "height": height})
+        assert_above(recording.locator(".rr-board"), recording.locator(".ph-transport"))
 
 
 def test_keys_clicks_and_buttons_queue_moves_and_stay_quiet_while_one_types(player, server):
@@ -259,9 +279,14 @@ def test_practice_from_the_lobby_with_hints_and_a_shared_link(player, server):
     button(ada, "Share puzzle").click()
     expect(ada.get_by_text("Link copied")).to_be_visible()
     link = ada.evaluate("navigator.clipboard.readText()")
-    bob = player(link, phone=True)
+    bob = player(link, phone=True, viewport=SMALL_PHONE)
     expect(bob.get_by_role("img", name="The board")).to_have_attribute("aria-label", board)
     assert bob.url != ada.url
+    button(bob, "How many moves?").tap()
+    button(bob, "Which robots?").tap()
+    button(bob, "Next move?").tap()
+    expect(bob.locator(".rr-trail")).to_have_count(1)
+    expect(bob.locator(".rr-board")).to_be_in_viewport(ratio=1)
     button(bob, "Give up").tap()
     expect(bob.locator(".rr-trail")).to_have_count(length)
     screenshot(bob, "robots-phone-gave-up")

@@ -1,6 +1,6 @@
 /** The board. It draws a position and reports what the player asks for. */
 import { classes, useCountdown } from "playhall";
-import { memo } from "react";
+import { memo, type Ref } from "react";
 import { GoalPlate, OUTLINES, Robot } from "./art";
 import { type Intent, useGestures } from "./gestures";
 import {
@@ -39,15 +39,16 @@ interface BoardProps {
   /** Rises with each blocked move, at which the selected robot shakes. */
   bumps?: number;
   deadline?: number | null;
+  ref?: Ref<HTMLDivElement>;
 }
 
-export function Board({ puzzle, played, selected, onIntent, bumps = 0, deadline }: BoardProps) {
+export function Board({ puzzle, played, selected, onIntent, bumps = 0, deadline, ref }: BoardProps) {
   const { robots, steps, solved } = played;
   const target = targetOf(puzzle);
   const open = selected && !solved ? openSteps(puzzle.board.walls, robots, selected) : [];
   const gestures = useGestures(robots, open, onIntent);
   return (
-    <div className={classes("rr-board", onIntent ? "rr-live" : "rr-still")}>
+    <div className={classes("rr-board", onIntent ? "rr-live" : "rr-still")} ref={ref}>
       <svg
         viewBox={`${-RIM} ${-RIM} ${SIZE + 2 * RIM} ${SIZE + 2 * RIM}`}
         role="img"

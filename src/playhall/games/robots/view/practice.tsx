@@ -7,7 +7,7 @@ import { capital, count } from "./words";
 
 const DIFFICULTIES: Settings["difficulty"][] = ["any", "easy", "medium", "hard"];
 
-export function Practice({ round }: { round: number }) {
+export function Practice({ round, onMoved }: { round: number; onMoved(): void }) {
   const send = useSend();
   const dispatch = useDispatch<AttemptAction>();
   const {
@@ -20,8 +20,11 @@ export function Practice({ round }: { round: number }) {
 
   useAction("Noted", (noted) => {
     const line = noted?.notebook.hint_moves ?? [];
-    // The last move is left for the player to make.
-    if (line.length > 0) dispatch({ name: "MovesLoaded", args: line.slice(0, (length ?? 1) - 1) });
+    if (line.length === 0) return;
+    // The last move is left for the player to read here, and to make.
+    const made = line.slice(0, (length ?? 1) - 1);
+    dispatch({ name: "MovesLoaded", args: made });
+    if (made.length === line.length) onMoved();
   });
   useAnnounce(length !== null && `It takes ${count(length, "move")}.`);
   useAnnounce(robots.length > 0 && `Move ${robots.join(" and ")}.`);

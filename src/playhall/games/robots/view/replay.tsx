@@ -1,10 +1,11 @@
 /** A finished round: the winning moves or the shortest ones, played on its board. */
 import { Button, Icon, Rewatch, useCountdown, useDispatch, useKeys, usePage, useYou } from "playhall";
-import { useEffect, useState } from "react";
+import { type Ref, useEffect, useState } from "react";
 import { ICONS } from "./art";
 import { RoundClock } from "./bar";
 import { Board } from "./board";
 import { MoveList } from "./controls";
+import { takeIdleFocus } from "./focus";
 import { play } from "./sliding";
 import { type Showing, type ShowingAction, useSelect, useSession } from "./state";
 import type { Result } from "./types";
@@ -20,9 +21,10 @@ interface ReplayProps {
   showing: Showing;
   /** The next round has yet to start, so there is nothing to go on to. */
   intermission: boolean;
+  deskRef: Ref<HTMLDivElement>;
 }
 
-export function Replay({ result, showing, intermission }: ReplayProps) {
+export function Replay({ result, showing, intermission, deskRef }: ReplayProps) {
   const you = useYou();
   const { send, live } = useSession();
   const { share } = usePage();
@@ -63,16 +65,18 @@ export function Replay({ result, showing, intermission }: ReplayProps) {
       <div className="rr-bar rr-verdict ph-panel" ref={live ? reveal : undefined}>
         <Icon name={result.best?.scores ? "crown" : "eye"} />
         <div className="rr-headline">
-          <h2>
-            <bdi>{verdict(result, you, practice)}</bdi>
-          </h2>
+          <h2>{verdict(result, you, practice)}</h2>
           <p>{comparison(result)}</p>
         </div>
         {round.deadline !== null && <RoundClock round={round} />}
       </div>
       <Board puzzle={result.puzzle} played={play(result.puzzle, moves.slice(0, made))} />
-      <div className="rr-desk">
-        <section className="rr-card rr-replay ph-panel" aria-label={`Replay of round ${result.number}`}>
+      <div className="rr-desk" ref={deskRef}>
+        <section
+          className="rr-card rr-replay ph-panel"
+          aria-label={`Replay of round ${result.number}`}
+          tabIndex={-1}
+        >
           <div className="rr-pair-of-buttons">
             {result.best &&
               lineButton(
@@ -132,11 +136,6 @@ function Upcoming({ round, at }: { round: number; at: number }) {
 /** On a phone the board may be scrolled away. Someone who is typing is left in peace. */
 function reveal(bar: HTMLElement | null) {
   if (!(document.activeElement instanceof HTMLInputElement)) bar?.scrollIntoView({ block: "nearest" });
-}
-
-/** Lets Enter go on to the next puzzle, unless the player is busy elsewhere on the page. */
-function takeIdleFocus(button: HTMLElement | null) {
-  if (document.activeElement === document.body) button?.focus({ preventScroll: true });
 }
 
 /** How many of the moves have been made, and a function that takes over from the automatic play. */

@@ -1,6 +1,6 @@
 /** A round in progress: the task, the board and the player's own attempt. */
 import { useAnnounce, useDispatch, useKeys, useSlice } from "playhall";
-import { useEffect, useMemo } from "react";
+import { type Ref, useEffect, useMemo, useRef } from "react";
 import { TaskBar } from "./bar";
 import { Board } from "./board";
 import { Controls, MoveList } from "./controls";
@@ -15,7 +15,13 @@ import { capital, count, place } from "./words";
 
 const ARRIVAL_MS = 350;
 
-export function Solving({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
+interface SolvingProps {
+  round: Round;
+  puzzle: Puzzle;
+  deskRef: Ref<HTMLDivElement>;
+}
+
+export function Solving({ round, puzzle, deskRef }: SolvingProps) {
   const { send, live } = useSession();
   const dispatch = useDispatch<AttemptAction>();
   const practice = useSelect((state) => state.settings.practice);
@@ -23,6 +29,7 @@ export function Solving({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
   const tried = useSlice(attemptSlice);
   const attempt = attemptIn(round, tried);
   const best = useSelect((state) => state.notebook.best);
+  const board = useRef<HTMLDivElement>(null);
   const { selected } = attempt;
   // A recording has no tries, but it has the solution that this player sent.
   const moves = live || attempt.moves.length > 0 ? attempt.moves : best;
@@ -46,6 +53,8 @@ export function Solving({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
   }
   const undo = () => dispatch({ name: "MoveUndone" });
   const clear = () => dispatch({ name: "MovesLoaded", args: [] });
+  // On a phone, the panels that move robots are a screen below them.
+  const revealBoard = () => board.current?.scrollIntoView({ block: "nearest" });
   const keys = {
     ...Object.fromEntries([
       ...COLORS.flatMap((color, index) => [index + 1, color[0]].map((key) => [key, () => act({ color })])),
@@ -60,6 +69,7 @@ export function Solving({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
     <>
       <TaskBar round={round} puzzle={puzzle} />
       <Board
+        ref={board}
         puzzle={puzzle}
         played={{ ...played, solved: played.solved && round.open }}
         selected={live && round.open ? selected : undefined}
@@ -67,8 +77,8 @@ export function Solving({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
         deadline={round.deadline}
         onIntent={live ? act : undefined}
       />
-      <div className="rr-desk">
-        <section className="rr-card ph-panel" aria-label="Your moves">
+      <div className="rr-desk" ref={deskRef}>
+        <section className="rr-card ph-panel" aria-label="Your moves" tabIndex={-1}>
           {live && (
             <Controls
               selected={selected}
@@ -85,8 +95,8 @@ export function Solving({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
             <Outlook moves={moves.length} seated={seated} />
           )}
         </section>
-        {live && practice && <Practice round={round.number} />}
-        <Standings standings={round.standings} />
+        {live && practice && <Practice round={round.number} onMoved={revealBoard} />}
+        <Standings standings={round.standings} onMoved={revealBoard} />
         <LastRound />
         {live && <SpokenWalls puzzle={puzzle} robots={played.robots} selected={selected} />}
       </div>

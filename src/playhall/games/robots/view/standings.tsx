@@ -4,14 +4,18 @@ import { type AttemptAction, type ShowingAction, useSelect, useSession } from ".
 import type { Standing } from "./types";
 import { comparison, effort, verdict } from "./words";
 
-export function Standings({ standings }: { standings: readonly Standing[] }) {
+export function Standings({ standings, onMoved }: { standings: readonly Standing[]; onMoved(): void }) {
   const { people } = useMembers();
   const { live } = useSession();
   const best = useSelect((state) => state.notebook.best);
   const dispatch = useDispatch<AttemptAction>();
   if (standings.length === 0) return null;
+  function showMine() {
+    dispatch({ name: "MovesLoaded", args: best });
+    onMoved();
+  }
   const recall = live && best.length > 0 && (
-    <Button small onClick={() => dispatch({ name: "MovesLoaded", args: best })}>
+    <Button small onClick={showMine}>
       Show mine
     </Button>
   );
@@ -46,7 +50,7 @@ export function LastRound() {
   return (
     <Panel title="Last round" actions={watch} className="rr-last">
       <p className="ph-muted">
-        <bdi>{headline}</bdi> {comparison(last)}
+        {headline} {comparison(last)}
       </p>
     </Panel>
   );

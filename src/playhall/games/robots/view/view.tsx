@@ -1,5 +1,6 @@
 import { InviteButton, SoundSwitch, Spinner, useSlice } from "playhall";
 import { Chat, Poll, RoomSettings, Scoreboard } from "playhall/social";
+import { useFocusHandover } from "./focus";
 import { Help } from "./help";
 import { useRoundNews } from "./news";
 import { Replay } from "./replay";
@@ -43,9 +44,18 @@ function Stage() {
   const last = useSelect((state) => state.review.last);
   const showing = useSlice(showingSlice);
   const intermission = useIntermission();
+  const deskRef = useFocusHandover();
   if (last && (showing.line || round.resting || intermission))
-    return <Replay key={last.number} result={last} showing={showing} intermission={intermission} />;
-  if (round.puzzle) return <Solving round={round} puzzle={round.puzzle} />;
+    return (
+      <Replay
+        key={last.number}
+        result={last}
+        showing={showing}
+        intermission={intermission}
+        deskRef={deskRef}
+      />
+    );
+  if (round.puzzle) return <Solving round={round} puzzle={round.puzzle} deskRef={deskRef} />;
   return (
     <div className="rr-board rr-empty">
       <Spinner label="Winding up the robots" />

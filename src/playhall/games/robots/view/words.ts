@@ -6,6 +6,9 @@ export const count = (number: number, noun: string): string => `${number} ${noun
 export const capital = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 export const place = (square: number): string => `column ${column(square) + 1}, row ${row(square) + 1}`;
 
+/** What <bdi> does, for plain text: a right-to-left name leaves the words around it in order. */
+const isolate = (name: string): string => `\u2068${name}\u2069`;
+
 export const effort = ({ moves, robots }: Pick<Standing, "moves" | "robots">): string =>
   `${count(moves, "move")}, ${count(robots, "robot")}`;
 
@@ -39,7 +42,7 @@ export function verdict({ best, optimal }: Result, you: string, practice: boolea
   if (!best) return practice ? "Here is the way." : "Skipped.";
   if (practice) return best.moves === optimal.length ? "Perfect!" : "Solved!";
   if (!best.scores) return "Nobody scores.";
-  return best.player === you ? "You win!" : `${best.name} wins!`;
+  return best.player === you ? "You win!" : `${isolate(best.name)} wins!`;
 }
 
 export function comparison({ best, optimal }: Result): string {
