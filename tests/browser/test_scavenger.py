@@ -145,6 +145,11 @@ def test_two_players_see_each_other_walk_pick_up_drop_and_score(player, url):
     bo.get_by_role("combobox").press_sequentially("wasd e 123", delay=30)
     expect(bo.get_by_role("combobox")).to_have_value("wasd e 123")
     assert ways(bo) == before
+    bo.set_viewport_size({"width": 568, "height": 320})
+    bo.get_by_role("combobox").scroll_into_view_if_needed()
+    expect(button(bo, "Back to the island")).to_be_in_viewport(ratio=1)
+    bo.keyboard.press("Escape")
+    expect(button(bo, "Scores and chat")).to_be_focused()
 
 
 def test_labels_turn_to_the_camera_without_a_react_render(player, url):
@@ -181,6 +186,14 @@ def test_a_round_ends_the_keyboard_starts_another_and_the_first_can_be_rewatched
     ada.keyboard.press("Escape")
     expect(announcements(ada)).to_contain_text("Nobody scored in round 1")
     assert_accessible(ada)
+
+    # One player overflows this screen as six do a phone on its side.
+    ada.set_viewport_size({"width": 568, "height": 190})
+    expect(button(ada, "Start a round")).to_be_in_viewport(ratio=1)
+    places = ada.get_by_role("list", name="Places")
+    places.press("ArrowDown")
+    eventually(lambda: places.evaluate("list => list.scrollTop"))
+    ada.set_viewport_size(SMALL["viewport"])
     button(ada, "Start a round").press("Enter")
     expect(announcements(ada)).to_contain_text("Round 2")
 

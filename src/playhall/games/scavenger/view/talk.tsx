@@ -1,5 +1,5 @@
 /** Scores and chat: a column beside a wide island, and a sheet over a narrow one. */
-import { Button, classes, Icon } from "playhall";
+import { Button, classes, Icon, isTyping } from "playhall";
 import { Chat, Poll, RoomSettings, Scoreboard } from "playhall/social";
 import { useEffect, useRef, useState } from "react";
 import { useAction, useSelect } from "./room";
@@ -32,14 +32,29 @@ export function TalkButton({ open, setOpen }: { open: boolean; setOpen(open: boo
 export function Talk({ onClose }: { onClose?: () => void }) {
   return (
     <div className={classes("scav-side", onClose && "scav-sheet")}>
-      {onClose && (
-        <Button small autoFocus onClick={onClose}>
-          Back to the island
-        </Button>
-      )}
+      {onClose && <BackButton onClose={onClose} />}
       <Poll />
       <Scoreboard actions={<RoomSettings />} detail={(player) => <ThisRound player={player} />} />
       <Chat />
+    </div>
+  );
+}
+
+function BackButton({ onClose }: { onClose(): void }) {
+  useEffect(() => {
+    function press(event: KeyboardEvent) {
+      // The chat box answers Esc by letting go of the focus, once it has no list left to close.
+      const unclaimed = !isTyping(event) || document.activeElement === document.body;
+      if (event.key === "Escape" && unclaimed) onClose();
+    }
+    addEventListener("keydown", press);
+    return () => removeEventListener("keydown", press);
+  }, [onClose]);
+  return (
+    <div className="scav-back">
+      <Button small autoFocus aria-keyshortcuts="Escape" onClick={onClose}>
+        Back to the island
+      </Button>
     </div>
   );
 }

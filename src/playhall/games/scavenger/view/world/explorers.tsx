@@ -6,7 +6,7 @@ import { type Group, MathUtils, type Mesh, Vector3 } from "three";
 import { ARROW, explorerModel, FOOT } from "../art/figures";
 import { itemModel, TINTS } from "../art/items";
 import { PAINT } from "../art/solids";
-import { bearing, CHEST, distance, type Spot, treasures, useAction, useSelect } from "../room";
+import { bearing, CHEST, distance, isolate, type Spot, treasures, useAction, useSelect } from "../room";
 import type { Item } from "../types";
 import { Label } from "./label";
 import { DISC, easing, metres, SHADOW, useResource, useStage } from "./stage";
@@ -66,7 +66,7 @@ const Explorer = memo(function Explorer({ id, person, own }: { id: string; perso
       {own && <Belongings />}
       <NameOrSpeech
         id={id}
-        name={own ? null : person.online ? person.name : `${person.name} (away)`}
+        name={own ? null : `${isolate(person.name)}${person.online ? "" : " (away)"}`}
         color={color}
       />
     </group>
