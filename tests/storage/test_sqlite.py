@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -5,6 +6,7 @@ import pytest
 
 from playhall.storage.interface import RoomWrite, StorageError
 from playhall.storage.sqlite import SqliteStorage
+from playhall.storage.sqlite_backup import back_up
 from playhall.storage.sqlite_folder import DATABASE_NAME, FORMAT_VERSION
 from tests.storage.test_contract import DEN, entries, record
 
@@ -44,3 +46,43 @@ async def test_a_commit_that_fails_half_way_stores_nothing(tmp_path):
     await storage.commit([RoomWrite(1, 2, entries(2, 3))], 0)
     assert await storage.read_log(1) == entries(1, 3)
     await storage.close()
+
+
+@pytest.fixture
+async def crashed(tmp_path):
+    """A folder as a killed server leaves it, with a backup beside it."""
+    storage = SqliteStorage(tmp_path / "live")
+    back_up(tmp_path / "live", tmp_path / "backup")
+    await storage.commit([RoomWrite(1, 1, entries(1, 3), record(1))], 0)
+    yield shutil.copytree(tmp_path / "live", tmp_path / "crashed")
+    await storage.close()
+
+
+@pytest.mark.parametrize(
+    ("mishap", "cause"),
+    [
+        (lambda path: path.write_bytes(b""), "empty or cut short"),
+        (lambda path: path.unlink(), "is missing"),
+        (lambda path: shutil.copy(path.parents[1] / "backup" / DATABASE_NAME, path), "another database"),
+        (lambda path: path.with_name("lock").write_text("mine " * 100), "lock.*holds no data"),
+    ],
+)
+async def test_a_mishap_to_a_crashed_folder_is_named_and_costs_no_move(crashed, mishap, cause):
+    database = crashed / DATABASE_NAME
+    sound = database.read_bytes()
+    mishap(database)
+    with pytest.raises(StorageError, match=cause):
+        SqliteStorage(crashed)
+    database.write_bytes(sound)
+    (crashed / "lock").unlink()
+    storage = SqliteStorage(crashed)
+    assert await storage.read_log(1) == entries(1, 3)
+    await storage.close()
+
+
+async def test_a_first_start_that_was_cut_short_is_made_good(tmp_path):
+    (tmp_path / f"{DATABASE_NAME}.unfinished").write_text("half")
+    for is_new in (True, False):
+        storage = SqliteStorage(tmp_path)
+        assert storage.is_new == is_new
+        await storage.close()

@@ -15,7 +15,7 @@ from playhall.hall.journal import Journal, is_archive, new_record
 from playhall.hall.opening import rebuild
 from playhall.hall.session import STORAGE_UNAVAILABLE, RoomSession
 from playhall.protocol.messages import Ack, Refusal, checked
-from playhall.storage.interface import HostedElsewhere, StorageError
+from playhall.storage.interface import DatabaseDamaged, HostedElsewhere, StorageError
 
 if TYPE_CHECKING:
     from playhall.hall.hosted import HostedRoom
@@ -130,13 +130,13 @@ class Tenancy:
             rebuilt = stored and await rebuild(hall.storage, stored, room.new_machine)
         except HostedElsewhere:
             return room.close(MOVED)
-        except StorageError as error:
-            log.error("%s/%s could not be read. %s", *room.key, error)
-            return room.close(STORAGE_UNAVAILABLE)
-        except ReplayError as error:
+        except (ReplayError, DatabaseDamaged) as error:
             log.error("%s/%s cannot be loaded, and is left untouched. %s", *room.key, error)
             hall.damaged.add(room.key)
             return room.close(DAMAGED)
+        except StorageError as error:
+            log.error("%s/%s could not be read. %s", *room.key, error)
+            return room.close(STORAGE_UNAVAILABLE)
         if room.gone is not None:
             return None
         if stored is None or rebuilt is None:

@@ -39,7 +39,7 @@ class _HallCollector(Collector):
             yield by_game
         for name, meaning, value in (
             ("rooms_stored", "Rooms in storage.", hall.door.stored_rooms),
-            ("rooms_damaged", "Rooms whose log could not be replayed.", len(hall.damaged)),
+            ("rooms_damaged", "Rooms whose log could not be read or replayed.", len(hall.damaged)),
             ("storage_failing", "1 while commits fail.", hall.committer.failing),
         ):
             yield GaugeMetricFamily(f"playhall_{name}", meaning, value)

@@ -13,6 +13,10 @@ class StorageError(Exception):
     """The database could not be opened, read or written. The message is fit for the host."""
 
 
+class DatabaseDamaged(StorageError):
+    """Trying again will not help."""
+
+
 class HostedElsewhere(StorageError):
     """Another server that shares this database has the room open."""
 

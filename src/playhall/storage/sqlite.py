@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 from zlib import crc32
 
-from playhall.storage.interface import RoomKey, RoomRecord, RoomWrite, StorageError, StoredRoom
-from playhall.storage.sqlite_folder import connect, lock_folder
+from playhall.storage.interface import RoomKey, RoomRecord, RoomWrite, StoredRoom
+from playhall.storage.sqlite_folder import connect, explain, lock_folder, prepare_database
 from playhall.storage.worker import Worker
 
 T = TypeVar("T")
@@ -52,6 +52,7 @@ class SqliteStorage:
             with ExitStack() as opened:
                 if not read_only:
                     opened.callback(lock_folder(folder).close)
+                self.is_new = not read_only and prepare_database(folder)
                 self._database = connect(folder, read_only=read_only)
                 opened.callback(self._database.close)
                 self._database.execute(f"PRAGMA synchronous = {'FULL' if survive_power_cut else 'NORMAL'}")
@@ -62,7 +63,7 @@ class SqliteStorage:
                 hall = self._database.execute("SELECT signing_key, clock FROM hall").fetchone()
                 self._opened = opened.pop_all()
         except sqlite3.Error as error:
-            raise StorageError(f"Cannot open the data folder {folder}: {error}.") from error
+            raise explain(f"Cannot open the data folder {folder}", error) from error
         self.signing_key: bytes = hall[0]
         self.clock: float = hall[1]
         self._heads: dict[int, int | None] = {}  # The last row of each hosted room.
@@ -126,7 +127,7 @@ class SqliteStorage:
         try:
             return await thread.run(function, *arguments)
         except sqlite3.Error as error:
-            raise StorageError(f"The database in {self.folder} failed: {error}.") from error
+            raise explain(f"The database in {self.folder} failed", error) from error
 
     def _open_room(self, key: RoomKey) -> StoredRoom | None:
         database = self._database

@@ -1,12 +1,11 @@
 """Copying a data folder, while a server writes to it too."""
 
 import contextlib
-import os
 import sqlite3
 from pathlib import Path
 
 from playhall.storage.interface import StorageError
-from playhall.storage.sqlite_folder import DATABASE_NAME, connect
+from playhall.storage.sqlite_folder import DATABASE_NAME, connect, put_in_place
 
 
 def back_up(folder: Path, target: Path) -> int:
@@ -21,12 +20,9 @@ def back_up(folder: Path, target: Path) -> int:
             try:
                 source.execute("VACUUM INTO ?", (str(unfinished.resolve()),))
                 rooms = _check(unfinished)
-                _sync(unfinished)
-                unfinished.rename(target / DATABASE_NAME)
+                put_in_place(unfinished, target / DATABASE_NAME)
             finally:
                 unfinished.unlink(missing_ok=True)
-        if os.name == "posix":
-            _sync(target)
     except (OSError, sqlite3.Error) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise StorageError(f"Cannot back up {folder} to {target}: {cause}.") from error
@@ -39,11 +35,3 @@ def _check(path: Path) -> int:
         if verdict != "ok":
             raise sqlite3.DatabaseError(verdict)
         return int(copy.execute("SELECT count(*) FROM rooms").fetchone()[0])
-
-
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

@@ -1,12 +1,17 @@
 """The data folder: its lock, its database file and that file's format."""
 
+import os
 import secrets
 import sqlite3
+from contextlib import closing
 from pathlib import Path
 
-from playhall.storage.interface import StorageError
+from playhall.storage.interface import DatabaseDamaged, StorageError
 
 DATABASE_NAME = "playhall.sqlite3"
+_HEADER_BYTES = 100
+_WAL_MODE_AT = 18  # In the header: 2 with a write-ahead log, and 1 without.
+_RESTORE = "Move the folder away, and restore a backup."
 
 # Each script brings the format from its index to the next. Add to the end; never edit one.
 MIGRATIONS = (
@@ -36,29 +41,87 @@ class FolderInUse(StorageError):
     pass
 
 
+def explain(summary: str, error: sqlite3.Error) -> StorageError:
+    if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        return DatabaseDamaged(f"{summary}: {error}. {_RESTORE}")
+    return StorageError(f"{summary}: {error}.")
+
+
 def lock_folder(folder: Path) -> sqlite3.Connection:
     """Hold the folder until the connection closes or the process dies, however it dies."""
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (folder / DATABASE_NAME).touch(mode=0o600)  # It holds the key that signs tokens.
+        (folder / "lock").touch(mode=0o600)
     except OSError as error:
         raise StorageError(f"Cannot write to the data folder {folder}: {error.strerror}.") from error
     lock = sqlite3.connect(folder / "lock", timeout=0.5, isolation_level=None, check_same_thread=False)
     try:
         lock.execute("PRAGMA journal_mode = OFF")
         lock.execute("BEGIN EXCLUSIVE")
-    except sqlite3.OperationalError as error:
+    except sqlite3.Error as error:
         lock.close()
-        if error.sqlite_errorname != "SQLITE_BUSY":
-            raise
-        raise FolderInUse(f"Another server is using the data folder {folder}.") from error
+        if error.sqlite_errorname == "SQLITE_BUSY":
+            raise FolderInUse(f"Another server is using the data folder {folder}.") from error
+        raise StorageError(f"Cannot use {folder / 'lock'}: {error}. It holds no data; delete it.") from error
     return lock
+
+
+def prepare_database(folder: Path) -> bool:
+    """Make the database of a locked folder, and say whether it is new.
+
+    SQLite would throw away a write-ahead log that has lost its database, and apply one to any database
+    that is put beside it. Either would lose moves without a word.
+    """
+    path, wal = folder / DATABASE_NAME, folder / f"{DATABASE_NAME}-wal"
+    try:
+        has_wal = wal.exists() and wal.stat().st_size > 0
+        if not path.exists():
+            if has_wal:
+                raise DatabaseDamaged(f"{path} is missing, though {wal.name} is there. {_RESTORE}")
+            _create(path)
+            return True
+        with path.open("r+b") as file:
+            header = file.read(_WAL_MODE_AT + 1)
+    except OSError as error:
+        raise StorageError(f"Cannot write to the data folder {folder}: {error.strerror}.") from error
+    if has_wal and header[_WAL_MODE_AT:] == b"\x01":  # As in a backup, which has no log of its own.
+        raise StorageError(f"{wal} belongs to another database. To restore a backup, use an empty folder.")
+    return False
+
+
+def _create(path: Path) -> None:
+    """It gets its name only when it is whole, so an empty file always means damage."""
+    unfinished = path.with_name(f"{path.name}.unfinished")
+    unfinished.unlink(missing_ok=True)
+    unfinished.touch(mode=0o600)  # It holds the key that signs tokens.
+    with closing(sqlite3.connect(unfinished, isolation_level=None)) as database:
+        database.execute("PRAGMA journal_mode = OFF")
+        _migrate(database, 0)
+    put_in_place(unfinished, path)
+
+
+def put_in_place(unfinished: Path, path: Path) -> None:
+    """Rename a file so that after a power cut it is whole or absent."""
+    _sync(unfinished)
+    unfinished.rename(path)
+    if os.name == "posix":
+        _sync(path.parent)
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def connect(folder: Path, *, read_only: bool) -> sqlite3.Connection:
     path = folder.resolve() / DATABASE_NAME
     if not path.is_file():
         raise StorageError(f"{folder} is not a Playhall data folder: it has no {DATABASE_NAME}.")
+    if path.stat().st_size < _HEADER_BYTES:
+        raise DatabaseDamaged(f"{path} is empty or cut short. {_RESTORE}")
     address = f"{path.as_uri()}?mode={'ro' if read_only else 'rw'}"
     database = sqlite3.connect(
         address, uri=True, isolation_level=None, check_same_thread=False, cached_statements=256
