@@ -1,5 +1,6 @@
 """Everything that a host can set. Each field is a flag of `playhall serve` and a PLAYHALL_* variable."""
 
+import os
 import re
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -110,6 +111,11 @@ class Settings:
 
     def __post_init__(self) -> None:
         """Bring what was typed to its clean form. Raises `BadSetting`."""
+        for name in ("host", "metrics_host"):
+            object.__setattr__(self, name, tidy(getattr(self, name)))
+        if not tidy(str(self.data)):
+            raise BadSetting("--data takes a folder, and this name is blank.")
+        object.__setattr__(self, "data", Path(os.path.expanduser(tidy(str(self.data)))))
         prefix = "".join(f"/{part}" for part in self.prefix.strip().split("/") if part)
         if not re.fullmatch(r"(/[\w~-][\w.~-]*)*", prefix, re.ASCII):
             raise BadSetting(f"--prefix takes a path such as /games, not {self.prefix!r}.")
@@ -140,6 +146,11 @@ class Settings:
             self, "database", _address("database", self.database, "asyncpg", _DATABASE_SCHEMES)
         )
         object.__setattr__(self, "bus", _address("bus", self.bus, "redis", _BUS_SCHEMES))
+
+
+def tidy(typed: str) -> str:
+    """Without the spaces, carriage return or byte-order mark that an editor leaves around a value."""
+    return typed.strip().removeprefix("\ufeff").strip()
 
 
 def _address(flag: str, typed: str | None, library: str, schemes: tuple[str, ...]) -> str | None:

@@ -6,13 +6,16 @@ import json
 import logging
 import re
 import sqlite3
+import subprocess
+import sys
 import time
+from pathlib import Path
 
 import pytest
 import segno
 from prometheus_client.parser import text_string_to_metric_families
 
-from playhall.client import Client
+from playhall.client import Client, Disconnected
 from playhall.server import invitation
 from playhall.server.logs import Formatter
 from playhall.settings import BadSetting, LogFormat, Settings
@@ -168,6 +171,42 @@ def test_the_home_network_is_offered_before_virtual_ones():
     assert ranked == ["192.168.1.20", "10.0.0.5", "172.17.0.1"]
 
 
+async def test_variables_from_a_file_saved_on_windows_read_like_clean_ones(http, start_server):
+    typed = {"HOST": " 127.0.0.1", "DURABILITY": "\ufeffPower", "KEEP_DAYS": "", "NO_GUESTS": "1"}
+    typed["ACCOUNT_SECRET"] = "s" * 32
+    env = {f"PLAYHALL_{name}": f"{value}\r" for name, value in typed.items()}
+    server = start_server(ledger.__file__, env=env)
+    assert f"Rooms are kept in {server.data}, which is new." in server.output
+    assert (await (await http.get(f"{server.url}/v1/games")).json())["guests"] is False
+    assert Settings(data=Path("\ufeff~/rooms \r")).data == Path.home() / "rooms"
+
+
+async def test_a_room_on_a_damaged_page_is_reported_as_damaged(http, start_server):
+    server = start_server(ledger.__file__)
+    wire = await Wire.join(http, server, "ledger", "den")
+    for _ in range(20):
+        await wire.command("Write", {"line": "x" * 1000})
+    await wire.command("Write", {"line": "the last line"})
+    await wire.close()
+    await asyncio.to_thread(server.stop)
+    stored = bytearray((path := server.data / "playhall.sqlite3").read_bytes())
+    page = stored.index(b'"line":"xxx') // 4096 * 4096
+    stored[page : page + 4096] = bytes(4096)
+    path.write_bytes(stored)
+    async with Client(server.start().url) as client:
+        with pytest.raises(Disconnected, match="room_damaged"):
+            await client.join("ledger", "den")
+    assert "restore a backup" in server.output
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="Only Linux has a device that is always full.")
+def test_output_to_a_full_disk_gets_one_line():
+    with open("/dev/full", "w") as full:
+        command = [sys.executable, "-m", "playhall", "schema", "tictactoe"]
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (result.returncode, result.stderr) == (1, "playhall: Cannot write: No space left on device.\n")
+
+
 def test_settings_are_read_as_people_type_them():
     settings = Settings(prefix=" games/ ", proxy=["10.0.0.1, ::1"], account_secret="s" * 32 + "\r\n")
     assert (settings.prefix, settings.proxy, settings.account_secret) == (
@@ -184,6 +223,7 @@ def test_settings_are_read_as_people_type_them():
         ({"proxy": ["nginx"]}, "--proxy"),
         ({"account_secret": "short"}, "--account-secret"),
         ({"sign_in_url": "example.com/login"}, "--sign-in-url"),
+        ({"data": Path(" ")}, "--data"),
         ({"guests": False}, "--no-guests"),
     ],
 )

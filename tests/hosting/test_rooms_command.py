@@ -37,7 +37,7 @@ async def test_rooms_and_their_members_are_listed(http, live, room_name):
     assert ["ledger", room_name, "playing", "1"] in [
         line.split()[:4] for line in live.run("rooms", "list").splitlines()
     ]
-    assert await rooms(live, "list", "other") == "No rooms.\n"
+    assert await rooms(live, "list", "other") == "No rooms of a game named 'other'.\n"
     assert json.loads(await rooms(live, "show", "Ledger", room_name.upper(), "--json")) == [
         {"player": ada.you, "name": "Ada", "role": "seated", "online": True, "addresses": ["192.0.2.1"]}
     ]
@@ -104,6 +104,7 @@ async def test_a_stopped_servers_rooms_are_listed_and_deleted(http, start_server
         ("show ledger nowhere", "no such room"),
         ("show chess den", "has these games: ledger"),
         ("ban Nobody", "no address, player's id, or name"),
+        ("ban Margarethe", "no address, player's id, or name"),
         ("ban ::1", "this machine"),
         ("ban 192.0.2.1 --days 0", "above 0"),
         ("unban 192.0.2.77", "not banned"),

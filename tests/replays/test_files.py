@@ -211,6 +211,9 @@ async def test_a_live_room_is_exported_checked_and_opened(start_server, tmp_path
         await room.send(Hide("swordfish"))
         assert playhall("export", PILE, "One", "--data", server.data, "-o", path).returncode == 0
     assert "swordfish" in path.read_text() and client.token not in path.read_text()
+    assert path.stat().st_mode & 0o077 == 0
+    database = server.data / "playhall.sqlite3"
+    assert "add --force" in playhall("export", PILE, "one", "--data", server.data, "-o", database).stderr
     assert "There is no room named two" in playhall("export", PILE, "two", "--data", server.data).stderr
     assert "Say where it is with --game" in playhall("replay", path).stderr
 

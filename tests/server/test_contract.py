@@ -156,3 +156,16 @@ async def test_whoever_makes_a_room_cannot_lift_the_hosts_chat_limit(http, serve
     async with http.post(f"{server.url}/v1/rooms/tictactoe", json=wish) as response:
         assert response.status == 400
         assert (await response.json())["message"] == "Only the server's host can set chat_lines_per_minute."
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "code"),
+    [
+        ("nope", 404, "not_found"),
+        ("rooms/tictactoe/den", 400, "bad_request"),
+        ("rooms/x", 405, "method_not_allowed"),
+    ],
+)
+async def test_an_error_of_http_itself_is_json_too(http, server, path, status, code):
+    async with http.get(f"{server.url}/v1/{path}") as response:
+        assert (response.status, (await response.json())["code"]) == (status, code)

@@ -1,6 +1,8 @@
 """The `playhall` command. Each subcommand is a module here, or an entry point in `playhall.commands`."""
 
+import errno
 import importlib
+import os
 import pkgutil
 import sys
 from collections.abc import Callable
@@ -10,9 +12,29 @@ from typing import Any
 
 
 def main() -> None:
+    try:
+        try:
+            _run()
+        finally:
+            if sys.stdout is not None:
+                sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EPIPE):
+            raise
+        if error.errno == errno.ENOSPC:
+            print(f"playhall: Cannot write: {error.strerror}.", file=sys.stderr, flush=True)
+        os._exit(1)  # Python would try to write the rest once more as it exits.
+
+
+def _run() -> None:
     # Imported here because job workers import this module too, and should start quickly.
     import typer
 
+    from playhall.cli._settings import tidy_variables
+
+    tidy_variables()
     if sys.argv[1:] == ["--version"]:
         print(f"playhall {version('playhall')}")
         return

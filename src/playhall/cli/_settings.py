@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import os
 import sys
 from collections.abc import Callable, Iterable
 from functools import wraps
@@ -13,7 +14,7 @@ import typer
 from playhall.cli._shared import fail
 from playhall.core.declarations import Refused
 from playhall.core.game import Game
-from playhall.settings import BadSetting, Settings
+from playhall.settings import BadSetting, Settings, tidy
 
 
 def with_settings(*only: str, **defaults: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -48,6 +49,17 @@ def with_settings(*only: str, **defaults: Any) -> Callable[[Callable[..., None]]
         return run
 
     return decorate
+
+
+def tidy_variables() -> None:
+    """A blank one counts as unset, and PLAYHALL_NO_GUESTS stands for the flag --no-guests."""
+    for name in [name for name in os.environ if name.startswith("PLAYHALL_")]:
+        if value := tidy(os.environ.pop(name)):
+            os.environ[name] = value
+    for field in dataclasses.fields(Settings):
+        negated = os.environ.get(f"PLAYHALL_NO_{field.name.upper()}", "no").lower()
+        if field.type is bool and negated not in ("0", "false", "no", "off"):
+            os.environ[f"PLAYHALL_{field.name.upper()}"] = "false"
 
 
 def check_cluster_flags(settings: Settings) -> None:

@@ -18,7 +18,7 @@ def backup(
     if settings.database is not None:
         fail("A cluster keeps everything in PostgreSQL. Back it up with: pg_dump --schema playhall")
     try:
-        rooms = back_up(settings.data, target)
+        rooms = back_up(settings.data, target.expanduser())
     except StorageError as error:
         fail(str(error))
     print(f"Backed up {rooms:,} {'room' if rooms == 1 else 'rooms'} to {target}")

@@ -1,4 +1,5 @@
 import asyncio
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -22,6 +23,7 @@ def export(
     game: GameArgument,
     room: Annotated[str, typer.Argument(help="The room's name.")],
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Default: standard output.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")] = False,
 ) -> None:
     """Write a room as a replay file, secrets included. The server may be running."""
     loaded = game_or_fail(game)
@@ -40,11 +42,14 @@ def export(
         fail(f"{error}{hint}")
     except ReplayError as error:
         fail(str(error))
-    if output is None:
+    if output is None or str(output) == "-":
         sys.stdout.buffer.writelines(lines)
         return
+    output = output.expanduser()
+    if output.is_file() and not force:
+        fail(f"{output} exists. Name another file, or add --force.")
     try:
-        with output.open("wb") as file:
+        with open(output, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:  # Secrets.
             file.writelines(lines)
     except OSError as error:
         fail(f"Cannot write {output}: {error.strerror}.")

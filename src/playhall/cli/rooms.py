@@ -48,7 +48,9 @@ def list_rooms(
     as_json: AsJson = False,
 ) -> None:
     """List the rooms: the busiest first, then the latest."""
-    _print(_ask(settings, "rooms", game), as_json, "No rooms.")
+    _print(
+        _ask(settings, "rooms", game), as_json, f"No rooms of a game named {game!r}." if game else "No rooms."
+    )
 
 
 @rooms.command()

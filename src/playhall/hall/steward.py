@@ -119,8 +119,10 @@ class Steward:
 
     async def ban_player(self, who: str, days: float | None, with_addresses: bool) -> list[str]:
         """Ban a player, by id or by the name in an open room, and return all that was banned."""
-        player = _identify(who, await self.people_called(who)) or who.lower()
-        if not is_player_id(player):
+        known = _identify(who, await self.people_called(who))
+        player = known or who.lower()
+        # A name such as Margarethe has the length and the letters of an id.
+        if not is_player_id(player) or (not known and who.isalpha() and who.istitle()):
             raise Refused("unknown_player", f"{who!r} is no address, player's id, or name in an open room.")
         addresses = set()
         if with_addresses:
@@ -136,7 +138,9 @@ class Steward:
 
     async def unban(self, subject: str) -> None:
         if subject not in await self._hall.storage.read_bans():
-            raise Refused("not_banned", f"{subject!r} is not banned.")
+            raise Refused(
+                "not_banned", f"{subject!r} is not banned. Bans go by id or address: see `rooms bans`."
+            )
         await self._hall.storage.write_ban(subject, None)
         await self.enforce_bans()
         log.info("The host lifted the ban on %s.", subject)

@@ -54,6 +54,14 @@ async def refusals_as_json(request: web.Request, handler: Handler) -> web.Stream
         return json_response(
             {"code": refusal.code, "message": refusal.message}, _STATUS.get(refusal.code, 400)
         )
+    except web.HTTPClientError as error:
+        if not request.path.startswith("/v1/"):
+            raise
+        code = error.reason.lower().replace(" ", "_")
+        response = json_response({"code": code, "message": (error.text or "").strip()}, error.status)
+        if "Allow" in error.headers:
+            response.headers["Allow"] = error.headers["Allow"]
+        return response
 
 
 async def healthz(request: web.Request) -> web.Response:

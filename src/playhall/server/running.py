@@ -12,6 +12,7 @@ from collections.abc import AsyncIterator, Coroutine, Sequence
 from typing import Any
 
 from playhall.core.game import Game
+from playhall.core.names import printable
 from playhall.hall.door import LOCAL
 from playhall.hall.hall import Defaults, Hall
 from playhall.hall.steward import Steward
@@ -83,15 +84,16 @@ async def _open_hall(games: Sequence[Game], settings: Settings, defaults: Defaul
     async with contextlib.AsyncExitStack() as opened:
         opened.push_async_callback(storage.close)
         hall = Hall(games, storage, settings, defaults=defaults)
-        opened.push_async_callback(
-            hall.stop
-        )  # It stops before its sockets close, or here if they never open.
+        # It stops before its sockets close, or here if they never open.
+        opened.push_async_callback(hall.stop)
         yield hall
 
 
 def _announce(hall: Hall, port: int, metrics_url: str | None) -> None:
     settings = hall.settings
     lines = [f"Playhall is serving {', '.join(hall.games)} at {url_of(settings.host, port)}"]
+    if isinstance(hall.storage, SqliteStorage) and hall.storage.is_new:
+        lines.append(f"Rooms are kept in {printable(str(settings.data.resolve()))}, which is new.")
     if metrics_url is not None:
         lines.append(f"Metrics are on {metrics_url}metrics")
     if settings.log_format is LogFormat.JSON:
