@@ -25,6 +25,7 @@ def shared_server(tmp_path_factory):
         "scavenger",
         ROOT / "examples/liars_dice",
         ROOT / "tests/social/parlour.py",
+        ROOT / "tests/social/sides.py",
     )
     island = ("--set", "scavenger.round_time=900", "--set", "scavenger.item_count=8")
     folder = tmp_path_factory.mktemp("browsers")

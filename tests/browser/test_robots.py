@@ -14,7 +14,9 @@ BEST = shortest(PUZZLE)
 WAYS = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left": (-1, 0)}
 MARKUP = "<b>Cy</b>"
 SMALL_PHONE = {"width": 320, "height": 568}
-BOB_WINS = "\N{FIRST STRONG ISOLATE}Bob\N{POP DIRECTIONAL ISOLATE} wins!"
+RIGHT_TO_LEFT = "בוב"
+ISOLATED = f"\N{FIRST STRONG ISOLATE}{RIGHT_TO_LEFT}\N{POP DIRECTIONAL ISOLATE}"
+BOB_WINS = f"{ISOLATED} wins!"
 # In the page, because the winning moves are over in seconds. It tries to skip them, too.
 WATCH_WINNING_MOVES = """() => (window.watcher = new MutationObserver(() => {
     const verdict = document.querySelector(".rr-verdict h2")?.textContent;
@@ -106,7 +108,7 @@ def heard(page):
 
 def test_three_players_finish_a_round_by_keyboard_and_touch(player, server):
     ada = open_room(player, server, name="Ada", viewport={"width": 1280, "height": 600})
-    bob = join(player, ada, name="Bob", phone=True)
+    bob = join(player, ada, name=RIGHT_TO_LEFT, phone=True)
     cy = join(player, ada, name=MARKUP, phone=True, dark=True, viewport=SMALL_PHONE)
     screenshot(bob, "robots-phone-start")
 
@@ -122,7 +124,7 @@ def test_three_players_finish_a_round_by_keyboard_and_touch(player, server):
     button(bob, "No 1").tap()
     expect(ada.get_by_role("log")).to_contain_text("Poll failed, 1 to 2")
     say(bob, "/poll countdown_time 8")
-    expect(cy.locator(".ph-poll h2 bdi")).to_have_text("Bob")
+    expect(cy.locator(".ph-poll h2")).to_have_text(f"Poll by {ISOLATED}")
     cy.evaluate("scrollTo(0, 0)")
     assert_above(cy.locator(".ph-poll"), cy.locator(".rr-bar"))
     button(cy, "Yes 1").tap()
@@ -145,7 +147,7 @@ def test_three_players_finish_a_round_by_keyboard_and_touch(player, server):
         expect_robots(page, play(PUZZLE, BEST).robots)
     assert ada.evaluate("shown") == [BOB_WINS, 3]
     ada.evaluate("watcher.disconnect()")
-    expect(ada.locator(".ph-scores li").first).to_have_text(re.compile("^Bob.*1 point$"))
+    expect(ada.locator(".ph-scores li").first).to_have_text(re.compile(f"^{RIGHT_TO_LEFT}.*1 point$"))
     ada.evaluate("scrollTo(0, 0)")
     expect(ada.get_by_role("combobox", name="Message")).to_be_in_viewport(ratio=1)
 

@@ -108,3 +108,21 @@ def test_settings_polls_and_scores(arrive):
     expect(log(bo)).to_contain_text("Poll passed, 2 to 1: Set level to medium.")
     bo.get_by_role("button", name="Settings").tap()
     expect(bo.get_by_role("combobox", name="How hard it is")).to_have_value("medium")
+
+
+def test_a_team_talks_while_its_owner_adds_and_removes_a_bot(player, server, room_name):
+    url = f"{server.url}/play/sides/{room_name}"
+    ann = player(url, name="ann", phone=True)
+    ann.get_by_role("button", name="Idle").tap()
+    remove = ann.get_by_role("button", name="Remove Idle bot")
+    cat = player(url, name="cat", phone=True, dark=True)
+    box = cat.get_by_role("combobox", name="Message")
+    box.fill("/team go left")
+    box.press("Enter")
+    ann.get_by_role("button", name="go left 1 unread").tap()
+    expect(log(ann)).to_contain_text("cat team go left")
+    expect(cat.get_by_role("button", name="Remove")).to_have_count(0)
+    screenshot(ann, "team-chat", full_page=True)
+    assert_accessible(ann)
+    remove.tap()
+    expect(log(cat)).to_contain_text("Idle bot left.")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import playhall
-from playhall import social, testing
+from playhall import client, social, testing
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -23,6 +23,7 @@ def members_of(*kinds):
     [
         (["api.md"], playhall.__all__),
         (["api.md"], members_of(playhall.Game, playhall.Context, playhall.Members, playhall.Member)),
+        (["protocol.md"], client.__all__),
         (["social.md"], [*social.__all__, *members_of(social.Chat, social.Scores, social.Polls)]),
         (["testing.md", "checking.md"], testing.__all__),
         (["testing.md", "checking.md"], members_of(testing.TestRoom, testing.Checks)),

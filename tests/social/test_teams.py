@@ -2,14 +2,10 @@
 
 import pytest
 
-from playhall import DeclarationError, Game
-from playhall.social import Chat, Polls, Say
+from playhall import DeclarationError
+from playhall.social import Polls, Say
 from playhall.testing import TestRoom
-
-SIDES = {"ann": "red", "bob": "blue", "cat": "red", "dan": "red"}
-game = Game("sides", seats=(1, 4), late_join=True)
-chat = Chat(game, team=lambda room, player: SIDES.get(player))
-Polls(chat)
+from tests.social.sides import chat, game
 
 
 def team_lines(player):

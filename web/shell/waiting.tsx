@@ -4,7 +4,6 @@ import {
   Button,
   InviteButton,
   Panel,
-  type Person,
   useAnnounce,
   useMembers,
   useSelect,
@@ -49,7 +48,9 @@ export function WaitingRoom({ game, view }: { game: GameCard; view: ViewModule }
       {view.Waiting && <view.Waiting />}
       <Panel className="ph-stack">
         <ul className="ph-seats" aria-label="Seats">
-          {seats.map((id) => people[id] && <Seat key={id} person={people[id]} you={id === you} />)}
+          {seats.map((id) => (
+            <Seat key={id} id={id} />
+          ))}
           {emptySeats.map((seat) => (
             <li key={seat} className="ph-muted">
               <Avatar size={56} />
@@ -90,15 +91,25 @@ export function WaitingRoom({ game, view }: { game: GameCard; view: ViewModule }
   );
 }
 
-function Seat({ person, you }: { person: Person; you: boolean }) {
+function Seat({ id }: { id: string }) {
+  const { people } = useMembers();
+  const you = useYou();
+  const send = useSend();
+  const person = people[id];
+  if (!person) return null;
   return (
     <li>
       <Avatar person={person} size={56} />
       <bdi>{person.name}</bdi>
       <span className="ph-row">
-        {you && <Badge>you</Badge>}
+        {id === you && <Badge>you</Badge>}
         {person.ready && <Badge tone="good">ready</Badge>}
         {!person.online && !person.bot && <Badge tone="warn">away</Badge>}
+        {person.bot && people[you]?.owner && (
+          <Button small kind="quiet" onClick={() => send("RemoveBot", { player: id })}>
+            Remove<span className="ph-hidden"> {person.name}</span>
+          </Button>
+        )}
       </span>
     </li>
   );

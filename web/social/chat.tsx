@@ -78,8 +78,7 @@ export function Chat({ title = "Chat", className }: { title?: string; className?
 function Line({ line }: { line: SpokenLine }) {
   const { people } = useMembers();
   if (line.player === null) {
-    const names = Object.values(people).map((person) => person.name);
-    return <p className="ph-chat-system">{isolateNames(line.text, names)}</p>;
+    return <p className="ph-chat-system">{isolateNames(line.text, Object.values(people))}</p>;
   }
   const { name, color } = people[line.player] ?? line;
   return (

@@ -14,5 +14,7 @@ test("team and private lines follow the public line that they came after", () =>
 });
 
 test("only right-to-left names are isolated", () => {
-  expect(isolateNames("Ann mutes שרה 2!.", ["Ann", "שרה 2!"])).toBe("Ann mutes \u2068שרה 2!\u2069.");
+  expect(isolateNames("Ann mutes שרה 2!.", [{ name: "Ann" }, { name: "שרה 2!" }])).toBe(
+    "Ann mutes \u2068שרה 2!\u2069.",
+  );
 });

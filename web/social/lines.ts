@@ -1,10 +1,9 @@
 /** The chat's three kinds of line, as one list: public, a team's, and one player's. */
+import { isolate } from "playhall";
 import type { ChatLine, PrivateLine, TeamLine } from "./generated/types";
 
 export type SpokenLine = ChatLine | TeamLine;
 type AnyLine = SpokenLine | PrivateLine;
-
-const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 
 const position = (line: AnyLine) => ("after" in line ? line.after + 0.5 : line.id);
 
@@ -17,9 +16,9 @@ export function keyOf(line: AnyLine): string {
 }
 
 /** Keeps a right-to-left name from reordering the sentence around it. */
-export function isolateNames(text: string, names: readonly string[]): string {
-  return names
-    .filter((name) => RIGHT_TO_LEFT.test(name))
+export function isolateNames(text: string, people: readonly { name: string }[]): string {
+  return people
+    .map((person) => person.name)
     .sort((a, b) => b.length - a.length)
-    .reduce((result, name) => result.split(name).join(`\u2068${name}\u2069`), text);
+    .reduce((result, name) => result.split(name).join(isolate(name)), text);
 }

@@ -1,5 +1,5 @@
-import { Button, Countdown, classes, useMembers, useYou } from "playhall";
-import { useId, useState } from "react";
+import { Button, Countdown, classes, isolate, Panel, useMembers, useYou } from "playhall";
+import { useState } from "react";
 import { isolateNames } from "./lines";
 import { type Poll as OpenPoll, useMuted, useSelect, useSend } from "./state";
 
@@ -14,12 +14,10 @@ function Ballot({ poll, className }: { poll: OpenPoll; className?: string }) {
   const you = useYou();
   const muted = useMuted();
   const send = useSend();
-  const heading = useId();
   const [sending, setSending] = useState(false);
   const { yes, no, voters } = poll;
   const mine = yes.includes(you) ? "yes" : no.includes(you) && "no";
   const barred = muted ? "You are muted." : !voters.includes(you) && "It opened before you could vote.";
-  const names = Object.values(people).map((person) => person.name);
   const proposer = people[poll.proposer]?.name;
 
   async function vote(choice: "yes" | "no") {
@@ -39,15 +37,12 @@ function Ballot({ poll, className }: { poll: OpenPoll; className?: string }) {
     </Button>
   );
   return (
-    <section className={classes("ph-panel ph-poll", className)} aria-labelledby={heading}>
-      <div className="ph-panel-head">
-        <h2 id={heading}>
-          {proposer ? "Poll by " : "Poll"}
-          <bdi>{proposer}</bdi>
-        </h2>
-        <Countdown deadline={poll.deadline} urgentBelow={11} />
-      </div>
-      <p className="ph-poll-question">{isolateNames(poll.question, names)}</p>
+    <Panel
+      title={proposer ? `Poll by ${isolate(proposer)}` : "Poll"}
+      actions={<Countdown deadline={poll.deadline} urgentBelow={11} />}
+      className={classes("ph-poll", className)}
+    >
+      <p className="ph-poll-question">{isolateNames(poll.question, Object.values(people))}</p>
       <div className="ph-poll-tally" aria-hidden="true">
         <i className="ph-poll-yes" style={{ flexGrow: yes.length }} />
         <i style={{ flexGrow: voters.length - yes.length - no.length }} />
@@ -60,6 +55,6 @@ function Ballot({ poll, className }: { poll: OpenPoll; className?: string }) {
       <p className="ph-muted" role="status">
         {yes.length + no.length} of {voters.length} voted. {mine ? `You voted ${mine}.` : barred}
       </p>
-    </section>
+    </Panel>
   );
 }

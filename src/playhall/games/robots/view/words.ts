@@ -1,13 +1,11 @@
 /** The game in words, for the page and for screen readers. */
+import { isolate } from "playhall";
 import { COLORS, column, DIRECTIONS, row, SIDE, type Squares, squareOf, targetOf, WALL } from "./sliding";
 import type { Puzzle, Result, Standing } from "./types";
 
 export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? "" : "s"}`;
 export const capital = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 export const place = (square: number): string => `column ${column(square) + 1}, row ${row(square) + 1}`;
-
-/** What <bdi> does, for plain text: a right-to-left name leaves the words around it in order. */
-const isolate = (name: string): string => `\u2068${name}\u2069`;
 
 export const effort = ({ moves, robots }: Pick<Standing, "moves" | "robots">): string =>
   `${count(moves, "move")}, ${count(robots, "robot")}`;

@@ -45,9 +45,6 @@ export interface News {
   at: number;
 }
 
-/** What <bdi> does, for plain text: a right-to-left name leaves the words around it in order. */
-export const isolate = (name: string): string => `\u2068${name}\u2069`;
-
 export const plural = (count: number, word: string): string => `${count} ${word}${count === 1 ? "" : "s"}`;
 
 /** The last thing that happened to this player. */

@@ -2,6 +2,7 @@ import {
   Button,
   classes,
   Icon,
+  isolate,
   Panel,
   PlayerTag,
   Rewatch,
@@ -11,7 +12,7 @@ import {
   useYou,
 } from "playhall";
 import type { KeyboardEvent } from "react";
-import { isolate, plural, useSelect, useSession } from "../room";
+import { plural, useSelect, useSession } from "../room";
 
 const PLACES_SHOWN = 5;
 const WINNERS_NAMED = 3;

@@ -1,12 +1,12 @@
 import { useFrame } from "@react-three/fiber";
-import { type Person, useMembers, useYou } from "playhall";
+import { isolate, type Person, useMembers, useYou } from "playhall";
 import { withEmoticons } from "playhall/social";
 import { memo, useCallback, useEffect, useRef, useState } from "react";
 import { type Group, MathUtils, type Mesh, Vector3 } from "three";
 import { ARROW, explorerModel, FOOT } from "../art/figures";
 import { itemModel, TINTS } from "../art/items";
 import { PAINT } from "../art/solids";
-import { bearing, CHEST, distance, isolate, type Spot, treasures, useAction, useSelect } from "../room";
+import { bearing, CHEST, distance, type Spot, treasures, useAction, useSelect } from "../room";
 import type { Item } from "../types";
 import { Label } from "./label";
 import { DISC, easing, metres, SHADOW, useResource, useStage } from "./stage";
