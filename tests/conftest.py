@@ -1,3 +1,4 @@
+import gc
 import os
 import secrets
 from contextlib import ExitStack
@@ -6,11 +7,13 @@ from itertools import count
 import aiohttp
 import pytest
 
+from playhall.cli import YOUNG_OBJECTS_MAX
 from tests.support.server import Server
 from tests.support.services import Postgres
 
 # No test dials the internet, and reading its certificates takes a sixth of each server's start.
 os.environ["SSL_CERT_FILE"] = os.devnull
+gc.set_threshold(YOUNG_OBJECTS_MAX)  # As in a server.
 
 
 def pytest_addoption(parser):

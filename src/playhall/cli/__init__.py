@@ -1,6 +1,7 @@
 """The `playhall` command. Each subcommand is a module here, or an entry point in `playhall.commands`."""
 
 import errno
+import gc
 import importlib
 import os
 import pkgutil
@@ -10,12 +11,17 @@ from functools import partial
 from importlib.metadata import entry_points, version
 from typing import Any
 
+# Imports and commands leave few cycles, yet at the default threshold each batch would start a collection.
+YOUNG_OBJECTS_MAX = 10_000
+
 
 def main() -> None:
+    gc.set_threshold(YOUNG_OBJECTS_MAX)
     try:
         try:
             _run()
         finally:
+            gc.freeze()  # Collecting at exit would take a fifth of a short command's time.
             if sys.stdout is not None:
                 sys.stdout.flush()
     except KeyboardInterrupt:

@@ -27,7 +27,6 @@ from playhall.storage.sqlite import SqliteStorage
 log = logging.getLogger("playhall")
 
 STOP_SECONDS_MAX = 4.0
-YOUNG_OBJECTS_MAX = 10_000
 OPEN_FILES_WANTED = (1_048_576, 65_536, 10_240)  # Some systems grant less than their hard limit.
 
 
@@ -62,7 +61,7 @@ async def serve(
         public = listening(
             make_app(hall), settings.host, settings.port, before_closing=hall.stop, shared=worker is not None
         )
-        _collect_garbage_rarely()
+        gc.freeze()  # Modules and games stay for good, so later collections need not walk them.
         port = await running.enter_async_context(public)
         if worker is None or worker.announces:
             _announce(hall, port, metrics_url)
@@ -127,12 +126,6 @@ def stop_signal() -> asyncio.Event:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, begin_stopping)
     return stop
-
-
-def _collect_garbage_rarely() -> None:
-    """A command makes no cycles, yet at the default threshold each batch of them would start a collection."""
-    gc.freeze()  # Modules and games stay for good, so later collections need not walk them.
-    gc.set_threshold(YOUNG_OBJECTS_MAX)
 
 
 def _allow_many_sockets() -> None:
