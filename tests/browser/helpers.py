@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import Page
 
 from tests.support.programs import find_program
+from tests.support.server import eventually
 
 ROOT = Path(__file__).parents[2]
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
@@ -115,6 +116,14 @@ def assert_accessible(page):
     assert not faults, faults
     width = page.evaluate("document.documentElement.scrollWidth")
     assert width <= page.viewport_size["width"], f"The page is {width} px wide"
+
+
+def expect_above(upper, lower):
+    def clear():
+        box = upper.bounding_box()
+        return box["y"] + box["height"] <= lower.bounding_box()["y"]
+
+    eventually(clear)
 
 
 def screenshot(page, name, *, full_page=False):

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.helpers import assert_accessible, heading, screenshot
+from tests.browser.helpers import assert_accessible, expect_above, heading, screenshot
 from tests.browser.test_tictactoe import SMALL_PHONE, button, expect_board, open_room, play
 from tests.devtools.editing import TOKEN
 
@@ -25,8 +25,7 @@ def test_a_finished_game_is_rewatched_and_inspected(server, player):
     stranger = player(page.url, phone=True, dark=True, viewport=SMALL_PHONE)
     stranger.get_by_role("slider").fill("5")
     expect(heading(stranger, "Ada wins")).to_be_visible()
-    board = stranger.get_by_role("group", name="Board").bounding_box()
-    assert board["y"] + board["height"] <= stranger.get_by_role("region", name="Time").bounding_box()["y"]
+    expect_above(stranger.get_by_role("group", name="Board"), stranger.get_by_role("region", name="Time"))
     assert_accessible(stranger)
     screenshot(stranger, "replay-phone")
     player.allow_errors("status of 40[14]")

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from playhall.games.robots.board import COLORS
 from playhall.games.robots.puzzle import Move, play
-from tests.browser.helpers import CONNECTION_ERRORS, assert_accessible, screenshot
+from tests.browser.helpers import CONNECTION_ERRORS, assert_accessible, expect_above, screenshot
 from tests.robots.playing import CODE, PUZZLE, roundabout, shortest
 from tests.support.server import eventually
 
@@ -97,11 +97,6 @@ def say(page, text):
     box.blur()
 
 
-def assert_above(upper, lower):
-    box = upper.bounding_box()
-    assert box["y"] + box["height"] <= lower.bounding_box()["y"]
-
-
 def heard(page):
     return page.get_by_test_id("announcements")
 
@@ -126,7 +121,7 @@ def test_three_players_finish_a_round_by_keyboard_and_touch(player, server):
     say(bob, "/poll countdown_time 8")
     expect(cy.locator(".ph-poll h2")).to_have_text(f"Poll by {ISOLATED}")
     cy.evaluate("scrollTo(0, 0)")
-    assert_above(cy.locator(".ph-poll"), cy.locator(".rr-bar"))
+    expect_above(cy.locator(".ph-poll"), cy.locator(".rr-bar"))
     button(cy, "Yes 1").tap()
     expect(ada.get_by_role("log")).to_contain_text("Poll passed, 2 to 0")
 
@@ -172,7 +167,7 @@ def test_three_players_finish_a_round_by_keyboard_and_touch(player, server):
     screenshot(recording, "robots-rewatch")
     for width, height in (320, 480), (568, 320), (740, 360):
         recording.set_viewport_size({"width": width, "height": height})
-        assert_above(recording.locator(".rr-board"), recording.locator(".ph-transport"))
+        expect_above(recording.locator(".rr-board"), recording.locator(".ph-transport"))
 
 
 def test_keys_clicks_and_buttons_queue_moves_and_stay_quiet_while_one_types(player, server):

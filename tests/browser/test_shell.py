@@ -115,6 +115,16 @@ def test_the_lobby_keeps_a_name_and_colour_and_lists_only_public_rooms(server, p
     expect(ada.get_by_role("main").get_by_text("Bo", exact=True).first).to_be_visible()
 
 
+def test_with_reduced_motion_a_change_of_style_applies_at_once(server, player):
+    page = player(server.url)
+    padding = page.get_by_role("main").evaluate("""main => {
+        getComputedStyle(main).paddingTop;  // A transition starts only from a style that was computed.
+        main.style.paddingTop = "123px";
+        return getComputedStyle(main).paddingTop;
+    }""")
+    assert padding == "123px"
+
+
 def test_a_game_without_a_view_is_played_through_forms(authors_server, player):
     ada = player(f"{authors_server.url}/play/bare/den", name="Ada")
     bo = player(ada.url, name="Bo", phone=True)
