@@ -14,7 +14,6 @@ Figures: TypeAlias = dict[str, float]
 
 GENERATOR_CPU_MAX = 0.9
 GENERATOR_LATE_MS_MAX = 10
-WORKERS_CPU_MIN = 0.05
 SET_UP_SECONDS_MAX = 120
 _SPARE_FILES = 100
 
@@ -28,6 +27,7 @@ class Load:
     rate: int = 0  # Commands a second over all rooms; 0 is as fast as they are answered.
     cells: int = 9
     beside: str | None = None  # A game of which one more room is open.
+    workers_cpu_min: float = 0  # The share of a core that its jobs must get for the run to count.
     warm_seconds: float = 3.0  # Node's compiler needs them.
 
     def __call__(self, contender: str, seconds: float) -> Figures:
@@ -44,9 +44,7 @@ class Load:
             )
         workers = after[1] - before[1]
         cpu, seconds = after[0] - before[0] + workers, run["seconds"]
-        if self.play != "idle" and not run["commands"]:
-            raise Failed("No command was answered.")
-        if self.beside and workers < WORKERS_CPU_MIN * seconds:
+        if self.workers_cpu_min and workers < self.workers_cpu_min * seconds:
             raise Failed(f"The jobs of `{self.beside}` hardly ran, so the latency says nothing about them.")
         # Sending late spoils a latency, but not a cost.
         late = self.play == "turns" and run["generator_late_ms"] > GENERATOR_LATE_MS_MAX

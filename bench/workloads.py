@@ -43,7 +43,7 @@ MOST_PLAYERS = min(20_000, max(10_000, (open_files_max() - 200) // 200 * 200))
 WORKLOADS = {
     "turns": Workload(Load(), CONTENDERS),
     "paced": Workload(Load(rate=2000), CONTENDERS),
-    "solving": Workload(Load(rate=2000, beside="solving")),
+    "solving": Workload(Load(rate=2000, beside="solving", workers_cpu_min=0.05)),
     "crowd": Workload(Load("crowd", "crowd", rooms=10, members=50, rate=5000), (PLAYHALL, COLYSEUS)),
     "idle": Workload(Load("idle", rooms=2500), CONTENDERS, 2),
     "many": Workload(_spread_out(10_000), (PLAYHALL, COLYSEUS), 2),

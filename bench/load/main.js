@@ -1,7 +1,7 @@
 // The load generator. It takes a plan as JSON, prints "start" and "stop" around the measured time,
 // and then its figures as JSON. Anything wrong in what it receives ends it with an error.
 import { setTimeout as sleep } from "node:timers/promises";
-import { plays } from "./plays.js";
+import { eventually, plays } from "./plays.js";
 import { traffic } from "./socket.js";
 
 const ROOMS_FILLING_AT_ONCE = 32;
@@ -35,6 +35,9 @@ console.log("start");
 Object.assign(tally, blank());
 const before = { time: performance.now(), cpu: process.cpuUsage(), bytes: traffic.bytes };
 await sleep(plan.seconds * 1000);
+// On a busy machine a short run can pass without an answer, so it goes on until the first.
+const answered = () => tally.commands > 0 && traffic.bytes > before.bytes;
+if (plan.play !== "idle") await eventually(answered, "No command was answered.");
 console.log("stop");
 const seconds = (performance.now() - before.time) / 1000;
 const { user, system } = process.cpuUsage(before.cpu);

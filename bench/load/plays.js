@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 const SETTLE_MS = 20_000;
 const CELL_STRIDE = 7919; // A prime, so that every cell gets its turn.
 
-async function eventually(check, complaint) {
+export async function eventually(check, complaint) {
   for (const deadline = Date.now() + SETTLE_MS; !check(); await sleep(20)) {
     if (Date.now() > deadline) throw new Error(complaint);
   }

@@ -30,6 +30,11 @@ def test_a_refused_command_fails_the_run():
         Load(cells=100, **SMALL)("playhall", 30)
 
 
+def test_a_run_beside_jobs_that_do_not_run_is_turned_down():
+    with pytest.raises(Failed, match="hardly ran"):
+        Load(beside="crowd", workers_cpu_min=0.05, **SMALL)("playhall", 0)
+
+
 def test_a_filled_data_folder_opens():
     with stored.folders:
         assert stored.Startup(rooms=10)("playhall", 0)["ms"] > 0
