@@ -19,10 +19,28 @@ _FOLLOW = """([arrow, goal]) => new Promise((arrived, lost) => {
         done ? arrived() : lost(new Error(`Never came to ${goal}`));
     }, 50);
 })"""
+# A page reports its spot ten times a second until the server agrees, so silence means that it has caught up.
+_COME_TO_REST = """() => new Promise((rested) => {
+    const send = WebSocket.prototype.send;
+    let quietTicks = 0;
+    WebSocket.prototype.send = function (message) {
+        if (message.includes('"Move"')) quietTicks = 0;
+        send.call(this, message);
+    };
+    const timer = setInterval(() => {
+        if (++quietTicks < 4) return;
+        clearInterval(timer);
+        WebSocket.prototype.send = send;
+        rested();
+    }, 100);
+})"""
 
 
 def fetch_wish(page):
-    """Walks to the nearest wish on the ground, dropping whatever junk fills the bag on the way."""
+    """Walks to the nearest wish on the ground, dropping whatever junk fills the bag on the way.
+
+    On a slow link the last steps can carry it into the chest, and then another is fetched.
+    """
     found = page.locator(".scav-wishes .scav-found")
     while not found.count():
         ways = page.locator(".scav-wishes .scav-way").all_inner_texts()
@@ -30,6 +48,7 @@ def fetch_wish(page):
         wish = f".scav-wishes li:nth-child({row})"
         full = ".scav-slot:last-child img"
         page.evaluate(_FOLLOW, [f"{wish} .scav-arrow", f"{wish}:is(.scav-found, .scav-taken), {full}"])
+        page.evaluate(_COME_TO_REST)
         if not found.count() and page.locator(full).count():
             slots = page.locator(".scav-slot").evaluate_all("slots => slots.map(slot => slot.className)")
             page.keyboard.press(str(slots.index("scav-slot") + 1))

@@ -170,12 +170,14 @@ def test_a_crash_keeps_the_bag_and_the_player_walks_on_to_score(player, url, ser
     player.allow_errors(CONNECTION_ERRORS)
     ada = arrive(player, url, **SMALL)
     fetch_wish(ada)
+    points = ada.locator(".scav-bar b", has_text="point")
+    before = int(points.inner_text().split()[0])
     server.kill()
     expect(ada.get_by_text("Reconnecting")).to_be_visible()
     server.start()
     expect(ada.get_by_text("Reconnecting")).to_be_hidden()
     go_to_chest(ada)
-    expect(ada.locator(".scav-bar")).to_contain_text(re.compile(r"[136] point"))
+    expect(points).to_have_text(re.compile(f"^({before + 1}|{before + 3}|{before + 6}) point"))
 
 
 def test_a_round_ends_the_keyboard_starts_another_and_the_first_can_be_rewatched(player, server):
