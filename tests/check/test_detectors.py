@@ -1,5 +1,7 @@
 """Each detector finds its deliberate fault and shortens the way there, and a sound game passes."""
 
+from functools import cache
+
 import pytest
 
 import playhall
@@ -9,6 +11,7 @@ from playhall.testing.checker.budget import check
 from tests.check import faulty
 
 
+@cache
 def first_problem(fault):
     """Stop at the first game that shows a problem."""
     for seed in range(0, 100, 5):

@@ -117,10 +117,10 @@ def confused(state: Table, action: Went) -> Hand:
 """
 
 
-def test_mypy_strict_rejects_each_wrong_line_and_no_other(tmp_path):
+def test_mypy_strict_rejects_each_wrong_line_and_no_other(tmp_path, cache):
     source = PRELUDE + TYPED
     (tmp_path / "sample.py").write_text(source)
-    mypy = [sys.executable, "-m", "mypy", "--strict", "sample.py"]
+    mypy = [sys.executable, "-m", "mypy", "--strict", "--cache-dir", cache.mkdir("mypy-sample"), "sample.py"]
     output = subprocess.run(mypy, cwd=tmp_path, capture_output=True, text=True).stdout
     rejected = {int(line.split(":")[1]) for line in output.splitlines() if ": error:" in line}
     wrong = {number for number, line in enumerate(source.splitlines(), 1) if line.endswith("# wrong")}

@@ -22,28 +22,42 @@ OPEN_BOARD = [0] * 256
 HEADINGS = {"up": (1, 0, -1), "right": (2, 1, 0), "down": (4, 0, 1), "left": (8, -1, 0)}
 
 
-def moved(walls, robots, robot, direction):
+def lane(walls, square, direction):
+    """The squares from this one to the next wall."""
     wall, dx, dy = HEADINGS[direction]
-    y, x = divmod(robots[robot], 16)
+    y, x = divmod(square, 16)
     while not walls[16 * y + x] & wall and 0 <= x + dx < 16 and 0 <= y + dy < 16:
-        if 16 * (y + dy) + x + dx in robots:
-            break
         x, y = x + dx, y + dy
-    return (*robots[:robot], 16 * y + x, *robots[robot + 1 :])
+        yield 16 * y + x
+
+
+def moved(robots, robot, squares):
+    after = list(robots)
+    for square in squares:
+        if square in robots:
+            break
+        after[robot] = square
+    return tuple(after)
 
 
 def played(walls, robots, moves):
     for robot, direction in moves:
-        robots = moved(walls, robots, robot, direction)
+        robots = moved(robots, robot, lane(walls, robots[robot], direction))
     return robots
 
 
 def breadth_first(walls, robots, goal_robot, depth_max):
     """The fewest moves to each square that the goal robot can reach, and whether that is all of them."""
     fewest, seen, layer = {robots[goal_robot]: 0}, {robots}, {robots}
+    lanes = [[list(lane(walls, square, direction)) for direction in HEADINGS] for square in range(256)]
     for depth in range(1, depth_max + 1):
-        moves = [(robot, direction) for robot in range(len(robots)) for direction in HEADINGS]
-        layer = {moved(walls, position, *move) for position in layer for move in moves} - seen
+        layer = {
+            moved(position, robot, squares)
+            for position in layer
+            for robot, start in enumerate(position)
+            for squares in lanes[start]
+            if squares and squares[0] not in position
+        } - seen
         seen |= layer
         for position in layer:
             fewest.setdefault(position[goal_robot], depth)
