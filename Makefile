@@ -9,10 +9,11 @@ unexport PYTHONDONTWRITEBYTECODE
 run: web
 	$(BIN)/playhall serve
 
+# For example: make test ARGS="--seeds 1000"
 test: web
 	$(BIN)/python scripts/check_programs.py
 	npm test --silent
-	$(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 # Builds a wheel from scratch, which takes too long for every run.
 test-package: .venv/installed
