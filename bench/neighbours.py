@@ -11,6 +11,7 @@ import re
 import resource
 import socket
 import statistics
+import sys
 import time
 from collections import Counter
 
@@ -123,12 +124,13 @@ async def main() -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (2 * CONNECTIONS_AT_STOP, open_files_max()))
     print("| Beside | Median | p99 | Closed as |\n|---|---|---|---|")
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as http:
-        with scratch_folder() as folder, Server(folder, *FLAGS) as server:
+        with scratch_folder() as folder, Server(folder, *FLAGS, python=sys.executable) as server:
             for number, (title, flood) in enumerate(CASES.items()):
                 print(f"| {title} | {await measure(http, server, f'den{number}', flood, True)} |", flush=True)
             stop = await time_a_stop(http, server)
         # In their room, an unlimited flood would measure how fast these players can read its updates.
-        with scratch_folder() as folder, Server(folder, *FLAGS, "--commands-per-second=1000000") as server:
+        unlimited = (*FLAGS, "--commands-per-second=1000000")
+        with scratch_folder() as folder, Server(folder, *unlimited, python=sys.executable) as server:
             row = await measure(http, server, "den", WRITES, False)
             print(f"| A flood in another room, with the rate limit lifted | {row} |\n\n{stop}")
 

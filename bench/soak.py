@@ -6,6 +6,7 @@ python -m bench.soak --minutes 20
 import argparse
 import asyncio
 import contextlib
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -83,5 +84,5 @@ if __name__ == "__main__":
     parser.add_argument("--minutes", type=float, default=20)
     parser.add_argument("--players", type=int, default=30, help="How many are present at a time.")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as running:
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder), python=sys.executable) as running:
         asyncio.run(soak(running, options.minutes, options.players))

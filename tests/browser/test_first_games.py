@@ -1,15 +1,13 @@
 """The game that `playhall new` writes, and the tutorial's, played in Chromium."""
 
-import subprocess
-import sys
-
 from playwright.sync_api import expect
 
 from tests.browser.helpers import assert_accessible, heading, screenshot
+from tests.support.command import playhall
 
 
 def test_a_new_game_can_be_played_alone_to_its_end(player, start_server, tmp_path):
-    subprocess.run([sys.executable, "-m", "playhall", "new", "first"], cwd=tmp_path, check=True)
+    assert playhall("new", "first", cwd=tmp_path).returncode == 0
     page = player(f"{start_server(tmp_path / 'first').url}/play/first/alone", name="Ada", phone=True)
     expect(heading(page, "Your turn")).to_be_visible()
     assert_accessible(page)

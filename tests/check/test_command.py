@@ -1,13 +1,11 @@
 """`playhall check`, on the bundled games and on an author's folder."""
 
-import subprocess
-import sys
-
 import pytest
 
 from playhall.loading import installed_games, load_game
 from playhall.testing.checker.budget import check
 from playhall.testing.checker.finding import checks_for
+from tests.support.command import playhall
 
 
 @pytest.mark.parametrize("name", sorted(installed_games()))
@@ -45,8 +43,7 @@ checks.secret(Tossed, "side")
 
 
 def run_check(folder, *arguments):
-    command = [sys.executable, "-m", "playhall", "check", *arguments]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    return playhall("check", *arguments, cwd=folder)
 
 
 @pytest.mark.parametrize(

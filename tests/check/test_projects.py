@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.command import playhall
+
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples/liars_dice"
 
@@ -21,23 +23,26 @@ def project(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("author") / "my-game"
     if request.param == "example":
         return shutil.copytree(EXAMPLE, folder)
-    made = run(folder.parent, "playhall", "new", "my-game")
+    made = playhall("new", "my-game", cwd=folder.parent)
     assert made.stdout.endswith("playhall dev my-game\n"), made.stderr
     return folder
 
 
-def test_its_own_tests_pass(project):
+def test_its_own_tests_pass(project, monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")  # An author need not have our plugins.
     result = run(project, "pytest", "-q")
     assert result.returncode == 0, result.stdout
 
 
-def test_mypy_strict_accepts_it(project):
-    result = run(project, "mypy", "--strict", "game.py", "checks.py")
+def test_mypy_strict_accepts_it(project, cache):
+    result = run(
+        project, "mypy", "--strict", "--cache-dir", cache.mkdir("mypy-projects"), "game.py", "checks.py"
+    )
     assert result.returncode == 0, result.stdout
 
 
 def test_the_checker_finds_nothing_and_leaves_nothing_unchecked(project):
-    result = run(project, "playhall", "check", ".", "--games", "8")
+    result = playhall("check", ".", "--games", "8", cwd=project)
     assert result.returncode == 0, result.stdout + result.stderr
     assert result.stdout.startswith("Played 8 games")
 
@@ -50,7 +55,7 @@ def test_the_checker_finds_nothing_and_leaves_nothing_unchecked(project):
     ],
 )
 def test_the_game_is_named_after_its_folder(tmp_path, typed, name, command):
-    assert run(tmp_path, "playhall", "new", typed).stdout.endswith(f"{command}\n")
+    assert playhall("new", typed, cwd=tmp_path).stdout.endswith(f"{command}\n")
     assert f'Game("{name}"' in (tmp_path / typed / "game.py").read_text()
 
 
@@ -59,7 +64,7 @@ def test_the_game_is_named_after_its_folder(tmp_path, typed, name, command):
 )
 def test_new_overwrites_nothing_and_names_the_cause(tmp_path, typed, cause):
     (tmp_path / "view.js").write_text("mine")
-    result = run(tmp_path, "playhall", "new", typed)
+    result = playhall("new", typed, cwd=tmp_path)
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert cause in result.stderr
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("view.js", "mine")]
@@ -69,7 +74,7 @@ def test_the_leak_that_the_tutorial_suggests_is_found_and_shortened_to_its_refus
     rules = shutil.copytree(EXAMPLE, tmp_path / "leaky") / "game.py"
     sentence = '"Bid more dice, or as many of a higher face."'
     rules.write_text(rules.read_text().replace(sentence, 'f"The cups hold {cups}."'))
-    output = run(tmp_path, "playhall", "check", "leaky", "--games", "10").stdout
+    output = playhall("check", "leaky", "--games", "10", cwd=tmp_path).stdout
     assert "The cups hold" in output
     assert "# Refused: too_low\n\nPlayed" in output
 

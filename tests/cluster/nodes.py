@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import sys
 from itertools import count
 
 import aiohttp
@@ -31,6 +32,7 @@ class Cluster:
         games = ("tests.support.ledger", "tictactoe", "robots", "--commands-per-second", "100000")
         env = {"PLAYHALL_INSPECTOR_TOKEN": INSPECTOR_TOKEN}
         self.nodes = [Server(folder / f"node{number}", *games, *self.flags, env=env) for number in range(3)]
+        self.nodes[-1].python = sys.executable  # Nodes must agree although their hash seeds differ.
 
     async def start_missing(self):
         down = [node for node in self.nodes if node.process is None or node.process.poll() is not None]

@@ -1,8 +1,6 @@
 import asyncio
 import os
 import sqlite3
-import subprocess
-import sys
 
 import aiohttp
 import psutil
@@ -11,6 +9,7 @@ import pytest
 from playhall.client import Client
 from tests.devtools.editing import Workshop, inspect
 from tests.devtools.pile.game import Add, Draw, Point, Wind
+from tests.support.command import playhall
 from tests.support.server import eventually
 
 
@@ -148,7 +147,6 @@ def test_no_process_outlives_a_killed_supervisor(dev):
 
 
 def test_a_misspelt_game_gets_one_line(tmp_path):
-    command = [sys.executable, "-m", "playhall", "dev", "tictacto", "--port", "0"]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    result = playhall("dev", "tictacto", "--port", "0", cwd=tmp_path)
     assert result.returncode == 1
     assert result.stderr.count("\n") == 1 and "Did you mean tictactoe?" in result.stderr

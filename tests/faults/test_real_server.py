@@ -4,6 +4,7 @@ import asyncio
 import json
 import resource
 import sqlite3
+import sys
 from collections import Counter
 from contextlib import AsyncExitStack, closing
 from itertools import count
@@ -38,7 +39,7 @@ async def logged_actions(server, room=None):
 
 @pytest.mark.timeout(0)
 async def test_kill_9_under_load_loses_and_doubles_nothing(start_server, pytestconfig):
-    server, random = start_server(*LEDGER), Random(0)
+    server, random = start_server(*LEDGER, python=sys.executable), Random(0)  # A new hash seed each time.
     acknowledged, numbers, busy = [], count(), True
 
     async def keep_writing(tab):

@@ -17,6 +17,7 @@ from playhall.testing import TestRoom, assert_replays
 from tests.devtools.editing import PILE, inspect
 from tests.devtools.pile.game import Add, Hide
 from tests.replays.playing import replay_lines, won_game
+from tests.support.command import playhall
 
 LINES = replay_lines(won_game())
 
@@ -28,12 +29,6 @@ def file(tmp_path):
         return tmp_path / "game.jsonl"
 
     return write
-
-
-def playhall(*arguments):
-    return subprocess.run(
-        [sys.executable, "-m", "playhall", *map(str, arguments)], capture_output=True, text=True
-    )
 
 
 @contextmanager

@@ -4,9 +4,10 @@ import os
 import re
 import signal
 import subprocess
-import sys
 import time
 from pathlib import Path
+
+from tests.support.command import Forked, playhall
 
 STARTUP_SECONDS = 60
 
@@ -21,12 +22,16 @@ def eventually(check, seconds=30, every=0.02):
 
 
 class Server:
-    """`start` again after `kill` or `stop` uses the same port and data folder."""
+    """`start` again after `kill` or `stop` uses the same port and data folder.
 
-    def __init__(self, folder: Path, *arguments, command="serve", env=None, python=sys.executable):
+    It is forked unless `python` names an interpreter. Forks share their memory and their hash seed.
+    """
+
+    def __init__(self, folder: Path, *arguments, command="serve", env=None, python=None):
         folder.mkdir(parents=True, exist_ok=True)
         self.data = folder / "data"
-        self.arguments = [python, "-m", "playhall", command, *map(str, arguments)]
+        self.arguments = [command, *map(str, arguments)]
+        self.python = python
         self.env = env or {}
         self.port = 0
         self.process = None
@@ -43,9 +48,14 @@ class Server:
 
     def start(self):
         earlier = len(self.output)
-        command = [*self.arguments, "--port", str(self.port), "--data", self.data]
-        with self._log.open("a") as log:
-            self.process = subprocess.Popen(command, stdout=log, stderr=log, env=os.environ | self.env)
+        arguments = [*self.arguments, "--port", str(self.port), "--data", self.data]
+        env = os.environ | self.env
+        if self.python is None:
+            self.process = Forked(arguments, self._log, self._log, env=env)
+        else:
+            command = [self.python, "-m", "playhall", *arguments]
+            with self._log.open("a") as log:
+                self.process = subprocess.Popen(command, stdout=log, stderr=log, env=env)
 
         def address():
             assert self.process.poll() is None, f"the server exited:\n{self.output[earlier:]}"
@@ -56,8 +66,7 @@ class Server:
 
     def run(self, *arguments, status=0):
         """Run another subcommand on this server's data folder, and return what it printed."""
-        command = [*self.arguments[:3], *map(str, arguments), "--data", self.data]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=STARTUP_SECONDS)
+        done = playhall(*arguments, "--data", self.data)
         assert done.returncode == status, done.stdout + done.stderr
         return done.stdout + done.stderr
 
