@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.helpers import assert_accessible, screenshot
-from tests.support.server import Server
+from tests.support.server import Server, eventually
 
 RULES = """
 from typing import Annotated, Literal
@@ -62,6 +62,33 @@ export default function View() {
   return html`<p id="pot">${state.pot.coins}:${useSlice(seen)}</p><input aria-label="Note" />`;
 }
 """
+HOOKS_VIEW = """
+import { html, useAction, useClock, useKeys, useRoom, useSend } from "playhall";
+import { memo, useLayoutEffect, useState } from "react";
+
+function Flash() {
+  const [, render] = useState(0);
+  useKeys({ f: () => { window.flash = true; render(1); } });
+  const shown = useClock(() => window.flash ?? false);
+  // The value is back as it was before the clock is read again.
+  useLayoutEffect(() => {
+    if (shown) Object.assign(window, { flash: false, flashed: true });
+  });
+  return html`<p id="flash">${String(shown)}</p>`;
+}
+
+const Remembered = memo(({ coins }) => {
+  const send = useSend();
+  const [heard, setHeard] = useState("");
+  useKeys({ p: () => send("Pay", { coins: coins + 1 }), t: () => { window.ticks = 1; } });
+  useAction("Paid", () => setHeard(`${heard}!`));
+  return html`<p id="remembered">${coins}${heard} ${useClock(() => coins * (window.ticks ?? 0))}</p>`;
+});
+
+const Pot = () => html`<${Remembered} coins=${useRoom().state.pot.coins} />`;
+
+export default () => html`<${Flash} /><${Pot} />`;
+"""
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +98,9 @@ def authors_server(tmp_path_factory):
     (folder / "drawn.py").write_text(RULES.format(arguments='"drawn", seats=(1, 3), view="view.js"'))
     (folder / "view.js").write_text(VIEW)
     (folder / "view.css").write_text("#pot { position: absolute; inset: 0; }")
-    with Server(folder / ".server", folder / "bare.py", folder / "drawn.py") as running:
+    (folder / "hooks.py").write_text(RULES.format(arguments='"hooks", seats=(1, 3), view="hooks.js"'))
+    (folder / "hooks.js").write_text(HOOKS_VIEW)
+    with Server(folder / ".server", *folder.glob("*.py")) as running:
         yield running
 
 
@@ -158,6 +187,22 @@ def test_a_plain_javascript_view_gets_the_screen_slices_keys_and_an_error_bounda
     ada.get_by_label("Note").press_sequentially("wpb")
     expect(ada.get_by_label("Note")).to_have_value("wpb")
     expect(pot).to_have_text("2: Waved Paid")
+
+
+def test_a_clock_value_that_lasted_for_one_render_does_not_stay(authors_server, player, room_name):
+    ada = player(f"{authors_server.url}/play/hooks/{room_name}")
+    expect(ada.locator("#flash")).to_have_text("false")
+    ada.keyboard.press("f")
+    eventually(lambda: ada.evaluate("window.flashed"))
+    expect(ada.locator("#flash")).to_have_text("false")
+
+
+def test_hooks_in_a_memoised_component_see_its_latest_values(authors_server, player, room_name):
+    ada = player(f"{authors_server.url}/play/hooks/{room_name}")
+    expect(ada.locator("#remembered")).to_have_text("0 0")
+    for key, text in (("p", "1! 0"), ("p", "3!! 0"), ("t", "3!! 3")):
+        ada.keyboard.press(key)
+        expect(ada.locator("#remembered")).to_have_text(text)
 
 
 def test_a_bad_token_leaves_the_address_bar_for_a_guest_and_one_browser_can_be_two(server, player):

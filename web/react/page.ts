@@ -1,5 +1,6 @@
 /** Hooks through which a view reaches the page around it. */
-import { createContext, useContext, useEffect, useEffectEvent, useState } from "react";
+import { createContext, useContext, useEffect, useState } from "react";
+import { useLatest } from "./latest";
 
 export interface Page {
   /** How the game was declared. */
@@ -58,17 +59,16 @@ export function isTyping(event: KeyboardEvent): boolean {
 
 /** Shortcuts by `event.key` in lower case ("e", "arrowup", "escape"). They stay quiet while one types. */
 export function useKeys(shortcuts: Record<string, ((event: KeyboardEvent) => void) | undefined>): void {
-  const press = useEffectEvent((event: KeyboardEvent) => {
+  const press = useLatest((event: KeyboardEvent) => {
     const shortcut = isTyping(event) ? undefined : shortcuts[event.key.toLowerCase()];
     if (!shortcut) return;
     event.preventDefault();
     shortcut(event);
   });
   useEffect(() => {
-    const listener = (event: KeyboardEvent) => press(event);
-    addEventListener("keydown", listener);
-    return () => removeEventListener("keydown", listener);
-  }, []);
+    addEventListener("keydown", press);
+    return () => removeEventListener("keydown", press);
+  }, [press]);
 }
 
 /** A switch that lasts across visits, where the browser allows storage. */

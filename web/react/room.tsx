@@ -4,12 +4,12 @@ import {
   useCallback,
   useContext,
   useEffect,
-  useEffectEvent,
   useMemo,
-  useState,
+  useReducer,
   useSyncExternalStore,
 } from "react";
 import type { Action, AnyGame, ClientSlice, GameTypes, Members, Send, Session, Snapshot } from "../client";
+import { useLatest } from "./latest";
 
 export const SessionContext = createContext<Session | null>(null);
 
@@ -72,23 +72,27 @@ export function useDispatch<Local extends Action = Action>(): (action: Local) =>
 /** Calls the listener when the named action is heard: for sounds and other effects, never for state. */
 export function useAction<Args = unknown>(name: string, listener: (args: Args | undefined) => void): void {
   const { store } = useSession();
-  const hear = useEffectEvent((action: Action) => {
+  const hear = useLatest((action: Action) => {
     if (action.name === name) listener(action.args as Args | undefined);
   });
-  useEffect(() => store.onAction((action) => hear(action)), [store]);
+  useEffect(() => store.onAction(hear), [store, hear]);
 }
 
 /** Renders when `read` of the room's clock gives a new value. */
 export function useClock<Value>(read: (now: number) => Value): Value {
   const session = useSession();
-  const [, setShown] = useState(() => read(session.now()));
-  const check = useEffectEvent(() => setShown(() => read(session.now())));
+  const [, render] = useReducer((renders: number) => renders + 1, 0);
+  const shown = read(session.now());
+  // Against what is shown, not the last reading: a render between two readings may catch a passing value.
+  const check = useLatest(() => {
+    if (!Object.is(read(session.now()), shown)) render();
+  });
   useEffect(() => {
-    if (!session.live) return session.store.subscribe(() => check());
-    const timer = setInterval(() => check(), 50);
+    if (!session.live) return session.store.subscribe(check);
+    const timer = setInterval(check, 50);
     return () => clearInterval(timer);
-  }, [session]);
-  return read(session.now());
+  }, [session, check]);
+  return shown;
 }
 
 /** Whole seconds until a deadline on the room's clock, or null without one. */
