@@ -179,9 +179,10 @@ def develop(
                 paths = [Path(path) for _, path in changes]
                 if any(content_type(path.name) for path in paths):
                     supervisor.look_at_view()
-                afresh = wishes.poll()
+                afresh = False
                 while wishes.poll():
                     wishes.recv()
+                    afresh = True
                 if afresh or any(map(_is_rules, paths)):
                     supervisor.reload(afresh)
                 supervisor.revive()
