@@ -60,9 +60,12 @@ class _Process:
     def dismiss(self) -> None:
         self._orders.close()
 
+    def kill(self) -> None:
+        self._process.kill()
+
     def wait(self) -> None:
         self._process.join(STUCK_SECONDS)
-        self._process.kill()
+        self.kill()
 
 
 class Supervisor:
@@ -146,6 +149,8 @@ class Supervisor:
         self._dismissed = [each for each in (*self._dismissed, process) if each.alive]
 
     def close(self) -> None:
+        if self._spare is not self._live:
+            self._spare.kill()  # It serves nobody, and would first finish its imports.
         for process in filter(None, (self._live, self._spare)):
             self._dismiss(process)
         for process in self._dismissed:
