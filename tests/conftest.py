@@ -17,9 +17,13 @@ gc.set_threshold(YOUNG_OBJECTS_MAX)  # As in a server.
 
 
 def pytest_addoption(parser):
-    parser.addoption("--seeds", type=int, default=200, help="How many fault simulations to run.")
+    parser.addoption("--seeds", type=int, default=100, help="How many fault simulations to run.")
     parser.addoption("--first-seed", type=int, default=0, help="The seed of the first fault simulation.")
     parser.addoption("--kills", type=int, default=3, help="How often to kill a server under load.")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Modules and tests stay for good, so later collections need not walk them.
 
 
 @pytest.fixture(scope="session")

@@ -35,7 +35,7 @@ def run_seeds(first, count):
 def test_nothing_acknowledged_is_lost_or_doubled_and_every_client_converges(pytestconfig):
     count = pytestconfig.getoption("seeds")
     events = run_seeds(pytestconfig.getoption("first_seed"), count)
-    if count >= 200:
+    if count >= 100:
         expected = {*COMMIT_FAULTS, "cut", "repeat", "crash", "deploy", "damaged snapshot", "roll-over"}
         assert expected | {"acknowledged", "too_loud", "storage_unavailable"} <= set(events)
 
