@@ -16,7 +16,7 @@ import aiohttp
 from playhall import Start
 from playhall.games.tictactoe.rules import Place, game
 from playhall.storage.interface import RoomRecord, RoomWrite
-from playhall.storage.sqlite import SqliteStorage
+from playhall.storage.sqlite.storage import SqliteStorage
 from playhall.testing import TestRoom
 
 ACTIONS = 100_000

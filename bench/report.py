@@ -12,7 +12,7 @@ from statistics import median
 from bench.loads import Figures
 from bench.servers import BOARDGAME, COLYSEUS, CONTENDERS, HERE, PLAYHALL, TITLES
 from bench.workloads import CURVES, ROWS, Row
-from playhall.core import machine
+from playhall.core.run import machine
 
 Results = dict[tuple[str, str], list[Figures]]  # By workload and contender.
 

@@ -16,13 +16,13 @@ import aiohttp
 from bench.games.turns import game
 from bench.loads import Figures
 from bench.servers import Failed, game_file, scratch_folder, serving
-from playhall.core.codec import encode
-from playhall.core.machine import Machine
-from playhall.core.membership import Connect, CreateRoom, Profile
-from playhall.core.replication import Step
-from playhall.hall.journal import SNAPSHOT_AFTER_BYTES
+from playhall.core.declare.codec import encode
+from playhall.core.members.membership import Connect, CreateRoom, Profile
+from playhall.core.replicate.replication import Step
+from playhall.core.run.machine import Machine
+from playhall.hall.rooms.journal import SNAPSHOT_AFTER_BYTES
 from playhall.storage.interface import RoomRecord, RoomWrite
-from playhall.storage.sqlite import SqliteStorage
+from playhall.storage.sqlite.storage import SqliteStorage
 
 PLAYERS = ("first", "second")
 WRITES_PER_COMMIT = 2000

@@ -34,10 +34,11 @@ def _typed_modules(pattern: str) -> list[str]:
     return sorted(".".join(path.relative_to(SOURCE).with_suffix("").parts) for path in SOURCE.glob(pattern))
 
 
+_SOLVER = _typed_modules("playhall/games/robots/solver/*.pxd")
 GROUPS = [
     # The path of a command. It handles what clients send, so it keeps all of Python's checks.
-    Group(_typed_modules("playhall/*/*.pxd"), DIRECTIVES, "-O1"),
-    Group(_typed_modules("playhall/games/robots/solver/*.pxd"), DIRECTIVES | UNCHECKED, "-O3"),
+    Group([name for name in _typed_modules("playhall/**/*.pxd") if name not in _SOLVER], DIRECTIVES, "-O1"),
+    Group(_SOLVER, DIRECTIVES | UNCHECKED, "-O3"),
 ]
 CHECKSUMS = [RUNTIME["checksum"](group.modules) for group in GROUPS]
 

@@ -51,7 +51,7 @@ def test_the_solver_is_compiled(installed, tmp_path):
 
 
 def test_the_engine_is_compiled(installed, tmp_path):
-    check = "from playhall.hall import hosted; assert not hosted.__file__.endswith('.py')"
+    check = "from playhall.hall.rooms import hosted; assert not hosted.__file__.endswith('.py')"
     run(installed, "python", "-c", check, cwd=tmp_path)
 
 

@@ -3,8 +3,8 @@
 from msgspec import Meta
 
 from playhall import _compiled as _compiled  # First, since it decides which modules the rest load.
-from playhall.core.context import BotView, Context, Reader, Room
-from playhall.core.declarations import (
+from playhall.core.declare.context import BotView, Context, Reader, Room
+from playhall.core.declare.declarations import (
     ALL,
     Action,
     Actions,
@@ -19,9 +19,13 @@ from playhall.core.declarations import (
     require,
     to,
 )
-from playhall.core.frozen_map import Map
-from playhall.core.game import Game
-from playhall.core.members import (
+from playhall.core.declare.frozen_map import Map
+from playhall.core.declare.game import Game
+from playhall.core.declare.slices import PrivateSlice, Slice
+from playhall.core.declare.translators import Link, Translator
+from playhall.core.members.membership import AddBot, Leave, RemoveBot, Rename, Sit, Start
+from playhall.core.members.names import clean_text, name_key
+from playhall.core.members.roster import (
     CameBack,
     Configured,
     Created,
@@ -40,10 +44,6 @@ from playhall.core.members import (
     WentOffline,
     members,
 )
-from playhall.core.membership import AddBot, Leave, RemoveBot, Rename, Sit, Start
-from playhall.core.names import clean_text, name_key
-from playhall.core.slices import PrivateSlice, Slice
-from playhall.core.translators import Link, Translator
 
 __all__ = [
     "ALL",

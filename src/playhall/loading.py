@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from zlib import crc32
 
-from playhall.core.game import Game
+from playhall.core.declare.game import Game
 
 _FOLDER_ENTRIES = ("__init__.py", "game.py", "rules.py")
 _loaded: dict[str, Game] = {}

@@ -9,8 +9,8 @@ import pytest
 
 from playhall.client import Client
 from playhall.settings import BadSetting, Settings
-from playhall.storage.postgres import PostgresStorage
-from playhall.storage.sqlite import SqliteStorage
+from playhall.storage.postgres.storage import PostgresStorage
+from playhall.storage.sqlite.storage import SqliteStorage
 from tests.cluster.nodes import until
 from tests.support.ledger import Write, book
 from tests.support.server import Server, eventually

@@ -22,7 +22,7 @@ from playhall.games.scavenger.carrying import Drop
 from playhall.games.scavenger.walking import Move
 from playhall.games.tictactoe.rules import Place, board
 from playhall.social import Say
-from playhall.storage.sqlite_folder import DATABASE_NAME
+from playhall.storage.sqlite.folder import DATABASE_NAME
 from tests.robots.playing import shortest
 from tests.support.server import Server, eventually
 

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from playhall.hall.opening import rebuild, replay_onto
+from playhall.hall.rooms.opening import rebuild, replay_onto
 from playhall.loading import load_game
 from playhall.replays.changes import replaying_machine
 from playhall.replays.file import check_replay, read_replay
 from playhall.storage.interface import RoomKey
-from playhall.storage.sqlite import SqliteStorage
+from playhall.storage.sqlite.storage import SqliteStorage
 from tests.support.server import Server
 from tests.support.wire import Wire
 

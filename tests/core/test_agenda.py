@@ -14,7 +14,7 @@ from playhall import (
     replace,
     require,
 )
-from playhall.core.work import perform
+from playhall.core.run.work import perform
 from playhall.testing import GameFault, TestRoom
 
 game = Game("agenda", seats=(1, 3), late_join=True)

@@ -6,10 +6,10 @@ from typing import Annotated
 import pytest
 
 from playhall import Action, Command, Game, Map, Meta, Refused, State, replace, require
-from playhall.core.codec import encode
-from playhall.core.entries import read_entry
-from playhall.core.machine import Machine
-from playhall.core.receipts import IDS_PER_TAB, TABS_PER_PLAYER
+from playhall.core.declare.codec import encode
+from playhall.core.run.entries import read_entry
+from playhall.core.run.machine import Machine
+from playhall.core.run.receipts import IDS_PER_TAB, TABS_PER_PLAYER
 from playhall.testing import GameFault, TestRoom
 
 game = Game("counter", seats=1)

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from playhall import Map, State
-from playhall.core.codec import decoder, encode
+from playhall.core.declare.codec import decoder, encode
 
 
 @pytest.mark.parametrize("keys", [3, 30, 300])

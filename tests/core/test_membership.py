@@ -16,8 +16,8 @@ from playhall import (
     clean_text,
     name_key,
 )
-from playhall.core.membership import Expel
-from playhall.core.names import NAME_LENGTH_MAX, free_name
+from playhall.core.members.membership import Expel
+from playhall.core.members.names import NAME_LENGTH_MAX, free_name
 from playhall.testing import TestRoom
 
 

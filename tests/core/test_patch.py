@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from msgspec import UNSET
 
 from playhall import Map, State, replace
-from playhall.core.codec import to_json
-from playhall.core.patch import apply_patch, diff
+from playhall.core.declare.codec import to_json
+from playhall.core.replicate.patch import apply_patch, diff
 
 ROOT = Path(__file__).parents[2]
 VECTORS = json.loads((ROOT / "tests/vectors/patches.json").read_text(encoding="utf-8"))

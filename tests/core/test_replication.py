@@ -3,8 +3,8 @@
 import pytest
 
 from playhall import ALL, Action, Command, Game, PlayerId, State, replace, to
-from playhall.core.codec import to_json
-from playhall.core.machine import Machine
+from playhall.core.declare.codec import to_json
+from playhall.core.run.machine import Machine
 from playhall.testing import TestRoom
 
 game = Game("layers", seats=(3, 4), late_join=True)

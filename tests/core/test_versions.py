@@ -5,9 +5,9 @@ from random import Random
 import pytest
 
 from playhall import Action, Command, Game, Map, PlayerId, State, field
-from playhall.core.codec import encode
-from playhall.core.entries import ReplayError, read_entry
-from playhall.core.machine import Machine
+from playhall.core.declare.codec import encode
+from playhall.core.run.entries import ReplayError, read_entry
+from playhall.core.run.machine import Machine
 from playhall.testing import TestRoom
 
 

@@ -4,7 +4,7 @@ import asyncio
 import selectors
 from collections import deque
 
-from playhall.core.work import perform
+from playhall.core.run.work import perform
 from playhall.storage.interface import RoomKey, StorageError, StoredRoom
 
 

@@ -8,7 +8,7 @@ from random import Random
 
 from playhall import Leave, Refused
 from playhall.client import Client, Disconnected
-from playhall.core.codec import to_json
+from playhall.core.declare.codec import to_json
 from playhall.hall.hall import Hall
 from playhall.settings import Settings
 from tests.faults.fakes import Connection, FakeClockLoop, FaultyStorage, InlineWorkers, MemoryStorage

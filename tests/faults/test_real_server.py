@@ -15,8 +15,8 @@ import pytest
 from playhall import Refused
 from playhall.client import Client, Disconnected
 from playhall.storage.interface import RoomKey
-from playhall.storage.sqlite import SqliteStorage
-from playhall.storage.sqlite_folder import DATABASE_NAME
+from playhall.storage.sqlite.folder import DATABASE_NAME
+from playhall.storage.sqlite.storage import SqliteStorage
 from tests.support.ledger import Break, Write, book
 from tests.support.server import eventually
 from tests.support.wire import Wire

@@ -5,11 +5,11 @@ from collections import Counter
 
 import pytest
 
-from playhall.core import receipts
-from playhall.hall import hosted, journal
-from playhall.hall.committer import Parcel
-from playhall.hall.outbox import Outbox
-from playhall.hall.tenancy import Tenancy
+from playhall.core.run import receipts
+from playhall.hall.rooms import hosted, journal
+from playhall.hall.rooms.committer import Parcel
+from playhall.hall.rooms.outbox import Outbox
+from playhall.hall.rooms.tenancy import Tenancy
 from tests.faults.fakes import COMMIT_FAULTS
 from tests.faults.simulation import simulate
 

@@ -16,8 +16,8 @@ import segno
 from prometheus_client.parser import text_string_to_metric_families
 
 from playhall.client import Client, Disconnected
-from playhall.server import invitation
-from playhall.server.logs import Formatter
+from playhall.server.process import invitation
+from playhall.server.process.logs import Formatter
 from playhall.settings import BadSetting, LogFormat, Settings
 from tests.support import ledger
 from tests.support.server import Server, eventually

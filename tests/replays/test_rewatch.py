@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from playhall.core.patch import apply_patch
+from playhall.core.replicate.patch import apply_patch
 from playhall.replays.history import Histories
 from playhall.testing import TestRoom
 from tests.devtools.editing import PILE

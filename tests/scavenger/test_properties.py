@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from playhall import Refused
-from playhall.core.codec import to_json
-from playhall.core.membership import Expel
+from playhall.core.declare.codec import to_json
+from playhall.core.members.membership import Expel
 from playhall.games.scavenger.carrying import Drop
 from playhall.games.scavenger.island import CHEST, ISLAND
 from playhall.games.scavenger.rounds import Hunt

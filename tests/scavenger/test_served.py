@@ -8,7 +8,7 @@ from math import dist
 
 import pytest
 
-from playhall.storage.sqlite_folder import DATABASE_NAME
+from playhall.storage.sqlite.folder import DATABASE_NAME
 from tests.support.wire import Wire
 
 

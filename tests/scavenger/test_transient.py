@@ -7,12 +7,12 @@ import pytest
 
 import playhall
 from playhall import ALL, Action, Command, Context, DeclarationError, Refused, State, require, to
-from playhall.core import replication
-from playhall.core.codec import encode, to_json
-from playhall.core.entries import read_entry
-from playhall.core.machine import Machine
-from playhall.core.membership import Connect, CreateRoom, Profile
-from playhall.core.patch import apply_patch
+from playhall.core.declare.codec import encode, to_json
+from playhall.core.members.membership import Connect, CreateRoom, Profile
+from playhall.core.replicate import replication
+from playhall.core.replicate.patch import apply_patch
+from playhall.core.run.entries import read_entry
+from playhall.core.run.machine import Machine
 
 game = playhall.Game("cursors", seats=(1, 9), late_join=True)
 

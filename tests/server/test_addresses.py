@@ -4,7 +4,7 @@ import pytest
 from aiohttp.test_utils import make_mocked_request
 
 from playhall.hall.door import LOCAL, PerMinute
-from playhall.server.addresses import UNKNOWN, Addresses
+from playhall.server.http.addresses import UNKNOWN, Addresses
 
 
 @pytest.mark.parametrize(

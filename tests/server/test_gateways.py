@@ -5,7 +5,7 @@ import pytest
 
 from playhall import DeclarationError, Game
 from playhall.hall.identity import Identity
-from playhall.server.addresses import group
+from playhall.server.http.addresses import group
 from playhall.settings import Settings
 from tests.support.wire import PATIENCE_SECONDS, Wire
 

@@ -10,7 +10,7 @@ from yarl import URL
 
 from playhall import Game
 from playhall.games import tictactoe
-from playhall.server import pages
+from playhall.server.http import pages
 
 MARKER = "the-answer-is-42"
 

@@ -1,7 +1,7 @@
 import pytest
 
 from playhall import DeclarationError, Game, Refused, Rename
-from playhall.core.codec import encode
+from playhall.core.declare.codec import encode
 from playhall.games import tictactoe
 from playhall.social import Chat, Say
 from playhall.social.lines import LINES_MAX

@@ -1,8 +1,8 @@
 import pytest
 
-from playhall.storage import sqlite
-from playhall.storage.postgres import PostgresStorage
-from playhall.storage.sqlite import SqliteStorage
+from playhall.storage.postgres.storage import PostgresStorage
+from playhall.storage.sqlite import storage as sqlite
+from playhall.storage.sqlite.storage import SqliteStorage
 from tests.faults.fakes import MemoryStorage
 
 

@@ -7,8 +7,8 @@ import asyncpg
 import pytest
 
 from playhall.storage.interface import HostedElsewhere, RoomKey, RoomsLost, RoomWrite, StorageError
-from playhall.storage.postgres import PostgresStorage
-from playhall.storage.postgres_schema import FORMAT_VERSION
+from playhall.storage.postgres.schema import FORMAT_VERSION
+from playhall.storage.postgres.storage import PostgresStorage
 from tests.storage.test_contract import DEN, entries, record
 from tests.support.services import sql
 

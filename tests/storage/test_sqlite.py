@@ -5,9 +5,9 @@ from contextlib import closing
 import pytest
 
 from playhall.storage.interface import RoomWrite, StorageError
-from playhall.storage.sqlite import SqliteStorage
-from playhall.storage.sqlite_backup import back_up
-from playhall.storage.sqlite_folder import DATABASE_NAME, FORMAT_VERSION
+from playhall.storage.sqlite.backup import back_up
+from playhall.storage.sqlite.folder import DATABASE_NAME, FORMAT_VERSION
+from playhall.storage.sqlite.storage import SqliteStorage
 from tests.storage.test_contract import DEN, entries, record
 
 

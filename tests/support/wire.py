@@ -5,7 +5,7 @@ import secrets
 
 import aiohttp
 
-from playhall.core.patch import apply_patch
+from playhall.core.replicate.patch import apply_patch
 
 PATIENCE_SECONDS = 30
 

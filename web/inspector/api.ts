@@ -1,4 +1,4 @@
-/** The inspector's token, and what `server/inspector.py` answers to it. */
+/** The inspector's token, and what `server/http/inspector.py` answers to it. */
 import { type AnyGame, type RequestFailed, request } from "playhall";
 import { useEffect, useState } from "react";
 import { pageData } from "../shell/site";

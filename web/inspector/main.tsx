@@ -11,7 +11,7 @@ import "../shell/shell.css";
 import "./inspector.css";
 import "./tree.css";
 
-/** Written into the page by `server/inspector.py`. */
+/** Written into the page by `server/http/inspector.py`. */
 const page = pageData as unknown as
   | { kind: "inspector"; dev: boolean; game?: string; room?: string }
   | { kind: "stage"; name: string; view: ViewAddress | null };

@@ -24,7 +24,7 @@ import { PAUSE, Transport } from "./transport";
 import "../shell/shell.css";
 import "./replay.css";
 
-/** Written into the page by `server/replays.py`. */
+/** Written into the page by `server/http/replays.py`. */
 const page = pageData as unknown as {
   name: string;
   title: string;

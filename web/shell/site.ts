@@ -14,7 +14,7 @@ export interface GameCard {
   icon: string | null;
 }
 
-/** Written into the page by `server/pages.py`. */
+/** Written into the page by `server/http/pages.py`. */
 export type PageData =
   | { kind: "lobby"; icons: Record<string, string | null> }
   | { kind: "queue" | "new"; game: GameCard }

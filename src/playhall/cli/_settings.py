@@ -12,8 +12,8 @@ import msgspec
 import typer
 
 from playhall.cli._shared import fail
-from playhall.core.declarations import Refused
-from playhall.core.game import Game
+from playhall.core.declare.declarations import Refused
+from playhall.core.declare.game import Game
 from playhall.settings import BadSetting, Settings, tidy
 
 

@@ -9,8 +9,8 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from playhall.core.declarations import DeclarationError
-from playhall.core.game import Game
+from playhall.core.declare.declarations import DeclarationError
+from playhall.core.declare.game import Game
 from playhall.loading import GameNotFound, load_game
 
 DEV_DATA = Path(".playhall")

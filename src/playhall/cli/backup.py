@@ -7,7 +7,7 @@ from playhall.cli._settings import with_settings
 from playhall.cli._shared import fail
 from playhall.settings import Settings
 from playhall.storage.interface import StorageError
-from playhall.storage.sqlite_backup import back_up
+from playhall.storage.sqlite.backup import back_up
 
 
 @with_settings("data", "database")

@@ -5,7 +5,7 @@ from playhall.cli._settings import room_defaults, with_settings
 from playhall.cli._shared import DEV_DATA, GameArgument, fail, game_or_fail
 from playhall.devtools.dev.sources import folder_of
 from playhall.devtools.dev.supervisor import develop
-from playhall.server.listening import CannotListen
+from playhall.server.process.listening import CannotListen
 from playhall.settings import Settings
 from playhall.storage.interface import StorageError
 

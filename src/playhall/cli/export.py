@@ -8,13 +8,13 @@ import typer
 
 from playhall.cli._settings import with_settings
 from playhall.cli._shared import DEV_DATA, GameArgument, fail, game_or_fail
-from playhall.core.declarations import Refused
-from playhall.core.entries import ReplayError
+from playhall.core.declare.declarations import Refused
+from playhall.core.run.entries import ReplayError
 from playhall.protocol.messages import room_name
 from playhall.replays.file import write_replay
 from playhall.settings import Settings
 from playhall.storage.interface import RoomKey, Storage, StorageError
-from playhall.storage.sqlite import SqliteStorage
+from playhall.storage.sqlite.storage import SqliteStorage
 
 
 @with_settings("data", "database")
@@ -61,7 +61,7 @@ async def _read(settings: Settings, key: RoomKey) -> list[bytes]:
     if settings.database is None:
         storage = SqliteStorage(settings.data, read_only=True)
     else:
-        from playhall.storage.postgres import PostgresStorage
+        from playhall.storage.postgres.storage import PostgresStorage
 
         storage = await PostgresStorage.connect(settings.database, read_only=True)
     try:

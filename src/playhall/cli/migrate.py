@@ -8,7 +8,7 @@ from playhall.cli._settings import with_settings
 from playhall.cli._shared import fail
 from playhall.settings import Settings
 from playhall.storage.interface import StorageError
-from playhall.storage.sqlite import SqliteStorage
+from playhall.storage.sqlite.storage import SqliteStorage
 
 
 @with_settings("data", "database")
@@ -34,7 +34,7 @@ def migrate(settings: Settings) -> None:
 
 
 async def _copy(settings: Settings, url: str, progress: Callable[[int, int], None]) -> tuple[int, int]:
-    from playhall.storage.postgres_copy import copy_into
+    from playhall.storage.postgres.copy import copy_into
 
     await SqliteStorage(settings.data, read_only=True).close()  # A mistyped path must not become a folder.
     source = SqliteStorage(settings.data)  # Its lock keeps a server from adding moves that would be missed.

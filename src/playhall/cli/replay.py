@@ -8,7 +8,7 @@ import typer
 
 from playhall.cli._settings import with_settings
 from playhall.cli._shared import fail, game_or_fail
-from playhall.core.game import Game
+from playhall.core.declare.game import Game
 from playhall.loading import installed_games
 from playhall.replays.file import BadReplay, Replay, check_replay, read_replay
 from playhall.settings import Settings
@@ -49,8 +49,8 @@ def replay(
 def _open(recording: Replay, game: Game, settings: Settings) -> None:
     # A check alone should not wait for the server's imports.
     from playhall.devtools.viewing import show_replay
-    from playhall.server.listening import CannotListen
-    from playhall.server.running import run_loop
+    from playhall.server.process.listening import CannotListen
+    from playhall.server.process.running import run_loop
 
     try:
         run_loop(show_replay(recording, game, replace(settings, inspector_token=secrets.token_hex(16))))

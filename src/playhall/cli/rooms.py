@@ -13,17 +13,17 @@ import typer
 
 from playhall.cli._settings import check_cluster_flags, with_settings
 from playhall.cli._shared import fail
-from playhall.core.codec import to_json
-from playhall.core.declarations import Refused
-from playhall.core.names import printable
+from playhall.core.declare.codec import to_json
+from playhall.core.declare.declarations import Refused
+from playhall.core.members.names import printable
 from playhall.hall.hall import Hall
 from playhall.hall.steward import Steward
-from playhall.server.addresses import UNKNOWN, group
-from playhall.server.admin import ask_live_server
+from playhall.server.http.addresses import UNKNOWN, group
+from playhall.server.http.admin import ask_live_server
 from playhall.settings import Settings
 from playhall.storage.interface import StorageError
-from playhall.storage.sqlite import SqliteStorage
-from playhall.storage.sqlite_folder import DATABASE_NAME, FolderInUse
+from playhall.storage.sqlite.folder import DATABASE_NAME, FolderInUse
+from playhall.storage.sqlite.storage import SqliteStorage
 
 _WHERE = ("data", "database", "bus")
 _NEED_THE_GAME = ("members", "kick")
@@ -154,7 +154,7 @@ async def _operate(settings: Settings, operation: str, arguments: Sequence[objec
 async def _operate_cluster(settings: Settings, operation: str, arguments: Sequence[object]) -> Any:
     from playhall.cluster.hall import joined
     from playhall.cluster.steward import ClusterSteward
-    from playhall.storage.postgres import PostgresStorage
+    from playhall.storage.postgres.storage import PostgresStorage
 
     assert settings.database is not None
     # Joining would make tables in a mistyped database.

@@ -5,10 +5,10 @@ import typer
 from playhall.cli._settings import check_cluster_flags, room_defaults, with_settings
 from playhall.cli._shared import fail, game_or_fail
 from playhall.loading import installed_games
-from playhall.server import running
-from playhall.server.listening import CannotListen
-from playhall.server.logs import configure_logs
-from playhall.server.workers import Worker, WorkerFailed, supervise
+from playhall.server.process import running
+from playhall.server.process.listening import CannotListen
+from playhall.server.process.logs import configure_logs
+from playhall.server.process.workers import Worker, WorkerFailed, supervise
 from playhall.settings import Settings
 from playhall.storage.interface import StorageError
 

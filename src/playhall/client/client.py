@@ -9,7 +9,7 @@ import aiohttp
 
 from playhall.client.link import Dial, Link, WebSocketLink
 from playhall.client.room import Disconnected, RoomClient, back_off_seconds
-from playhall.core.declarations import Refused
+from playhall.core.declare.declarations import Refused
 from playhall.protocol.messages import Bye, Hello, Matched, Waiting, checked, decode_server_message, room_name
 
 

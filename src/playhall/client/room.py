@@ -11,12 +11,12 @@ from msgspec import Raw
 
 from playhall.client.link import Dial, Link, MessageTooLarge
 from playhall.client.predictions import JsonState, Prediction, Predictions
-from playhall.core.codec import decoder, encode
-from playhall.core.declarations import Command, PlayerId, Refused
-from playhall.core.patch import apply_patch
-from playhall.core.receipts import IDS_PER_TAB
-from playhall.core.replication import HeardAction
-from playhall.core.slices import AnySlice, S
+from playhall.core.declare.codec import decoder, encode
+from playhall.core.declare.declarations import Command, PlayerId, Refused
+from playhall.core.declare.slices import AnySlice, S
+from playhall.core.replicate.patch import apply_patch
+from playhall.core.replicate.replication import HeardAction
+from playhall.core.run.receipts import IDS_PER_TAB
 from playhall.protocol import messages
 from playhall.protocol.messages import Hello, checked
 

@@ -6,11 +6,11 @@ from itertools import count
 
 from playhall.cluster.bus import Bus
 from playhall.cluster.envelopes import Answer, Ask
-from playhall.core.declarations import Refused
+from playhall.core.declare.declarations import Refused
 from playhall.hall.hall import Hall
 from playhall.hall.session import STORAGE_UNAVAILABLE
 from playhall.storage.interface import RoomKey, StorageError
-from playhall.storage.postgres_leases import Leases
+from playhall.storage.postgres.leases import Leases
 
 log = logging.getLogger("playhall")
 

@@ -12,16 +12,16 @@ from playhall.cluster.inbound import Inbound, RelayedPeer
 from playhall.cluster.outbound import Outbound, Relay
 from playhall.cluster.queue import SharedQueue
 from playhall.cluster.steward import ERRAND, steward_errand
-from playhall.core.codec import decoder, encode
-from playhall.core.game import Game
+from playhall.core.declare.codec import decoder, encode
+from playhall.core.declare.game import Game
 from playhall.hall.hall import Defaults, Hall
 from playhall.hall.listing import LISTED_ROOMS_MAX, Listing, list_rooms
+from playhall.hall.rooms.tenancy import MOVED
 from playhall.hall.session import STORAGE_UNAVAILABLE, Host, RoomSession
 from playhall.hall.steward import Steward
-from playhall.hall.tenancy import MOVED
 from playhall.settings import Durability, Settings
 from playhall.storage.interface import RoomKey, StorageError
-from playhall.storage.postgres import PostgresStorage, new_node_id
+from playhall.storage.postgres.storage import PostgresStorage, new_node_id
 
 log = logging.getLogger("playhall")
 

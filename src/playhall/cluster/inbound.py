@@ -3,10 +3,10 @@
 from playhall.cluster.bus import Bus
 from playhall.cluster.envelopes import Broken, Down, Open, Up
 from playhall.cluster.trunk import Trunk
-from playhall.core.declarations import Refused
+from playhall.core.declare.declarations import Refused
 from playhall.hall.hall import Hall
+from playhall.hall.rooms.tenancy import MOVED
 from playhall.hall.session import Session, bye
-from playhall.hall.tenancy import MOVED
 from playhall.protocol.sharing import Shared
 
 

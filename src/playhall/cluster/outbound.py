@@ -14,11 +14,11 @@ from msgspec import Struct
 from playhall.cluster.bus import Bus
 from playhall.cluster.envelopes import Down, Open, Up
 from playhall.cluster.trunk import Trunk
-from playhall.core.codec import decoder, encode
-from playhall.core.declarations import Refused
-from playhall.core.machine import Machine
+from playhall.core.declare.codec import decoder, encode
+from playhall.core.declare.declarations import Refused
+from playhall.core.run.machine import Machine
+from playhall.hall.rooms.tenancy import MOVED
 from playhall.hall.session import STORAGE_UNAVAILABLE, TOO_FAST, RoomSession
-from playhall.hall.tenancy import MOVED
 from playhall.protocol.messages import CommandMessage, Hello, Ping
 from playhall.protocol.sharing import Shared, Stream, share
 from playhall.storage.interface import StorageError

@@ -5,11 +5,11 @@ import contextlib
 from itertools import count
 from typing import TYPE_CHECKING
 
-from playhall.core.codec import decoder, encode
-from playhall.core.declarations import Refused
-from playhall.core.game import Game
-from playhall.core.membership import CreateRoom, Profile
-from playhall.hall.queue import REPLACED, Queue, QueueSession
+from playhall.core.declare.codec import decoder, encode
+from playhall.core.declare.declarations import Refused
+from playhall.core.declare.game import Game
+from playhall.core.members.membership import CreateRoom, Profile
+from playhall.hall.matching.queue import REPLACED, Queue, QueueSession
 from playhall.hall.session import STORAGE_UNAVAILABLE
 from playhall.protocol.messages import Matched, checked
 from playhall.storage.interface import StorageError

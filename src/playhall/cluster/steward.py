@@ -4,9 +4,9 @@ import asyncio
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from playhall.cluster.errands import NodeLeft
-from playhall.core.codec import decoder, encode
-from playhall.core.declarations import PlayerId, Refused
-from playhall.core.members import Member
+from playhall.core.declare.codec import decoder, encode
+from playhall.core.declare.declarations import PlayerId, Refused
+from playhall.core.members.roster import Member
 from playhall.hall.hall import Errand
 from playhall.hall.steward import MemberRow, RoomRow, Steward
 from playhall.storage.interface import RoomKey

@@ -5,17 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from playhall.core.codec import encode
-from playhall.core.game import Game
+from playhall.core.declare.codec import encode
+from playhall.core.declare.game import Game
 from playhall.hall.hall import Hall
 from playhall.inspector.fork import store_copy
 from playhall.replays.file import Replay
-from playhall.server.app import make_app
-from playhall.server.listening import listening, url_of
-from playhall.server.running import stop_signal
+from playhall.server.http.app import make_app
+from playhall.server.process.listening import listening, url_of
+from playhall.server.process.running import stop_signal
 from playhall.settings import Settings
 from playhall.storage.interface import RoomKey
-from playhall.storage.sqlite import SqliteStorage
+from playhall.storage.sqlite.storage import SqliteStorage
 
 
 async def show_replay(replay: Replay, game: Game, settings: Settings) -> None:

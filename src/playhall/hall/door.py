@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from time import time as unix_time
 
-from playhall.core.declarations import PlayerId, Refused
+from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.settings import Settings
 
 LOCAL = "127.0.0.1"  # Any loopback address. It is the host's own machine, so it has no limits of its own.

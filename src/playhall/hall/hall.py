@@ -7,17 +7,17 @@ from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from random import Random, SystemRandom
 from typing import Any
 
-from playhall.core.declarations import Refused, replace
-from playhall.core.game import Game
-from playhall.core.membership import CreateRoom
+from playhall.core.declare.declarations import Refused, replace
+from playhall.core.declare.game import Game
+from playhall.core.members.membership import CreateRoom
 from playhall.hall.clock import Clock
-from playhall.hall.committer import Committer
 from playhall.hall.door import LOCAL, SERVER_FULL, Door
-from playhall.hall.hosted import HostedRoom
 from playhall.hall.identity import Identity, random_id
-from playhall.hall.jobs import WorkerProcesses, Workers
+from playhall.hall.jobs.running import WorkerProcesses, Workers
 from playhall.hall.listing import Listing, list_rooms
-from playhall.hall.queue import Queue, QueueSession
+from playhall.hall.matching.queue import Queue, QueueSession
+from playhall.hall.rooms.committer import Committer
+from playhall.hall.rooms.hosted import HostedRoom
 from playhall.hall.session import STORAGE_UNAVAILABLE, Host, Peer, RoomSession, Session
 from playhall.protocol.messages import CommandMessage
 from playhall.settings import Settings

@@ -10,8 +10,8 @@ from typing import Annotated, NamedTuple
 import jwt
 import msgspec
 
-from playhall.core.declarations import PlayerId, Refused
-from playhall.core.membership import Profile
+from playhall.core.declare.declarations import PlayerId, Refused
+from playhall.core.members.membership import Profile
 from playhall.settings import Settings
 
 log = logging.getLogger("playhall")

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from playhall.core.members import Members
+from playhall.core.members.roster import Members
 
 if TYPE_CHECKING:
     from playhall.hall.hall import Hall

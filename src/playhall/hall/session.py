@@ -3,11 +3,11 @@
 import asyncio
 from typing import TYPE_CHECKING, Protocol
 
-from playhall.core.codec import encode
-from playhall.core.declarations import PlayerId, Refused
-from playhall.core.game import Game
-from playhall.core.machine import Machine
-from playhall.core.receipts import Receipts
+from playhall.core.declare.codec import encode
+from playhall.core.declare.declarations import PlayerId, Refused
+from playhall.core.declare.game import Game
+from playhall.core.run.machine import Machine
+from playhall.core.run.receipts import Receipts
 from playhall.hall.identity import Visitor
 from playhall.protocol.messages import (
     UNREADABLE,

@@ -8,14 +8,14 @@ from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
-from playhall.core.declarations import PlayerId, Refused
-from playhall.core.members import Member
-from playhall.core.membership import Expel
-from playhall.core.names import name_key
+from playhall.core.declare.declarations import PlayerId, Refused
+from playhall.core.members.membership import Expel
+from playhall.core.members.names import name_key
+from playhall.core.members.roster import Member
 from playhall.hall.door import BANNED, LOCAL
 from playhall.hall.hall import Hall
-from playhall.hall.hosted import HostedRoom
 from playhall.hall.identity import is_player_id
+from playhall.hall.rooms.hosted import HostedRoom
 from playhall.hall.session import Session
 from playhall.storage.interface import RoomKey, RoomRecord, StorageError
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from msgspec import Raw
 
-from playhall.core.codec import encode, to_json
-from playhall.core.entries import read_entry
-from playhall.core.members import Created, members
+from playhall.core.declare.codec import encode, to_json
+from playhall.core.members.roster import Created, members
+from playhall.core.run.entries import read_entry
 from playhall.hall.hall import Hall
-from playhall.hall.journal import new_record
+from playhall.hall.rooms.journal import new_record
 from playhall.storage.interface import RoomKey, RoomWrite
 
 # A room whose origin lies ahead is loaded with its clock at its last entry, however much later that is.

@@ -6,14 +6,14 @@ from typing import Any, Literal, Protocol
 
 from msgspec import DecodeError, Raw, Struct
 
-from playhall.core.codec import decoder, encode
-from playhall.core.declarations import PlayerId, Refused
-from playhall.core.frozen_map import Map
-from playhall.core.game import Game
-from playhall.core.machine import Machine
-from playhall.core.slices import RoomState
+from playhall.core.declare.codec import decoder, encode
+from playhall.core.declare.declarations import PlayerId, Refused
+from playhall.core.declare.frozen_map import Map
+from playhall.core.declare.game import Game
+from playhall.core.declare.slices import RoomState
+from playhall.core.run.machine import Machine
 from playhall.hall.hall import Hall
-from playhall.hall.hosted import HostedRoom
+from playhall.hall.rooms.hosted import HostedRoom
 from playhall.hall.session import RoomSession
 from playhall.protocol.messages import CommandMessage
 from playhall.storage.interface import RoomKey

@@ -6,10 +6,10 @@ from typing import Annotated, Any, TypeAlias
 import msgspec
 from msgspec import Meta, Raw, Struct
 
-from playhall.core.codec import decoder, encode
-from playhall.core.declarations import PlayerId, Refused
-from playhall.core.members import Color
-from playhall.core.replication import Update as Update
+from playhall.core.declare.codec import decoder, encode
+from playhall.core.declare.declarations import PlayerId, Refused
+from playhall.core.members.roster import Color
+from playhall.core.replicate.replication import Update as Update
 
 CommandId: TypeAlias = Annotated[int, Meta(ge=0, le=2**53 - 1)]
 Token: TypeAlias = Annotated[str, Meta(max_length=8192)]

@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
-from playhall.core.frozen_map import Map
-from playhall.core.game import Game
+from playhall.core.declare.frozen_map import Map
+from playhall.core.declare.game import Game
 from playhall.protocol.messages import ClientMessage, ServerMessage
 
 Schema = dict[str, Any]

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import Raw, Struct
 
-from playhall.core.codec import encode, to_json
-from playhall.core.entries import Entry, ReplayError
-from playhall.core.game import Game
-from playhall.core.machine import Machine
-from playhall.core.patch import Operation, Path, apply_patch, diff
-from playhall.core.reduction import Changed, reduce_action
-from playhall.core.replication import Step
-from playhall.core.slices import RoomState
+from playhall.core.declare.codec import encode, to_json
+from playhall.core.declare.game import Game
+from playhall.core.declare.slices import RoomState
+from playhall.core.replicate.patch import Operation, Path, apply_patch, diff
+from playhall.core.replicate.replication import Step
+from playhall.core.run.entries import Entry, ReplayError
+from playhall.core.run.machine import Machine
+from playhall.core.run.reduction import Changed, reduce_action
 
 ABSENT: Any = object()
 _SHOWN_LENGTH_MAX = 120

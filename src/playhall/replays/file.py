@@ -10,11 +10,18 @@ from zlib import crc32
 import msgspec
 from msgspec import Meta, Raw, Struct
 
-from playhall.core.codec import decoder, encode, to_json
-from playhall.core.entries import Entry, ReplayError, Snapshot, can_upcast_snapshot, read_entry, read_state
-from playhall.core.game import Game
-from playhall.core.machine import Machine
-from playhall.core.names import printable
+from playhall.core.declare.codec import decoder, encode, to_json
+from playhall.core.declare.game import Game
+from playhall.core.members.names import printable
+from playhall.core.run.entries import (
+    Entry,
+    ReplayError,
+    Snapshot,
+    can_upcast_snapshot,
+    read_entry,
+    read_state,
+)
+from playhall.core.run.machine import Machine
 from playhall.replays.changes import Comparison, first_difference, record, replaying_machine
 
 T = TypeVar("T")

@@ -7,11 +7,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from time import perf_counter
 
-from playhall.core.codec import encode
-from playhall.core.entries import ReplayError, read_entry
-from playhall.core.game import Game
-from playhall.core.machine import Machine
-from playhall.core.slices import RoomState
+from playhall.core.declare.codec import encode
+from playhall.core.declare.game import Game
+from playhall.core.declare.slices import RoomState
+from playhall.core.run.entries import ReplayError, read_entry
+from playhall.core.run.machine import Machine
 from playhall.replays.changes import replaying_machine
 from playhall.storage.interface import Storage
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from msgspec import Raw, Struct
 
-from playhall.core.codec import encode
-from playhall.core.context import Reader
-from playhall.core.declarations import PlayerId, Refused
-from playhall.core.entries import ReplayError, read_entry
-from playhall.core.game import Game
-from playhall.core.replication import Step, view_of
-from playhall.core.rules import RoundsRule
-from playhall.core.slices import RoomState
+from playhall.core.declare.codec import encode
+from playhall.core.declare.context import Reader
+from playhall.core.declare.declarations import PlayerId, Refused
+from playhall.core.declare.game import Game
+from playhall.core.declare.rules import RoundsRule
+from playhall.core.declare.slices import RoomState
+from playhall.core.replicate.replication import Step, view_of
+from playhall.core.run.entries import ReplayError, read_entry
 from playhall.replays.changes import replaying_machine
 from playhall.replays.history import Histories, Pace
 from playhall.storage.interface import RoomKey

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
-from playhall.core.context import Context, Reader, Room
-from playhall.core.declarations import Action, Command, DeclarationError, PlayerId
-from playhall.core.game import Game
+from playhall.core.declare.context import Context, Reader, Room
+from playhall.core.declare.declarations import Action, Command, DeclarationError, PlayerId
+from playhall.core.declare.game import Game
 
 Moves: TypeAlias = Iterator[Command | float]  # A number lets that many seconds pass.
 Supplier: TypeAlias = Callable[[Context], Command | Moves | None]

@@ -2,8 +2,8 @@
 
 import os
 
-from playhall.core.context import Reader
-from playhall.core.game import Game
+from playhall.core.declare.context import Reader
+from playhall.core.declare.game import Game
 from playhall.replays.file import BadReplay, check_replay, read_replay
 
 

@@ -6,18 +6,18 @@ from typing import Any, NoReturn
 
 import msgspec
 
-from playhall.core.codec import encode, to_json
-from playhall.core.context import Reader, read_view
-from playhall.core.declarations import Command, PlayerId, Refused, ServerCommand
-from playhall.core.entries import ReplayError, read_entry
-from playhall.core.game import Game
-from playhall.core.machine import Machine
-from playhall.core.membership import Connect, CreateRoom, Disconnect, Leave, Profile
-from playhall.core.patch import apply_patch
-from playhall.core.reduction import ImpureReducer
-from playhall.core.replication import Step
-from playhall.core.slices import AnySlice, RoomState, S
-from playhall.core.work import Answer, Work, perform
+from playhall.core.declare.codec import encode, to_json
+from playhall.core.declare.context import Reader, read_view
+from playhall.core.declare.declarations import Command, PlayerId, Refused, ServerCommand
+from playhall.core.declare.game import Game
+from playhall.core.declare.slices import AnySlice, RoomState, S
+from playhall.core.members.membership import Connect, CreateRoom, Disconnect, Leave, Profile
+from playhall.core.replicate.patch import apply_patch
+from playhall.core.replicate.replication import Step
+from playhall.core.run.entries import ReplayError, read_entry
+from playhall.core.run.machine import Machine
+from playhall.core.run.reduction import ImpureReducer
+from playhall.core.run.work import Answer, Work, perform
 
 _WORK_IN_A_ROW_MAX = 1000
 _CHANGED_IN_PLACE = "Is state changed in place, or a team derived from a transient slice?"

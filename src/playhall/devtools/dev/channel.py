@@ -15,11 +15,11 @@ from aiohttp import WSMsgType, web
 from msgspec import Meta, Raw, Struct
 from yarl import URL
 
-from playhall.core.codec import decoder, encode
-from playhall.core.game import Game
+from playhall.core.declare.codec import decoder, encode
+from playhall.core.declare.game import Game
 from playhall.devtools.dev.faults import Fault, say
 from playhall.inspector.notes import ARGS_BYTES_MAX, Note
-from playhall.server import pages
+from playhall.server.http import pages
 from playhall.storage.interface import RoomKey
 
 LOCAL_ACTIONS_KEPT = 500

@@ -5,7 +5,7 @@ from pathlib import Path
 from traceback import FrameSummary, TracebackException
 
 import playhall
-from playhall.core.names import printable
+from playhall.core.members.names import printable
 
 _PLAYHALL = Path(playhall.__file__).parent
 

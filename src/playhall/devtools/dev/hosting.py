@@ -10,24 +10,24 @@ from typing import Any, NamedTuple
 from aiohttp import web
 from msgspec import Raw
 
-from playhall.core.declarations import PlayerId, Refused
-from playhall.core.game import Game
-from playhall.core.membership import Disconnect
+from playhall.core.declare.declarations import PlayerId, Refused
+from playhall.core.declare.game import Game
+from playhall.core.members.membership import Disconnect
 from playhall.devtools.dev.channel import Channel
 from playhall.devtools.dev.faults import Fault
 from playhall.devtools.dev.rehearsal import Rehearsal
 from playhall.hall.hall import Hall
-from playhall.hall.hosted import HostedRoom
 from playhall.hall.identity import random_id
-from playhall.hall.jobs import Workers
-from playhall.hall.journal import archive_name
+from playhall.hall.jobs.running import Workers
+from playhall.hall.rooms.hosted import HostedRoom
+from playhall.hall.rooms.journal import archive_name
 from playhall.inspector.notes import Note, read_transient, write_transient
-from playhall.server import inspector, pages
-from playhall.server.app import make_app
-from playhall.server.keys import HALL
+from playhall.server.http import inspector, pages
+from playhall.server.http.app import make_app
+from playhall.server.http.keys import HALL
 from playhall.settings import Settings
 from playhall.storage.interface import RoomKey, RoomRecord, RoomWrite
-from playhall.storage.sqlite import SqliteStorage
+from playhall.storage.sqlite.storage import SqliteStorage
 
 RETURN_SECONDS = 5.0  # After a reload, players count as online for this long without a connection.
 

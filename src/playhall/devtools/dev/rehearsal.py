@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from msgspec import Raw
 
-from playhall.core.codec import encode
-from playhall.core.entries import ReplayError, read_entry
-from playhall.core.game import Game
-from playhall.core.machine import Machine
+from playhall.core.declare.codec import encode
+from playhall.core.declare.game import Game
+from playhall.core.run.entries import ReplayError, read_entry
+from playhall.core.run.machine import Machine
 from playhall.devtools.dev.faults import Fault, authors_traceback
 from playhall.replays.changes import Comparison, Difference, record, replaying_machine
 from playhall.replays.history import Pace

@@ -7,8 +7,8 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType
 
-from playhall.core.work import Answer, Work
-from playhall.hall.jobs import perform_here
+from playhall.core.run.work import Answer, Work
+from playhall.hall.jobs.running import perform_here
 from playhall.loading import installed_games
 
 _compile_or_cache = SourceFileLoader.get_code

@@ -11,12 +11,12 @@ from typing import Any
 
 import watchfiles
 
-from playhall.core.game import Game
+from playhall.core.declare.game import Game
 from playhall.devtools.dev import worker
 from playhall.devtools.dev.faults import Fault, say
 from playhall.devtools.dev.hosting import Handover
-from playhall.server.assets import content_type
-from playhall.server.listening import CannotListen, url_of
+from playhall.server.http.assets import content_type
+from playhall.server.process.listening import CannotListen, url_of
 from playhall.settings import Settings
 from playhall.storage.interface import StorageError
 

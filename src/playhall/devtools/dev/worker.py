@@ -13,18 +13,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import playhall.social  # noqa: F401 Most games import it, so a spare process does while it waits.
-from playhall.core.game import Game
+from playhall.core.declare.game import Game
 from playhall.devtools.dev.channel import Channel
 from playhall.devtools.dev.faults import Fault, authors_traceback, say
 from playhall.devtools.dev.hosting import Handover, Hosting, open_storage
 from playhall.devtools.dev.rehearsal import Recording, Rehearsal, first_change, record_log
 from playhall.devtools.dev.sources import PinnedSources
-from playhall.hall.jobs import WorkerProcesses
+from playhall.hall.jobs.running import WorkerProcesses
 from playhall.loading import GameNotFound, load_game
-from playhall.server.running import run_loop
+from playhall.server.process.running import run_loop
 from playhall.settings import Settings
 from playhall.storage.interface import RoomRecord, StorageError
-from playhall.storage.sqlite import SqliteStorage
+from playhall.storage.sqlite.storage import SqliteStorage
 from playhall.testing.checker.report import TITLES
 from playhall.testing.checker.unyielded import unyielded_actions
 

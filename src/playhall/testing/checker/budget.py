@@ -9,7 +9,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import closing
 from functools import cache
 
-from playhall.core.game import Game
+from playhall.core.declare.game import Game
 from playhall.loading import load_game
 from playhall.testing.checker.finding import checks_for
 from playhall.testing.checker.report import Report

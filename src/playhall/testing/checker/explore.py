@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from random import Random
 
-from playhall.core.codec import to_json
-from playhall.core.context import Context
-from playhall.core.declarations import Command
-from playhall.core.game import Game
+from playhall.core.declare.codec import to_json
+from playhall.core.declare.context import Context
+from playhall.core.declare.declarations import Command
+from playhall.core.declare.game import Game
 from playhall.protocol.schema import Schema
 from playhall.testing.checker.inputs import Inputs
 from playhall.testing.checker.run import Run

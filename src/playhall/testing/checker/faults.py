@@ -6,7 +6,7 @@ import traceback
 from pathlib import Path
 
 import playhall
-from playhall.core.game import Game
+from playhall.core.declare.game import Game
 from playhall.testing.checker.leaks import REROLLS_WHILE_SHORTENING, Comparison, Leak
 from playhall.testing.checker.report import Problem
 from playhall.testing.checker.run import MOVE_CPU_SECONDS_MAX, Run, Stage

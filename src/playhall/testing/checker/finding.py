@@ -5,8 +5,8 @@ import runpy
 import sys
 from pathlib import Path
 
-from playhall.core.declarations import DeclarationError
-from playhall.core.game import Game
+from playhall.core.declare.declarations import DeclarationError
+from playhall.core.declare.game import Game
 from playhall.testing.checks import Checks
 
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stdout, suppress
 from io import StringIO
 
-from playhall.core.game import Game
+from playhall.core.declare.game import Game
 from playhall.loading import load_game
 from playhall.testing.checker.faults import as_test
 from playhall.testing.checker.report import Problem, Recording

@@ -8,9 +8,9 @@ from typing import Any
 
 import msgspec
 
-from playhall.core.codec import decoder, encode, to_json
-from playhall.core.context import Reader, Room
-from playhall.core.declarations import Action
+from playhall.core.declare.codec import decoder, encode, to_json
+from playhall.core.declare.context import Reader, Room
+from playhall.core.declare.declarations import Action
 from playhall.testing.checker.inputs import leaves
 from playhall.testing.checker.run import Outcome, Run
 from playhall.testing.checker.script import Move, Variation

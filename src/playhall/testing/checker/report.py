@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from playhall.core.work import Answer, Work
+from playhall.core.run.work import Answer, Work
 from playhall.testing.checker.script import Script
 
 TITLES = {

@@ -7,13 +7,13 @@ from random import Random
 from typing import Any, TypeVar
 from zlib import crc32
 
-from playhall.core.codec import encode
-from playhall.core.declarations import Action, Addressed, Refused
-from playhall.core.game import Game
-from playhall.core.mistakes import blame, strictly
-from playhall.core.receipts import Receipts
-from playhall.core.slices import RoomState
-from playhall.core.work import Answer, Work
+from playhall.core.declare.codec import encode
+from playhall.core.declare.declarations import Action, Addressed, Refused
+from playhall.core.declare.game import Game
+from playhall.core.declare.slices import RoomState
+from playhall.core.run.mistakes import blame, strictly
+from playhall.core.run.receipts import Receipts
+from playhall.core.run.work import Answer, Work
 from playhall.testing.checker.script import Move
 from playhall.testing.checker.watchdog import at_most
 from playhall.testing.room import GameFault, TestRoom

@@ -5,8 +5,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import msgspec
 
-from playhall.core.codec import encode
-from playhall.core.game import Game
+from playhall.core.declare.codec import encode
+from playhall.core.declare.game import Game
 from playhall.testing.checks import Secret
 
 

@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any
 
-from playhall.core.members import Finished
+from playhall.core.members.roster import Finished
 from playhall.protocol.schema import game_schema
 from playhall.testing.checker.explore import Explorer, own_commands
 from playhall.testing.checker.faults import problem_of, signature, verify_repeatable

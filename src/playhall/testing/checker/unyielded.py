@@ -6,8 +6,8 @@ import linecache
 from collections.abc import Iterator
 from typing import Any
 
-from playhall.core.declarations import Action, Addressed
-from playhall.core.game import Game
+from playhall.core.declare.declarations import Action, Addressed
+from playhall.core.declare.game import Game
 from playhall.testing.checker.report import Problem
 
 

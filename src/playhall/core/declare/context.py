@@ -1,0 +1,121 @@
+"""What a game's functions are handed to read the room with."""
+
+from collections.abc import Container, Mapping
+from random import Random
+from typing import Any, overload
+
+from playhall.core.declare.declarations import PlayerId
+from playhall.core.declare.slices import AnySlice, PrivateSlice, RoomState, S, Slice, TeamOf
+from playhall.core.members.roster import Members, bans, members
+
+
+class Reader:
+    """The room's state alone. Deadlines, jobs and teams are derived from it."""
+
+    __slots__ = ("_state",)
+
+    def __init__(self, state: RoomState) -> None:
+        self._state = state
+
+    @overload
+    def __getitem__(self, key: Slice[S]) -> S: ...
+    @overload
+    def __getitem__(self, key: tuple[PrivateSlice[S], str]) -> S: ...
+    @overload
+    def __getitem__(self, key: PrivateSlice[S]) -> Mapping[str, S]: ...
+    def __getitem__(self, key: Any) -> Any:
+        """`room[slice]`, or `room[private, owner]`. `room[private]` has the copies that are not blank."""
+        try:
+            if type(key) is tuple:
+                piece, owner = key
+                team_of = piece.team_of
+                return piece.copy_in(self._state, self._team(team_of, owner) if team_of else owner)
+            return self._state[key.name]
+        except (AttributeError, KeyError):
+            piece = _slice_in(key[0] if type(key) is tuple else key)
+            if type(key) is tuple and piece.visibility != "private":
+                raise TypeError(f"`{piece.name}` has no copy per player. Read room[{piece.name}].") from None
+            raise
+
+    def _team(self, team_of: TeamOf, name: str) -> str | None:
+        """A player stands for their team, unless a team is named after them."""
+        people = self.members.people
+        is_player = name in people and all(team_of(self, player) != name for player in people)
+        return team_of(self, name) if is_player else name
+
+    @property
+    def members(self) -> Members:
+        return self[members]
+
+    @property
+    def seats(self) -> tuple[PlayerId, ...]:
+        """The seated players, in order."""
+        seats: tuple[PlayerId, ...] = self._state["members"].seats
+        return seats
+
+    def origin_of(self, player: PlayerId) -> str | None:
+        """A tag that a translator's guests share if they come from one address. Others have none."""
+        return self[bans].origins.get(player)
+
+    def after(self, player: PlayerId | None, among: Container[PlayerId] | None = None) -> PlayerId:
+        """The next player round the table, of those `among` if given; the first, after one with no seat."""
+        seats = self.seats
+        start = seats.index(player) + 1 if player in seats else 0
+        for seat in seats[start:] + seats[:start]:
+            if among is None or seat in among:
+                return seat
+        raise LookupError("room.after() found nobody in a seat to give the turn to.")
+
+
+class Room(Reader):
+    """What timers, lifecycle handlers and server commands get: state, the clock and chance."""
+
+    __slots__ = ("now", "random")
+    now: float
+    random: Random
+
+
+class Context(Room):
+    """What a command's handler gets: the room, and the player who asks."""
+
+    __slots__ = ("player",)
+    player: PlayerId
+
+
+class BotView:
+    """What a bot gets: its own seat's view, where a private slice is its own copy."""
+
+    def __init__(self, view: RoomState, player: PlayerId, random: Random) -> None:
+        self._view = view
+        self.player = player
+        self.random = random
+
+    def __getitem__(self, key: AnySlice[S]) -> S:
+        return read_view(self._view, key)
+
+    @property
+    def members(self) -> Members:
+        return self[members]
+
+    @property
+    def seats(self) -> tuple[PlayerId, ...]:
+        return self[members].seats
+
+
+def read_view(view: RoomState, key: AnySlice[S]) -> S:
+    """A slice as one player sees it."""
+    if isinstance(key, tuple):
+        raise TypeError("A player sees only their own copy of a private slice. Leave the owner out.")
+    if _slice_in(key).visibility == "server":
+        raise KeyError(f"A player or bot cannot see the server slice `{key.name}`.")
+    value: S = view[key.name]
+    return value
+
+
+def _slice_in(key: object) -> AnySlice[Any]:
+    if isinstance(key, AnySlice):
+        return key
+    given = f"the class {key.__name__}" if isinstance(key, type) else repr(key)
+    raise TypeError(
+        f"State is read with what game.common, game.private or game.server returned, not with {given}."
+    ) from None

@@ -1,0 +1,350 @@
+"""`Game`: the object that an author declares a game on."""
+
+import re
+import sys
+from collections.abc import Callable, Mapping
+from inspect import isgeneratorfunction
+from pathlib import PurePath
+from typing import Any, Literal, TypeVar, overload
+
+import msgspec
+
+from playhall.core.declare.codec import decoder, encode, to_json
+from playhall.core.declare.context import BotView, Reader, Room
+from playhall.core.declare.declarations import (
+    Action,
+    Actions,
+    Command,
+    DeclarationError,
+    PlayerId,
+    Refused,
+    ServerCommand,
+)
+from playhall.core.declare.rules import (
+    BotRule,
+    JobRule,
+    RoundsRule,
+    Rules,
+    TimerRule,
+    Upcaster,
+    annotated_kinds,
+    checked_decoder,
+    parameter_types,
+)
+from playhall.core.declare.slices import A, AnySlice, PrivateSlice, S, Slice, TeamOf
+from playhall.core.declare.translators import Translator
+from playhall.core.members.membership import add_membership
+from playhall.core.members.roster import Configured
+
+HandlerT = TypeVar("HandlerT", bound=Callable[[Any, Any], Actions | None])
+TimerT = TypeVar("TimerT", bound=Callable[[Room], Actions | None])
+BotT = TypeVar("BotT", bound=Callable[[BotView], Command | None])
+UpgradeT = TypeVar("UpgradeT", bound=Callable[[dict[str, Any]], dict[str, Any]])
+SliceT = TypeVar("SliceT", bound=AnySlice[Any])
+TranslatorT = TypeVar("TranslatorT", bound=type[Translator])
+JobT = TypeVar("JobT", bound=Callable[[Any], ServerCommand])
+
+
+class Game:
+    """A game's rules and how it is offered.
+
+    `seats` is a number or (fewest, most). With `start="auto"` the game starts once enough seated
+    players are online; with "ready", once they have all sent `Start`. `rematch` lets them start it
+    again after the end. `queue` and `table` put a matchmaking queue and a public, ownerless room in
+    the lobby. `view` is an ES module, relative to the file that makes the game. A member who stays
+    offline for `grace_seconds` has left.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        seats: int | tuple[int, int],
+        title: str | None = None,
+        summary: str = "",
+        view: str | PurePath | None = None,
+        start: Literal["auto", "ready"] = "auto",
+        late_join: bool = False,
+        rematch: bool = False,
+        queue: bool = False,
+        table: bool = False,
+        grace_seconds: float = 60.0,
+        version: int = 1,
+    ) -> None:
+        if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,63}", name):
+            raise DeclarationError(f"A game's name is made of a-z, 0-9, - and _, unlike {name!r}.")
+        self.seats = (seats, seats) if isinstance(seats, int) else seats
+        if len(self.seats) != 2 or not 1 <= self.seats[0] <= self.seats[1]:
+            raise DeclarationError(f"`seats` is a number or (fewest, most) from 1 up, not {seats!r}.")
+        if start not in ("auto", "ready"):
+            raise DeclarationError(f'`start` is "auto" or "ready", not {start!r}.')
+        if not (isinstance(version, int) and version >= 1):
+            raise DeclarationError(f"`version` is a whole number from 1 up, not {version!r}.")
+        if not grace_seconds >= 0:
+            raise DeclarationError(f"`grace_seconds` is a number from 0 up, not {grace_seconds!r}.")
+        self.name = name
+        self.title = title or re.sub("[-_]", " ", name).title()
+        self.summary = summary
+        declared_in = sys._getframe(1).f_globals.get("__file__", "")
+        self.view = None if view is None else PurePath(declared_in).parent / view
+        self.start = start
+        self.late_join = late_join
+        self.rematch = rematch
+        self.queue = queue
+        self.table = table
+        self.grace_seconds = grace_seconds
+        self.version = version
+        self.settings_slices: list[Slice[Any]] = []
+        self.host_settings: set[str] = set()
+        self._setting_names: set[str] = set()
+        self.presets: dict[str, Mapping[str, Any]] = {}
+        self.translators: dict[str, type[Translator]] = {}
+        self.source: str | None = None  # What `load_game` found it by, so that a worker can too.
+        self.rules = Rules()
+        self._membership = add_membership(self)
+
+    def common(self, kind: type[S], *, transient: bool = False) -> Slice[S]:
+        """A slice that everyone sees. A transient one is not stored, and is sent once per tick."""
+        return self._add(Slice(kind, "common", transient, self.rules))
+
+    def private(
+        self, kind: type[S], *, team: TeamOf | None = None, transient: bool = False
+    ) -> PrivateSlice[S]:
+        """A slice with a copy per player; or per team, given a function from (room, player) to a team."""
+        piece = PrivateSlice(kind, "private", transient, self.rules)
+        piece.team_of = team and _naming_teams(team)
+        return self._add(piece)
+
+    def server(self, kind: type[S], *, transient: bool = False) -> Slice[S]:
+        """A slice that never leaves the server."""
+        return self._add(Slice(kind, "server", transient, self.rules))
+
+    def _add(self, piece: SliceT) -> SliceT:
+        self.rules.add_slice(piece)
+        return piece
+
+    def settings(
+        self,
+        kind: type[S],
+        *,
+        presets: Mapping[str, Mapping[str, Any]] | None = None,
+        host_only: bool = False,
+    ) -> Slice[S]:
+        """A common slice that a room is created with, and that `Configured` changes.
+
+        A game and its add-ons may each have one; their fields share one set of names.
+        Each preset is a button in the lobby, which makes a room with those values.
+        With `host_only`, they come from the host's `--set` and not from whoever makes the room.
+        """
+        taken = self.complete_settings({})
+        piece = self.common(kind)
+        names = to_json(kind()).keys()
+        if clash := sorted(names & taken):
+            raise DeclarationError(f"This game already has a setting named `{clash[0]}`. Rename one.")
+        self.settings_slices.append(piece)
+        if host_only:
+            self.host_settings |= names
+
+        def configure(state: Any, action: Configured) -> Any:
+            if unknown := action.values.keys() - self._setting_names:
+                raise LookupError(f"{self.title} has no setting named {min(unknown)!r}.")
+            values = {name: value for name, value in action.values.items() if name in names}
+            return decoder(kind)(encode({**to_json(state), **values})) if values else state
+
+        self._setting_names = {*taken, *names}
+        piece.reducer(configure)
+        self.presets |= presets or {}
+        for label, values in self.presets.items():
+            try:
+                self.complete_settings(values)
+            except Refused as refusal:
+                raise DeclarationError(f"The preset {label!r} is not valid. {refusal.message}") from None
+        return piece
+
+    def complete_settings(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """The values over the defaults. Raises `Refused` if one is unknown or out of range."""
+        complete: dict[str, Any] = {}
+        for piece in self.settings_slices:
+            own = {name: values[name] for name in to_json(piece.kind()) if name in values}
+            try:
+                complete |= to_json(decoder(piece.kind)(encode(own)))
+            except msgspec.ValidationError as error:
+                cause, _, path = str(error).partition(" - at `$.")
+                subject = f"The setting {path.rstrip('`')}" if path else "A setting"
+                message = f"{subject} of {self.title} is not valid. {cause.replace('`', '').rstrip('.')}."
+                raise Refused("bad_settings", message) from None
+        if unknown := values.keys() - complete.keys():
+            known = f"Its settings are: {', '.join(complete)}." if complete else "It has no settings."
+            raise Refused("bad_settings", f"{self.title} has no setting named {min(unknown)[:64]!r}. {known}")
+        return complete
+
+    def action(self, kind: type[A]) -> type[A]:
+        """Declare an action that has no reducer, such as a signal sent with `to`."""
+        if not (isinstance(kind, type) and issubclass(kind, Action)):
+            raise DeclarationError(f"@game.action decorates a subclass of Action, not {kind!r}.")
+        self.rules.action(kind)
+        return kind
+
+    @overload
+    def command(self, handle: HandlerT, /) -> HandlerT: ...
+    @overload
+    def command(
+        self, /, *, spectators: bool = False, anytime: bool = False, transient: bool = False
+    ) -> Callable[[HandlerT], HandlerT]: ...
+    def command(
+        self,
+        handle: Any = None,
+        /,
+        *,
+        spectators: bool = False,
+        anytime: bool = False,
+        transient: bool = False,
+    ) -> Any:
+        """Handle the command that the function's second parameter names.
+
+        Only seated players may send it, and only during play, unless it is open to `spectators` or
+        allowed `anytime`. A `transient` command is neither acknowledged nor sent again.
+        """
+
+        def declare(handle: HandlerT) -> HandlerT:
+            self.rules.add_command(handle, spectators, anytime, transient)
+            return handle
+
+        return declare if handle is None else declare(handle)
+
+    def on(self, handle: HandlerT) -> HandlerT:
+        """Run a handler right after each action of the type that it names, such as `Started` or `Left`.
+
+        What it yields is part of the same command. Replay does not run it.
+        """
+        for kind in annotated_kinds(handle, "room, action: SomeAction", Action):
+            self.rules.action(kind).hooks.append(handle)
+        return handle
+
+    def start_condition(self, check: Callable[[Reader], None]) -> Callable[[Reader], None]:
+        """Hold back the start, and a rematch, while this function refuses. `Start` gets that refusal."""
+        _require_question(check, "A start condition reads the room and calls require(...). It yields nothing")
+        parameter_types(check, "room")
+
+        def checked(room: Reader) -> None:
+            if (answer := check(room)) is not None:  # type: ignore[func-returns-value]
+                raise TypeError(f"`{check.__name__}` returned {answer!r}. Call require(...) instead.")
+
+        self._membership.add_start_condition(checked)
+        return check
+
+    def timer(
+        self, deadline: Callable[[Reader], float | None], *, anytime: bool = False
+    ) -> Callable[[TimerT], TimerT]:
+        """Run a handler when the room's clock reaches a deadline. It must move or clear that deadline.
+
+        Once the game has finished the timer is stopped, unless it runs `anytime`.
+        """
+        _require_question(deadline, "Say when the timer is due: @game.timer(lambda room: room[...].deadline)")
+
+        def until_finished(room: Reader) -> float | None:
+            return None if room.members.phase == "finished" else deadline(room)
+
+        def declare(handle: TimerT) -> TimerT:
+            parameter_types(handle, "room")
+            self.rules.timers.append(
+                TimerRule(handle.__name__, deadline if anytime else until_finished, handle)
+            )
+            return handle
+
+        return declare
+
+    def job(self, wanted: Callable[[Reader], object], *, seconds: float = 30.0) -> Callable[[JobT], JobT]:
+        """Run a slow function in a worker process whenever `wanted` gives a new input other than None.
+
+        It returns a `ServerCommand`, which is dropped if the input has changed meanwhile.
+        """
+        _require_question(wanted, "Say what the job works on: @game.job(lambda room: room[...].unsolved)")
+
+        def declare(run: JobT) -> JobT:
+            name = run.__name__
+            (kind,) = parameter_types(run, "request: SomeType")
+            if kind is None:
+                raise DeclarationError(f"Annotate the job's parameter: `def {name}(request: SomeType)`.")
+            if name in self.rules.jobs:
+                raise DeclarationError(f"This game already has a job named `{name}`. Rename one.")
+            checked_decoder(kind)
+            self.rules.jobs[name] = JobRule(name, wanted, run, kind, seconds)
+            return run
+
+        return declare
+
+    def bot(
+        self,
+        level: str,
+        *,
+        when: Callable[[BotView], object],
+        pause_seconds: float = 0.6,
+        seconds: float = 10.0,
+    ) -> Callable[[BotT], BotT]:
+        """Offer a bot. Whenever `when` holds during play, the function picks its command, as a job."""
+        _require_question(when, "Say when the bot moves: when=lambda view: view[...].turn == view.player")
+
+        def declare(choose: BotT) -> BotT:
+            parameter_types(choose, "view")
+            if level in self.rules.bots:
+                raise DeclarationError(f"This game already has a bot of the level {level!r}. Rename one.")
+            self.rules.bots[level] = BotRule(level, when, choose, pause_seconds, seconds)
+            return choose
+
+        return declare
+
+    def translator(self, *paths: str) -> Callable[[TranslatorT], TranslatorT]:
+        """Serve a foreign protocol at WebSocket paths like "/ws/chess/{room}", through a `Translator`."""
+        if not paths or not all(re.fullmatch(r"/ws/([a-z0-9_-]+/)*\{room\}", str(path)) for path in paths):
+            raise DeclarationError('A translator\'s paths begin with "/ws/" and end with "/{room}".')
+
+        def declare(kind: TranslatorT) -> TranslatorT:
+            if not (isinstance(kind, type) and issubclass(kind, Translator)):
+                raise DeclarationError("Put @game.translator on a subclass of playhall.Translator.")
+            self.translators |= dict.fromkeys(paths, kind)
+            return kind
+
+        return declare
+
+    def rounds(self, *, number: Callable[[Reader], int], playing: Callable[[Reader], object]) -> None:
+        """Let players rewatch each round that has ended, as they can a finished game.
+
+        `number` counts the rounds that have begun, and `playing` holds while the latest is being played.
+        """
+        self.rules.rounds = RoundsRule(number, playing)
+
+    def upcast(
+        self, name: str, *, version: int, renamed_to: str | None = None
+    ) -> Callable[[UpgradeT], UpgradeT]:
+        """Bring the JSON of an action or slice, as `version` stored it, forward to the next version."""
+        if not 1 <= version < self.version:
+            raise DeclarationError(
+                f"An upcaster from version {version} needs Game(version={version + 1}) or later."
+            )
+
+        def declare(upgrade: UpgradeT) -> UpgradeT:
+            self.rules.upcasters[version, name] = Upcaster(upgrade, renamed_to or name)
+            return upgrade
+
+        return declare
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name}>"
+
+
+def _require_question(function: object, remedy: str) -> None:
+    if not callable(function) or isgeneratorfunction(function):
+        raise DeclarationError(f"{remedy}.")
+
+
+def _naming_teams(team_of: TeamOf) -> TeamOf:
+    _require_question(team_of, "Say who is in which team: team=lambda room, player: ...")
+
+    def checked(room: Reader, player: PlayerId) -> str | None:
+        team = team_of(room, player)
+        if team is not None and not isinstance(team, str):
+            raise TypeError(f"`{team_of.__name__}` returned {team!r}. A team's name is a string, or None.")
+        return team
+
+    return checked

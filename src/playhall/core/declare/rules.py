@@ -1,0 +1,198 @@
+"""The tables that a game's declarations fill in, and the checks that reject a bad one at import."""
+
+import inspect
+import typing
+from collections.abc import Callable
+from types import UnionType
+from typing import Any, NamedTuple
+
+import msgspec
+
+from playhall.core.declare.codec import decoder, encode
+from playhall.core.declare.context import BotView, Reader
+from playhall.core.declare.declarations import Action, Actions, Command, DeclarationError, ServerCommand
+from playhall.core.declare.dispatch import ActionRule, CommandRule, Handler, Reducer
+from playhall.core.declare.frozen_map import Map
+from playhall.core.declare.slices import AnySlice
+
+_COMPOUND_TYPES = (msgspec.inspect.TupleType, msgspec.inspect.VarTupleType, msgspec.inspect.StructType)
+
+
+class TimerRule(NamedTuple):
+    name: str
+    deadline: Callable[[Reader], float | None]
+    handle: Callable[[Any], Actions | None]
+
+
+class JobRule(NamedTuple):
+    name: str
+    wanted: Callable[[Reader], object]
+    run: Callable[[Any], ServerCommand]
+    input_kind: Any
+    seconds: float
+
+
+class BotRule(NamedTuple):
+    level: str
+    when: Callable[[BotView], object]
+    choose: Callable[[BotView], Command | None]
+    pause_seconds: float
+    seconds: float
+
+
+class RoundsRule(NamedTuple):
+    number: Callable[[Reader], int]
+    playing: Callable[[Reader], object]
+
+
+class Upcaster(NamedTuple):
+    upgrade: Callable[[dict[str, Any]], dict[str, Any]]
+    renamed_to: str
+
+
+class Rules:
+    def __init__(self) -> None:
+        self.slices: dict[str, AnySlice[Any]] = {}
+        self.team_slices: list[AnySlice[Any]] = []
+        self.actions: dict[type, ActionRule] = {}
+        self.actions_by_name: dict[str, ActionRule] = {}
+        self.commands: dict[str, CommandRule] = {}
+        self.server_commands: dict[str, CommandRule] = {}
+        self.timers: list[TimerRule] = []  # The first is the built-in one that removes absent members.
+        self.jobs: dict[str, JobRule] = {}
+        self.bots: dict[str, BotRule] = {}
+        self.rounds: RoundsRule | None = None
+        self.upcasters: dict[tuple[int, str], Upcaster] = {}
+
+    def add_slice(self, piece: AnySlice[Any]) -> None:
+        kind = piece.kind
+        if piece.name in self.slices:
+            raise DeclarationError(f"This game already has a slice named `{piece.name}`. Rename the class.")
+        if piece.transient and piece.team_of:
+            raise DeclarationError(f"`{piece.name}` cannot be both transient and per team. Drop one of them.")
+        decode = checked_decoder(kind)
+        try:
+            decode(encode(kind()))
+        except (TypeError, msgspec.ValidationError) as error:
+            raise DeclarationError(
+                f"Give every field of the slice {kind.__name__} a default of its own type: {error}"
+            ) from None
+        self.slices[piece.name] = piece
+        if piece.team_of:
+            self.team_slices.append(piece)
+
+    def action(self, kind: type[Action]) -> ActionRule:
+        if kind not in self.actions:
+            name = kind.__name__
+            if name in self.actions_by_name:
+                other = self.actions_by_name[name].kind.__module__
+                raise DeclarationError(f"An action named {name} already exists, in {other}. Rename yours.")
+            self.actions[kind] = self.actions_by_name[name] = ActionRule(name, kind, checked_decoder(kind))
+        return self.actions[kind]
+
+    def add_reducer(self, piece: AnySlice[Any], reduce: Callable[[Any, Any], Any], every: bool) -> None:
+        if inspect.isgeneratorfunction(reduce):
+            raise DeclarationError(f"The reducer `{reduce.__name__}` must return the new state, not yield.")
+        form = "state, action: SomeAction"
+        state_kind = parameter_types(reduce, form)[0]
+        for other in self.slices.values():
+            if other.kind is state_kind and not issubclass(piece.kind, other.kind):
+                raise DeclarationError(
+                    f"`{reduce.__name__}` takes a {other.kind.__name__}, so decorate it with "
+                    f"@{other.name}.reducer, not @{piece.name}.reducer."
+                )
+        for kind in annotated_kinds(reduce, form, Action):
+            rule = self.action(kind)
+            if piece.transient and kind.__module__.startswith("playhall.core."):
+                raise DeclarationError(
+                    f"{rule.name} is stored, so it cannot change the transient `{piece.name}`. "
+                    "Yield an action of your own from a @game.on handler."
+                )
+            if rule.reducers and rule.transient != piece.transient:
+                raise DeclarationError(
+                    f"{rule.name} has reducers on both a transient and a stored slice. Split it in two."
+                )
+            owner_fields = {"player", "team"} if piece.team_of else {"player"}
+            if piece.visibility == "private" and not every and not owner_fields & {*kind.__struct_fields__}:
+                if "team" in kind.__struct_fields__:
+                    raise DeclarationError(
+                        f"{rule.name} names a team, but `{piece.name}` has a copy per player. "
+                        f"Declare it as game.private({piece.kind.__name__}, team=team_of)."
+                    )
+                raise DeclarationError(
+                    f"{rule.name} needs a `{'` or `'.join(sorted(owner_fields))}` field to say whose copy of "
+                    f"`{piece.name}` it changes. To change every copy, use @{piece.name}.reducer_for_all."
+                )
+            rule.reducers.append(Reducer(piece, reduce, every))
+            rule.transient = piece.transient
+            rule.secret |= every or piece.visibility == "server"
+
+    def add_command(self, handle: Handler, spectators: bool, anytime: bool, transient: bool) -> None:
+        for kind in annotated_kinds(handle, "room, command: SomeCommand", Command, ServerCommand):
+            name = kind.__name__
+            if name in self.commands or name in self.server_commands:
+                raise DeclarationError(f"A command named {name} already has a handler. Rename or merge them.")
+            table = self.commands if issubclass(kind, Command) else self.server_commands
+            table[name] = CommandRule(
+                name, kind, checked_decoder(kind), handle, spectators, anytime, transient
+            )
+
+
+def parameter_types(function: Callable[..., Any], form: str) -> list[Any]:
+    """The annotation of each parameter, once the function is seen to have the form asked for."""
+    name = function.__name__
+    if isinstance(function, type):
+        raise DeclarationError(
+            f"This decorator takes no class. Name {name} in the function's annotation: `def ...({form})`."
+        )
+    if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
+        raise DeclarationError(f"`{name}` cannot be async. Move slow work into a @game.job.")
+    parameters = inspect.signature(function).parameters
+    if len(parameters) != form.count(",") + 1:
+        raise DeclarationError(f"Write it as `def {name}({form})`.")
+    try:
+        hints = typing.get_type_hints(function)
+    except NameError as error:
+        raise DeclarationError(f"In `{name}`: {error}. Define that class above the function.") from None
+    return [hints.get(parameter) for parameter in parameters]
+
+
+def annotated_kinds(function: Callable[..., Any], form: str, *bases: type) -> tuple[Any, ...]:
+    hint = parameter_types(function, form)[-1]
+    kinds = typing.get_args(hint) if typing.get_origin(hint) in (typing.Union, UnionType) else (hint,)
+    if not all(isinstance(kind, type) and issubclass(kind, bases) and kind not in bases for kind in kinds):
+        raise DeclarationError(
+            f"Annotate the last parameter of `{function.__name__}` with your subclass of "
+            f"{bases[0].__name__}, as in `def {function.__name__}({form})`."
+        )
+    return kinds
+
+
+def checked_decoder(kind: Any) -> Callable[[Any], Any]:
+    try:
+        _check_storable(msgspec.inspect.type_info(kind), {})
+        return decoder(kind)
+    except (TypeError, NameError) as error:
+        raise DeclarationError(f"{getattr(kind, '__name__', kind)} cannot travel as JSON: {error}") from None
+
+
+def _check_storable(info: object, seen: dict[int, object]) -> None:
+    if id(info) in seen:
+        return
+    if isinstance(info, msgspec.inspect.CustomType):
+        if not issubclass(info.cls, Map):
+            raise TypeError(f"{info.cls.__name__} is not a known type. Make it a subclass of State.")
+        if id(info.cls) not in seen:
+            seen[id(info.cls)] = info.cls
+            _check_storable(msgspec.inspect.type_info(info.cls.plain_type), seen)
+    if isinstance(info, msgspec.inspect.SetType | msgspec.inspect.FrozenSetType):
+        raise TypeError("a set's order differs between runs, which breaks replay. Use a tuple.")
+    if isinstance(info, msgspec.inspect.DictType) and isinstance(info.key_type, _COMPOUND_TYPES):
+        raise TypeError("a key must be a string or a number. For a cell, use one such as y * width + x.")
+    if isinstance(info, tuple):
+        for part in info:
+            _check_storable(part, seen)
+    elif isinstance(info, msgspec.inspect.Type | msgspec.inspect.Field):
+        seen[id(info)] = info
+        for name in info.__struct_fields__:
+            _check_storable(getattr(info, name), seen)

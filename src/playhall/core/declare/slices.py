@@ -1,0 +1,71 @@
+"""Handles for a game's slices: what reducers attach to, and what state is read with."""
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, TypeVar
+
+from playhall.core.declare.declarations import Action, DeclarationError, PlayerId, State
+from playhall.core.declare.frozen_map import Map
+
+if TYPE_CHECKING:
+    from playhall.core.declare.context import Reader
+    from playhall.core.declare.rules import Rules
+
+S = TypeVar("S", bound=State)
+A = TypeVar("A", bound=Action)
+
+Visibility: TypeAlias = Literal["common", "private", "server"]
+TeamOf: TypeAlias = Callable[["Reader", PlayerId], str | None]
+RoomState: TypeAlias = dict[str, Any]  # By slice name; a private slice is a Map from owner to copy.
+
+
+class AnySlice(Generic[S]):
+    team_of: TeamOf | None = None
+
+    def __init__(self, kind: type[S], visibility: Visibility, transient: bool, rules: "Rules | None") -> None:
+        if not (isinstance(kind, type) and issubclass(kind, State)):
+            raise DeclarationError(f"A slice is declared with a subclass of State, not {kind!r}.")
+        self.kind = kind
+        self.name = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", kind.__name__).lower()
+        self.visibility = visibility
+        self.transient = transient
+        self._rules = rules
+
+    def reducer(self, reduce: Callable[[S, A], S]) -> Callable[[S, A], S]:
+        """Run this function for the action (or union of actions) that its second parameter names."""
+        self._add_reducer(reduce, every=False)
+        return reduce
+
+    def _add_reducer(self, reduce: Callable[[S, A], S], every: bool) -> None:
+        if self._rules is None:
+            raise DeclarationError(
+                f"The built-in slice `{self.name}` takes no reducers. Keep the data in a slice of your own."
+            )
+        self._rules.add_reducer(self, reduce, every)
+
+    def initial(self) -> Any:
+        return Map() if self.visibility == "private" else self.kind()
+
+    def copy_in(self, state: RoomState, owner: str | None) -> S:
+        """One owner's copy of a private slice."""
+        copy: S | None = state[self.name].get(owner)
+        return self.kind() if copy is None else copy
+
+    def __repr__(self) -> str:
+        return f"<{self.visibility} slice {self.name}>"
+
+
+class Slice(AnySlice[S]):
+    """A common or server slice: one value per room, read as `room[slice]`."""
+
+
+class PrivateSlice(AnySlice[S]):
+    """One copy per player or team, read as `room[slice, owner]`.
+
+    A reducer runs on the copy of the action's `player`, or of its `team`.
+    """
+
+    def reducer_for_all(self, reduce: Callable[[S, A], S]) -> Callable[[S, A], S]:
+        """Run this function on every copy, as at a new round. Nobody gets that action's fields."""
+        self._add_reducer(reduce, every=True)
+        return reduce

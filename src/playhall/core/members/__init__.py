@@ -1,0 +1,1 @@
+"""What every room has: members, seats, names and owners."""

@@ -1,0 +1,300 @@
+"""The rules that every room has: joining, seats, readiness, leaving and owners."""
+
+from collections.abc import Callable
+from math import ceil
+from typing import TYPE_CHECKING, Annotated, Any
+
+from msgspec import Meta
+
+from playhall.core.declare.context import Context, Reader, Room
+from playhall.core.declare.declarations import Actions, Command, PlayerId, Refused, ServerCommand, require
+from playhall.core.members import roster
+from playhall.core.members.names import NAME_LENGTH_MAX, clean_text, free_color, free_name, name_key
+from playhall.core.members.roster import (
+    Banned,
+    CameBack,
+    Color,
+    Configured,
+    Created,
+    Joined,
+    Kicked,
+    Left,
+    Member,
+    OriginNoted,
+    OwnerChanged,
+    Readied,
+    Renamed,
+    Seated,
+    Started,
+    WentOffline,
+)
+
+if TYPE_CHECKING:
+    from playhall.core.declare.game import Game
+
+
+class Leave(Command):
+    pass
+
+
+class Sit(Command):
+    pass
+
+
+class Start(Command):
+    """The sender is ready to start, or to play again."""
+
+
+class Rename(Command):
+    name: Annotated[str, Meta(max_length=200)] | None = None
+    color: Color | None = None
+
+
+class AddBot(Command):
+    level: Annotated[str, Meta(max_length=64)]
+
+
+class RemoveBot(Command):
+    player: PlayerId
+
+
+class Profile(ServerCommand):
+    """Who someone is, and what they would like to be called."""
+
+    player: PlayerId
+    name: str | None = None
+    color: str | None = None
+    account: bool = False
+    origin: str | None = None  # For a guest who is new on each connection: a kick also bars this.
+
+
+class CreateRoom(ServerCommand):
+    settings: dict[str, Any] = {}
+    owned: bool = True  # The first to arrive owns it.
+    listed: bool = False
+    matched: bool = False
+    reserved: tuple[Profile, ...] = ()
+    bots: tuple[str, ...] = ()
+
+
+class Connect(ServerCommand):
+    profile: Profile
+    watch: bool = False
+
+
+class Disconnect(ServerCommand):
+    players: tuple[PlayerId, ...]
+
+
+class Expel(ServerCommand):
+    player: PlayerId
+    seconds: float
+
+
+def add_membership(game: "Game") -> "Membership":
+    rules = game.rules
+    rules.add_slice(roster.members)
+    rules.add_slice(roster.bans)
+    rules.add_reducer(roster.members, roster.reduce_people, every=False)
+    rules.add_reducer(roster.members, roster.reduce_table, every=False)
+    rules.add_reducer(roster.bans, roster.record_ban, every=False)
+    rules.add_reducer(roster.bans, roster.record_origin, every=False)
+    rules.action(Configured)
+    membership = Membership(game)
+    for handle in (
+        *(membership.create, membership.connect, membership.disconnect, membership.expel),
+        *(membership.leave, membership.sit, membership.start, membership.rename),
+        *(membership.add_bot, membership.remove_bot),
+    ):
+        rules.add_command(handle, spectators=True, anytime=True, transient=False)
+    game.on(membership.remove_kicked)
+    game.timer(membership.grace_ends, anytime=True)(membership.remove_absent)
+    return membership
+
+
+class Membership:
+    def __init__(self, game: "Game") -> None:
+        self.game = game
+        self._start_conditions: list[Callable[[Reader], None]] = []
+
+    def add_start_condition(self, check: Callable[[Reader], None]) -> None:
+        if not self._start_conditions:  # Any of the game's own commands may be the one that meets it.
+            self.game.timer(lambda room: 0.0 if self._is_ready(room) else None, anytime=True)(
+                self.start_if_ready
+            )
+        self._start_conditions.append(check)
+
+    def create(self, room: Room, command: CreateRoom) -> Actions:
+        if settings := self.game.complete_settings(command.settings):
+            yield Configured(settings)
+        yield Created(command.owned, command.listed, command.matched)
+        for profile in command.reserved:
+            yield from self._join(room, profile, online=False)
+            yield Seated(profile.player)
+        for level in command.bots:
+            yield from self._seat_bot(room, level)
+
+    def connect(self, room: Room, command: Connect) -> Actions:
+        profile = command.profile
+        player = profile.player
+        wait_seconds = room[roster.bans].until.get(profile.origin or player, 0.0) - room.now
+        if wait_seconds > 0:
+            minutes = ceil(wait_seconds / 60)
+            raise Refused("kicked", f"You were removed from this room. You can come back in {minutes} min.")
+        member = room.members.people.get(player)
+        if member is None:
+            yield from self._join(room, profile, online=True)
+            if not command.watch and player not in room.seats and self._why_no_seat(room) is None:
+                yield Seated(player)
+        elif not member.online:
+            yield CameBack(player)
+            name = free_name(profile.name or member.name, player, self._other_names(room, player))
+            color = (profile.color or member.color).lower()
+            if (name, color) != (member.name, member.color):
+                yield Renamed(player, name, color, member.name)
+        yield from self.start_if_ready(room)
+
+    def disconnect(self, room: Room, command: Disconnect) -> Actions:
+        for player in command.players:
+            member = room.members.people.get(player)
+            if member is not None and member.online:
+                yield WentOffline(player, room.now)
+
+    def expel(self, room: Room, command: Expel) -> Actions:
+        yield Kicked(command.player, command.seconds)
+
+    def remove_kicked(self, room: Room, action: Kicked) -> Actions:
+        yield Banned(action.player, room.now, room.now + action.seconds)
+        yield from self._remove(room, action.player)
+
+    def grace_ends(self, room: Reader) -> float | None:
+        times = [who.offline_at for who in room.members.people.values() if who.offline_at is not None]
+        return min(times) + self.game.grace_seconds if times else None
+
+    def remove_absent(self, room: Room) -> Actions:
+        for player, member in room.members.people.items():
+            if member.offline_at is not None and member.offline_at + self.game.grace_seconds <= room.now:
+                yield from self._remove(room, player)
+
+    def leave(self, room: Context, command: Leave) -> Actions:
+        yield from self._remove(room, room.player)
+
+    def sit(self, room: Context, command: Sit) -> Actions:
+        require(room.player not in room.seats, "already_seated", "You already have a seat.")
+        if refusal := self._why_no_seat(room):
+            raise refusal
+        yield Seated(room.player)
+        yield from self.start_if_ready(room)
+
+    def start(self, room: Context, command: Start) -> Actions:
+        phase = room.members.phase
+        require(room.player in room.seats, "not_seated", "Take a seat first.")
+        require(phase != "playing", "already_started", "The game has already started.")
+        require(phase == "waiting" or self.game.rematch, "finished", "The game is over.")
+        if refusal := self._why_no_start(room):
+            raise refusal
+        if not room.members.people[room.player].ready:
+            yield Readied(room.player)
+        yield from self.start_if_ready(room)
+
+    def rename(self, room: Context, command: Rename) -> Actions:
+        member = room.members.people[room.player]
+        name = member.name if command.name is None else clean_text(command.name)
+        if name != member.name:
+            require(not member.account, "name_fixed", "Your name comes from your account.")
+            require(name_key(name), "bad_name", "A name needs at least one visible character.")
+            require(
+                len(name) <= NAME_LENGTH_MAX, "bad_name", f"A name has at most {NAME_LENGTH_MAX} characters."
+            )
+            taken = map(name_key, self._other_names(room, room.player))
+            require(name_key(name) not in taken, "name_taken", f"Someone here is already called {name}.")
+        color = (command.color or member.color).lower()
+        if (name, color) != (member.name, member.color):
+            yield Renamed(room.player, name, color, member.name)
+
+    def add_bot(self, room: Context, command: AddBot) -> Actions:
+        require(room.members.people[room.player].owner, "not_owner", "Only an owner can add a bot.")
+        yield from self._seat_bot(room, command.level)
+        yield from self.start_if_ready(room)
+
+    def remove_bot(self, room: Context, command: RemoveBot) -> Actions:
+        people = room.members.people
+        require(people[room.player].owner, "not_owner", "Only an owner can remove a bot.")
+        require(command.player in people and people[command.player].bot, "not_a_bot", "No such bot is here.")
+        require(
+            room.members.phase != "playing" or self.game.late_join, "already_started", "The bot is playing."
+        )
+        yield from self._remove(room, command.player)
+
+    def _seat_bot(self, room: Room, level: str) -> Actions:
+        levels = ", ".join(self.game.rules.bots) or "none"
+        require(level in self.game.rules.bots, "unknown_bot", f"This game's bots are: {levels}.")
+        if refusal := self._why_no_seat(room):
+            raise refusal
+        player = f"bot-{room.random.getrandbits(32):08x}"
+        yield from self._join(room, Profile(player, f"{level.capitalize()} bot"), online=True, bot=level)
+        yield Seated(player)
+
+    def _join(self, room: Room, profile: Profile, online: bool, bot: str | None = None) -> Actions:
+        people = room.members.people.values()
+        member = Member(
+            name=free_name(profile.name, profile.player, (other.name for other in people)),
+            color=(profile.color or free_color(profile.player, (other.color for other in people))).lower(),
+            online=online,
+            offline_at=None if online else room.now,
+            bot=bot,
+            account=profile.account,
+            owner=room.members.owned and bot is None and all(other.bot for other in people),
+        )
+        yield Joined(profile.player, member)
+        if profile.origin is not None:
+            yield OriginNoted(profile.player, profile.origin)
+
+    def _remove(self, room: Room, player: PlayerId) -> Actions:
+        member = room.members.people.get(player)
+        if member is None:
+            return
+        yield Left(player, member.name, seated=player in room.seats)
+        if room.origin_of(player) is not None:
+            yield OriginNoted(player, None)
+        people = room.members.people
+        if member.owner and room.members.owned and not any(other.owner for other in people.values()):
+            heir = next((other for other, who in people.items() if who.bot is None), None)
+            if heir is not None:
+                yield OwnerChanged(heir, True)
+        yield from self.start_if_ready(room)
+
+    def _other_names(self, room: Reader, player: PlayerId) -> list[str]:
+        return [member.name for other, member in room.members.people.items() if other != player]
+
+    def _why_no_seat(self, room: Reader) -> Refused | None:
+        if len(room.seats) >= self.game.seats[1]:
+            return Refused("no_seat", "All seats are taken.")
+        if room.members.matched:
+            return Refused("no_seat", "The seats here are for the players that the queue matched.")
+        if room.members.phase == "playing" and not self.game.late_join:
+            return Refused("already_started", "The game has already started.")
+        return None
+
+    def start_if_ready(self, room: Room) -> Actions:
+        if self._is_ready(room):
+            yield Started()
+
+    def _is_ready(self, room: Reader) -> bool:
+        state = room.members
+        if state.phase == "playing" or (state.phase == "finished" and not self.game.rematch):
+            return False
+        present = [state.people[player] for player in state.seats if state.people[player].online]
+        if len(present) < self.game.seats[0] or all(member.bot for member in present):
+            return False
+        by_itself = state.phase == "waiting" and (self.game.start == "auto" or state.matched)
+        agreed = len(present) == len(state.seats) and all(who.ready or who.bot for who in present)
+        return (by_itself or agreed) and self._why_no_start(room) is None
+
+    def _why_no_start(self, room: Reader) -> Refused | None:
+        try:
+            for check in self._start_conditions:
+                check(room)
+        except Refused as refusal:
+            return refusal
+        return None

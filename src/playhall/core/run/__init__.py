@@ -1,0 +1,1 @@
+"""Running a room: commands, timers and stored entries become state."""

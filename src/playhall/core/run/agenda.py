@@ -1,0 +1,139 @@
+"""What a room is waiting for, derived from its state: deadlines, jobs and bots' turns."""
+
+from collections.abc import Callable, Iterable
+from math import isfinite
+from random import Random
+from typing import Any, TypeAlias
+
+from playhall.core.declare.codec import encode
+from playhall.core.declare.context import BotView, Reader
+from playhall.core.declare.rules import JobRule, Rules, TimerRule
+from playhall.core.declare.slices import RoomState
+from playhall.core.replicate.replication import view_of
+from playhall.core.run.work import Work
+
+Report: TypeAlias = Callable[[str, BaseException | None], None]
+_Source: TypeAlias = TimerRule | JobRule | None  # None stands for all the bots.
+
+CATCH_UPS_MAX = 100
+_UNIX_TIMES = (1e9, 1e10)
+_UNUSED_CHANCE = Random(0)
+
+
+class _Watched(dict[str, Any]):
+    """A state that notes which slices are read, so that only their changes cause another look."""
+
+    def __init__(self, state: RoomState) -> None:
+        super().__init__(state)
+        self.read: set[str] = set()
+
+    def __getitem__(self, name: str) -> Any:
+        self.read.add(name)
+        return super().__getitem__(name)
+
+
+class Agenda:
+    __slots__ = (
+        "_catch_ups",
+        "_finished",
+        "_found",
+        "_report",
+        "_rules",
+        "_stuck",
+        "deadline",
+        "inputs",
+        "work",
+    )
+
+    def __init__(self, rules: Rules, report: Report) -> None:
+        self._rules = rules
+        self._report = report
+        self._found: dict[_Source, tuple[Any, tuple[str, ...]]] = {}  # Its value, and the slices it read.
+        self._stuck: dict[TimerRule, float] = {}
+        self._catch_ups = 0
+        self._finished: dict[str, bytes] = {}
+        self.inputs: frozenset[str] = frozenset()  # The slices that the agenda depends on.
+        self.deadline: float | None = None
+        self.work: dict[str, Work] = {}
+
+    def refresh(self, state: RoomState, changed: Iterable[str] | None = None) -> None:
+        """Derive again whatever read a changed slice; with None, everything."""
+        dirty = set(changed or ())
+        for rule in (*self._rules.timers, *self._rules.jobs.values(), None):
+            if changed is None or not dirty.isdisjoint(self._found[rule][1]):
+                watched = _Watched(state)
+                try:
+                    value = self._derive(rule, watched)
+                except Exception as error:
+                    value = None
+                    self._report(f"Could not tell when `{rule.name if rule else 'a bot'}` is due", error)
+                self._found[rule] = value, tuple(watched.read)
+        self.inputs = frozenset(name for _, read in self._found.values() for name in read)
+        self._collect()
+
+    def _derive(self, rule: _Source, state: _Watched) -> Any:
+        if rule is None:
+            return self._bots_turns(state)
+        if isinstance(rule, JobRule):
+            wanted = rule.wanted(Reader(state))
+            if wanted is None:
+                return None
+            request = encode(wanted)
+            return {rule.name: Work(rule.name, None, request, request, 0.0, rule.seconds)}
+        deadline = rule.deadline(Reader(state))
+        if deadline is not None and _UNIX_TIMES[0] < deadline < _UNIX_TIMES[1]:
+            raise ValueError("Its deadline looks like time.time(). Count from room.now, which starts at 0.")
+        return deadline if deadline is not None and isfinite(deadline) else None
+
+    def _bots_turns(self, state: RoomState) -> dict[str, Work] | None:
+        if not self._rules.bots or state["members"].phase != "playing":
+            return None
+        people = state["members"].people
+        bots = {player: member.bot for player, member in people.items() if member.bot}
+        if len(bots) == len(people):
+            return None
+        turns = {}
+        for player, level in bots.items():
+            rule, view = self._rules.bots[level], view_of(self._rules, state, player)
+            watched = _Watched(view)
+            if rule.when(BotView(watched, player, _UNUSED_CHANCE)):
+                # A chat line should not make a bot start its thinking again.
+                premise = encode([view[name] for name in sorted(watched.read)])
+                turns[player] = Work(level, player, encode(view), premise, rule.pause_seconds, rule.seconds)
+        return turns
+
+    def _collect(self) -> None:
+        self._stuck = {rule: at for rule, at in self._stuck.items() if self._found[rule][0] == at}
+        self.deadline = min((deadline for deadline, _ in self._running_timers()), default=None)
+        wanted: dict[str, Work] = {}
+        for rule in (*self._rules.jobs.values(), None):
+            wanted |= self._found[rule][0] or {}
+        done = {key: work.input for key, work in wanted.items() if self._finished.get(key) == work.input}
+        self._finished = done
+        self.work = {key: work for key, work in wanted.items() if key not in done}
+
+    def _running_timers(self) -> list[tuple[float, TimerRule]]:
+        found = ((self._found[rule][0], rule) for rule in self._rules.timers if rule not in self._stuck)
+        return [(deadline, rule) for deadline, rule in found if deadline is not None]
+
+    def next_timer(self) -> tuple[float, TimerRule]:
+        return min(self._running_timers(), key=lambda timer: timer[0])
+
+    def note_fired(self, rule: TimerRule, deadline: float, now: float) -> None:
+        """Set a timer aside if it would spin, until its deadline changes."""
+        current = self._found[rule][0]
+        if current is None or current > now:
+            self._catch_ups = 0
+            return
+        # A deadline that steps forward may be catching up after a pause.
+        self._catch_ups += 1
+        if current <= deadline or self._catch_ups > CATCH_UPS_MAX:
+            self._catch_ups = 0
+            self._stuck[rule] = current
+            self._collect()
+            self._report(f"The timer `{rule.name}` left its deadline in the past. Move it or clear it", None)
+
+    def note_finished(self, key: str) -> None:
+        """Stop asking for this work until its input changes."""
+        self._finished[key] = self.work[key].input
+        self._collect()

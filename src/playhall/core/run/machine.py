@@ -1,0 +1,285 @@
+"""A running room: a state machine that is given commands and the time, and returns steps."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+import msgspec
+from msgspec import Raw
+
+from playhall.core.declare.codec import decoder, encode
+from playhall.core.declare.declarations import PlayerId, Refused, ServerCommand
+from playhall.core.declare.game import Game
+from playhall.core.declare.slices import RoomState
+from playhall.core.members.membership import Disconnect
+from playhall.core.members.roster import Members
+from playhall.core.replicate.replication import Step, view_of
+from playhall.core.run.agenda import Agenda, Report
+from playhall.core.run.draft import Draft
+from playhall.core.run.entries import (
+    Entry,
+    ReplayError,
+    Snapshot,
+    can_upcast_snapshot,
+    read_state,
+    upcast,
+    write_state,
+)
+from playhall.core.run.mistakes import with_remedies
+from playhall.core.run.receipts import Receipts
+from playhall.core.run.reduction import Effect, reduce_action
+from playhall.core.run.work import Answer, Work
+
+TICK_SECONDS = 0.05
+_SEATS_SCANNED_MAX = 8
+
+
+class Machine:
+    """One room. A method that changes it returns a `Step`, whose entry the caller stores and then sends.
+
+    `report` is told of faults in the game's code. With `careful`, reducers are checked for purity.
+    """
+
+    def __init__(self, game: Game, random: Random, report: Report, careful: bool = False) -> None:
+        self.game = game
+        self.rules = game.rules
+        self.random = random
+        self.report = with_remedies(report)
+        self.careful = careful
+        self.state: RoomState = {name: piece.initial() for name, piece in self.rules.slices.items()}
+        self.seq = 0
+        self.at = 0.0
+        self.receipts = Receipts()
+        self.agenda = Agenda(self.rules, self.report)
+        self.agenda.refresh(self.state)
+        # Transient slices that changed since the last tick, as viewers last saw them.
+        self._unticked: RoomState = {}
+        self._untold: list[Effect] = []
+        self.needs_tick = False
+        self._seated: tuple[tuple[PlayerId, ...], frozenset[PlayerId]] | None = None
+
+    @property
+    def members(self) -> Members:
+        members: Members = self.state["members"]
+        return members
+
+    def view(self, player: PlayerId | None) -> RoomState:
+        """A viewer's whole state, to which the next step's and the next tick's updates apply."""
+        return view_of(self.rules, self.state | self._unticked, player)
+
+    def command(
+        self,
+        player: PlayerId,
+        tab: str | None,
+        command_id: int | None,
+        name: str,
+        args: Raw | bytes,
+        now: float,
+    ) -> Step | None:
+        """Run a player's command, or return None if it was applied before. Raises `Refused`."""
+        rule = self.rules.commands.get(name)
+        if tab is None or command_id is None or (rule is not None and rule.transient):
+            tab = command_id = None
+        elif self.receipts.was_applied(player, tab, command_id):
+            return None
+        try:
+            if rule is None:
+                raise Refused("unknown_command", f"{self.game.title} has no command named {name[:64]!r}.")
+            try:
+                command = rule.decode(args)
+            except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
+                raise Refused("bad_arguments", f"The args of {name}: {str(error)[:200]}") from None
+            except Refused:
+                raise
+            except Exception as error:  # From the command's own `__post_init__`.
+                raise self._fault(name, error) from error
+            members = self.state["members"]
+            if not self._is_seated(player, members.seats) and not (
+                rule.spectators and player in members.people
+            ):
+                raise Refused("not_seated", "You are watching. Only seated players can do that.")
+            if members.phase != "playing" and not rule.anytime:
+                if members.phase == "waiting":
+                    raise Refused("not_started", "The game has not started yet.")
+                raise Refused("finished", "The game is over.")
+            return self._run(
+                name, rule.handle, command, now, True, player, tab, command_id, not rule.transient
+            )
+        except Refused as refusal:
+            if tab is not None and command_id is not None:
+                self.receipts.note_refused(player, tab, command_id, refusal)
+            raise
+
+    def _is_seated(self, player: PlayerId, seats: tuple[PlayerId, ...]) -> bool:
+        if len(seats) <= _SEATS_SCANNED_MAX:
+            return player in seats
+        if self._seated is None or self._seated[0] is not seats:
+            self._seated = seats, frozenset(seats)
+        return player in self._seated[1]
+
+    def server_command(self, command: ServerCommand, now: float) -> Step:
+        """Run a command of the server's own. Raises `Refused`."""
+        name = type(command).__name__
+        handle = self.rules.server_commands[name].handle
+        try:
+            return self._run(name, handle, command, now, hooks=True)
+        except Refused:
+            if not isinstance(command, Disconnect):
+                raise
+            # A closed socket is a fact, whatever the game's handlers make of it.
+            return self._run(name, handle, command, now, hooks=False)
+
+    def fire_timer(self, now: float) -> Step | None:
+        """Run the timer that `agenda.deadline` belongs to, which must be due."""
+        deadline, timer = self.agenda.next_timer()
+        now = max(now, deadline, self.at)
+        step = None
+        for hooks in [True, False] if timer is self.rules.timers[0] else [True]:
+            try:
+                step = self._run(timer.name, lambda room, _: timer.handle(room), None, now, hooks)
+                break
+            except Refused:
+                continue  # Absent members leave even if the game's handlers fail.
+        self.agenda.note_fired(timer, deadline, now)
+        return step
+
+    def finish_work(self, key: str, work: Work, answer: Answer | None, now: float) -> Step | None:
+        """Apply what a job or bot came back with, unless the room has moved on."""
+        wanted = self.agenda.work.get(key)
+        if wanted is None or wanted.premise != work.premise:
+            return None
+        fresh = wanted.input == work.input
+        if fresh:
+            self.agenda.note_finished(key)
+        if answer is None:
+            return None
+        try:
+            if work.bot is not None:
+                return self.command(work.bot, None, None, answer.command, answer.args, now)
+            return self.server_command(self.rules.server_commands[answer.command].decode(answer.args), now)
+        except (Refused, msgspec.DecodeError) as error:
+            if fresh:
+                self.report(f"The {answer.command} that `{work.name}` returned was refused", error)
+            return None
+
+    def tick(self, now: float) -> Step:
+        """One update for all transient changes since the last tick."""
+        changed = {name: self.rules.slices[name] for name in self._unticked}
+        step = Step(max(now, self.at), self.state | self._unticked, self.state, changed, self._untold)
+        self._unticked, self._untold, self.needs_tick = {}, [], False
+        try:
+            step.encode_updates(self.rules)
+        except Exception as error:
+            self.state = step.before
+            self.report("A transient change could not be sent, and was undone", error)
+            return Step(now, self.state, self.state, {}, [])
+        return step
+
+    def _run(
+        self,
+        name: str,
+        handle: Callable[[Any, Any], Any],
+        command: object,
+        now: float,
+        hooks: bool,
+        player: PlayerId | None = None,
+        tab: str | None = None,
+        command_id: int | None = None,
+        always_log: bool = False,
+    ) -> Step:
+        before = self.state
+        after = before.copy()
+        now = now if now > self.at else self.at
+        draft = Draft(after, now, self.random, player)
+        step = Step(now, before, after, draft.changed, draft.effects)
+        try:
+            draft.perform(self.rules, handle(draft.context, command), hooks, self.careful)
+            if draft.logged or always_log:
+                step.encode_updates(self.rules)
+                version = self.game.version
+                step.entry = encode(
+                    Entry(self.seq + 1, now, version, name, draft.logged, player, tab, command_id)
+                )
+        except Refused:
+            raise
+        except Exception as error:
+            raise self._fault(name, error) from error
+        self.state = after
+        if step.entry is not None:
+            self.seq += 1
+            self.at = now
+            if player is not None and tab is not None and command_id is not None:
+                self.receipts.note_applied(player, tab, command_id)
+        changed = draft.changed
+        if draft.transient_changed or draft.transient_effects:
+            for slice_name in draft.transient_changed:
+                self._unticked.setdefault(slice_name, before[slice_name])
+            self._untold += draft.transient_effects
+            self.needs_tick = True
+            changed = changed | draft.transient_changed
+        if not self.agenda.inputs.isdisjoint(changed):
+            self.agenda.refresh(after, changed)
+        return step
+
+    def _fault(self, name: str, error: Exception) -> Refused:
+        self.report(f"{name} failed at log position {self.seq + 1}, and changed nothing", error)
+        return Refused("game_error", "Something went wrong in the game's rules. Nothing changed.")
+
+    def replay(self, entry: Entry) -> Step:
+        """Apply a stored entry through the reducers alone. Call `resume` before going live again."""
+        if entry.seq != self.seq + 1:
+            raise ReplayError(f"expected entry {self.seq + 1}", entry.seq)
+        before = self.state
+        step = Step(entry.at, before, before.copy(), {}, [])
+        name = None
+        try:
+            if entry.base is not None:
+                step.after |= read_state(self.game, entry.base)
+                step.changed |= self.rules.slices
+                self.receipts = Receipts(entry.base.receipts)
+            for logged in entry.actions:
+                name, args = logged.name, logged.args
+                if entry.version != self.game.version:
+                    name, args = upcast(self.game, entry.version, name, args)
+                rule = self.rules.actions_by_name.get(name)
+                if rule is None:
+                    raise LookupError("the game no longer has this action; declare it, or add an upcaster")
+                action = rule.decode(args)
+                step.effects.append(
+                    reduce_action(step.after, rule, action, logged.to, step.changed, self.careful)
+                )
+        except Exception as error:
+            raise ReplayError(f"{type(error).__name__}: {error}", entry.seq, name) from error
+        self.state, self.seq, self.at = step.after, entry.seq, entry.at
+        if entry.player is not None and entry.tab is not None and entry.id is not None:
+            self.receipts.note_applied(entry.player, entry.tab, entry.id)
+        return step
+
+    def resume(self) -> None:
+        """Derive deadlines and jobs from the state that replay arrived at."""
+        self.agenda.refresh(self.state)
+
+    def snapshot(self) -> Snapshot:
+        state = write_state(self.game, self.state)
+        return Snapshot(self.seq, self.at, self.game.version, state, self.receipts.applied)
+
+    def restore(self, stored: bytes) -> None:
+        """Start from an encoded snapshot. After a `ReplayError` nothing has changed: use the log."""
+        try:
+            snapshot: Snapshot = decoder(Snapshot)(stored)
+            state = read_state(self.game, snapshot)
+            wanted = {name for name, piece in self.rules.slices.items() if not piece.transient}
+            if state.keys() != wanted or not can_upcast_snapshot(self.game, snapshot):
+                raise ValueError("the game's slices have changed since")
+        except Exception as error:
+            raise ReplayError(f"The snapshot cannot be used: {error}") from error
+        self.state = self.state | state
+        self.seq, self.at, self.receipts = snapshot.seq, snapshot.at, Receipts(snapshot.receipts)
+
+    def roll_over(self, earlier: str | None = None) -> bytes:
+        """Begin a fresh log that continues from the present state, and return its first entry."""
+        entry = encode(
+            Entry(1, self.at, self.game.version, "RollOver", [], base=self.snapshot(), follows=earlier)
+        )
+        self.seq = 1
+        return entry

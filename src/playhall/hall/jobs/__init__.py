@@ -1,0 +1,1 @@
+"""Running a room's jobs and bots away from the event loop."""

@@ -1,0 +1,1 @@
+"""One room in memory: loading it, storing what it does, and telling its sessions."""

@@ -1,0 +1,102 @@
+"""A room's connections, and the rule that nothing reaches them before the commits that it depends on."""
+
+import asyncio
+from collections.abc import Iterator
+
+from playhall.core.declare.declarations import PlayerId
+from playhall.core.replicate.replication import Step
+from playhall.hall.rooms.committer import Delivery, Parcel
+from playhall.hall.session import RoomSession
+from playhall.protocol.sharing import Stream, share
+
+# In place of a command's id: this delivery is the session's welcome, or its last.
+WELCOME = -1
+FAREWELL = -2
+
+
+class Outbox:
+    __slots__ = ("_ticks", "held", "sessions")
+
+    def __init__(self) -> None:
+        self.sessions: dict[RoomSession, PlayerId] = {}
+        self.held: Parcel | None = None  # The room's latest parcel, until it is stored.
+        self._ticks: Stream | None = None
+
+    def of(self, player: PlayerId) -> list[RoomSession]:
+        return [session for session, owner in self.sessions.items() if owner == player]
+
+    def send(self, session: RoomSession, message: bytes, answers: int | None = None) -> None:
+        if self.held is not None:
+            self.held.outbox.append(Delivery(session, message, answers, False))
+        else:
+            _deliver(session, message, answers)
+
+    def broadcast(self, step: Step, sender: RoomSession | None = None, command_id: int | None = None) -> None:
+        """Each viewer's update. The sender's acknowledgement goes in the same write as its update."""
+        held, common, personal = self.held, step.common, step.personal
+        for session, player in self.sessions.items():
+            update = personal.get(player, common) if personal else common
+            if session is sender and held is not None and command_id is not None:
+                held.outbox.append(Delivery(session, update, command_id, True))
+            elif update is None:
+                continue
+            elif held is not None:
+                held.outbox.append(Delivery(session, update, None, False))
+            else:
+                session.peer.send(update)
+
+    def broadcast_tick(self, step: Step) -> None:
+        if step.common is not None:
+            self._ticks = self._ticks or Stream()
+            step.common = share(step.common, self._ticks)
+        self.broadcast(step)
+
+    async def stored(self) -> bool:
+        """Wait for all that the room has done so far. False if its commit failed."""
+        if self.held is None:
+            return True
+        self.held.waiters.append(asyncio.get_running_loop().create_future())
+        return await self.held.waiters[-1]
+
+    def release(self, parcel: Parcel) -> None:
+        for delivery in parcel.outbox:
+            session, message, answers = delivery.session, delivery.message, delivery.answers
+            if delivery.acknowledge and answers is not None:
+                ack = b'{"t":"ack","id":%d}' % answers
+                if message is None:
+                    session.peer.send(ack)
+                else:
+                    session.peer.send(message, ack)
+            elif message is not None:
+                _deliver(session, message, answers)
+        if self.held is parcel:
+            self.held = None
+        _wake(parcel, True)
+
+    def recall(self, parcels: list[Parcel]) -> Iterator[tuple[RoomSession, int]]:
+        """Drop what a failed commit held back, and yield the commands that now have no answer."""
+        self.held = None
+        for parcel in parcels:
+            _wake(parcel, False)
+            for delivery in parcel.outbox:
+                session, answers = delivery.session, delivery.answers
+                if answers == FAREWELL and not session.ended:
+                    self.sessions[session] = session.player
+                elif answers is not None and answers >= 0:
+                    yield session, answers
+
+
+def _deliver(session: RoomSession, message: bytes, answers: int | None) -> None:
+    if answers is None:
+        session.peer.send(message)
+    elif answers == FAREWELL:
+        session.end_with(message)
+    else:
+        session.welcomed |= answers == WELCOME
+        session.peer.send(message)
+
+
+def _wake(parcel: Parcel, stored: bool) -> None:
+    for waiter in parcel.waiters:
+        if not waiter.done():
+            waiter.set_result(stored)

@@ -1,0 +1,1 @@
+"""The HTTP routes: the API, the pages and their files."""

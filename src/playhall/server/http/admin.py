@@ -1,0 +1,80 @@
+"""The way by which `playhall rooms` reaches a live server's steward.
+
+It is a listener of its own on loopback, so no proxy in front of the public port can lead to it. A file
+in the data folder gives its port and a secret, both new at each start.
+"""
+
+import contextlib
+import hmac
+import json
+import logging
+import os
+import secrets
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import Any
+
+import aiohttp
+from aiohttp import web
+
+from playhall.core.declare.declarations import Refused
+from playhall.hall.steward import Steward
+from playhall.server.http.api import json_response, refusals_as_json
+from playhall.server.process.listening import listening
+from playhall.storage.interface import StorageError
+
+log = logging.getLogger("playhall")
+
+ADMIN_FILE = "admin.json"
+OPERATIONS = ("rooms", "members", "delete", "kick", "ban_player", "ban_address", "unban", "bans")
+_HOST = "127.0.0.1"
+_ANSWER_SECONDS = 60
+
+
+@contextlib.asynccontextmanager
+async def serving_admin(steward: Steward, folder: Path) -> AsyncIterator[None]:
+    secret = secrets.token_urlsafe(32)
+
+    async def operate(request: web.Request) -> web.Response:
+        presented = request.headers.get("Authorization", "").encode(errors="replace")
+        if not hmac.compare_digest(presented, f"Bearer {secret}".encode()):
+            raise Refused("bad_token", f"That is not the secret in this server's {ADMIN_FILE}.")
+        try:
+            return json_response(await getattr(steward, request.match_info["name"])(*await request.json()))
+        except StorageError as error:
+            raise Refused("storage_unavailable", str(error)) from None
+
+    app = web.Application(middlewares=[refusals_as_json])
+    app.router.add_post(f"/{{name:{'|'.join(OPERATIONS)}}}", operate)
+    path = folder / ADMIN_FILE
+    async with listening(app, _HOST, 0) as port:
+        try:
+            path.unlink(missing_ok=True)
+            with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
+                json.dump({"port": port, "secret": secret}, file)
+        except OSError as error:
+            # A full disk must not keep the server from starting, since it recovers by itself.
+            log.error("Cannot write %s: %s. `playhall rooms` needs a restart.", path, error.strerror)
+        try:
+            yield
+        finally:
+            with contextlib.suppress(OSError):
+                path.unlink()
+
+
+async def ask_live_server(folder: Path, operation: str, *arguments: object) -> Any:
+    """The steward's answer as plain JSON. Raises `Refused`."""
+    try:
+        admin = json.loads((folder / ADMIN_FILE).read_bytes())
+        headers = {"Authorization": f"Bearer {admin['secret']}"}
+        async with (
+            aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(_ANSWER_SECONDS), headers=headers) as http,
+            http.post(f"http://{_HOST}:{admin['port']:d}/{operation}", json=arguments) as response,
+        ):
+            answer = await response.json()
+    except (OSError, ValueError, LookupError, TypeError, aiohttp.ClientError) as error:
+        cause = str(error) or "it took too long"
+        raise Refused("unreachable", f"The server that uses {folder} did not answer: {cause}") from None
+    if not response.ok:
+        raise Refused(answer["code"], answer["message"])
+    return answer

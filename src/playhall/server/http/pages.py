@@ -1,0 +1,234 @@
+"""The pages: lobby, queue and room, and the addresses of the files that they load."""
+
+import asyncio
+import base64
+import hashlib
+import json
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from playhall.core.declare.declarations import Refused
+from playhall.core.declare.game import Game
+from playhall.protocol.messages import room_name
+from playhall.server.http import assets
+
+log = logging.getLogger("playhall")
+
+STATIC = Path(__file__).parents[2] / "static"
+SUMMARY = "Play with friends or whoever is here. Nothing to install: a link is all it takes."
+
+# Further built pages (web/NAME/main.tsx) whose scripts run in every page, as the development tools' do.
+EXTRA_SCRIPTS = web.AppKey("extra_scripts", list[str])
+_GAMES = web.AppKey("page_games", Mapping[str, Game])
+_BASE = web.AppKey("page_base", str)
+
+DOCUMENT = """<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<base href="{base}">
+<meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content">
+<meta name="theme-color" content="#fffcf5" media="(prefers-color-scheme: light)">
+<meta name="theme-color" content="#2a2134" media="(prefers-color-scheme: dark)">
+<title>{title}</title>
+<meta name="description" content="{summary}">
+<meta property="og:title" content="{title}">
+<meta property="og:description" content="{summary}">
+<link rel="icon" href="static/{icon}">
+<script type="importmap">{import_map}</script>
+<script type="application/json" id="page">{data}</script>
+{files}
+</head>
+<body>
+<div id="app"></div>
+<noscript><p class="ph-notice">Playhall's games need JavaScript. Turn it on, and reload.</p></noscript>
+</body>
+</html>
+"""
+
+
+@dataclass(frozen=True)
+class GameFiles:
+    """Addresses relative to the pages' base. `view` is what the browser's `loadView` takes."""
+
+    view: dict[str, str | None] | None = None
+    icon: str | None = None
+
+
+def add_routes(app: web.Application, games: Mapping[str, Game], prefix: str = "") -> None:
+    """`prefix` is the path under which browsers reach the app, such as "/games"."""
+    for game in games.values():
+        if game.view is not None and not Path(game.view).is_file():
+            log.warning("The view of %s is missing: there is no file %s", game.name, game.view)
+    app[_GAMES] = games
+    app[_BASE] = prefix.rstrip("/") + "/"
+    app.setdefault(EXTRA_SCRIPTS, [])
+    app.middlewares.append(_friendly_not_found)
+    app.router.add_get("/", _lobby)
+    app.router.add_get("/play/{game}", _queue)
+    app.router.add_get("/play/{game}/", _queue)
+    app.router.add_get("/play/{game}/{room}", _room)
+    app.router.add_get("/play/{game}/{room}/", _room)
+    app.router.add_get("/new/{game}", _new_room)
+    app.router.add_get("/static/{name}", _static_file)
+    app.router.add_get("/views/{game}/{version}/{name:.+}", _view_file)
+
+
+def render(
+    request: web.Request, page: str, title: str, data: object, *, summary: str = SUMMARY, status: int = 200
+) -> web.Response:
+    """The page built from web/PAGE/main.tsx. It finds `data` as JSON in the element with the id "page"."""
+    try:
+        manifest = json.loads((STATIC / "manifest.json").read_bytes())
+    except FileNotFoundError:
+        raise web.HTTPServiceUnavailable(text="The pages are not built. Run `npm run build`.") from None
+    entries = [manifest["pages"][name] for name in (page, *request.app[EXTRA_SCRIPTS])]
+    styles = [*manifest["styles"], *(name for entry in entries for name in entry["styles"])]
+    chunks = dict.fromkeys(name for entry in entries for name in entry["chunks"])
+    files = [
+        *(f'<link rel="stylesheet" href="static/{name}">' for name in styles),
+        *(f'<link rel="modulepreload" href="static/{name}">' for name in chunks),
+        *(f'<script type="module" src="static/{entry["script"]}"></script>' for entry in entries),
+    ]
+    import_map = _inert({"imports": {name: f"./static/{file}" for name, file in manifest["imports"].items()}})
+    document = DOCUMENT.format(
+        base=escape(request.app[_BASE]),
+        title=escape(title),
+        summary=escape(summary),
+        icon=manifest["icon"],
+        import_map=import_map,
+        data=_inert(data),
+        files="\n".join(files),
+    )
+    headers = {
+        "Content-Security-Policy": _policy(import_map),
+        "Cache-Control": "no-cache",
+        "Referrer-Policy": "no-referrer",  # A room's address is its invitation.
+        "X-Content-Type-Options": "nosniff",
+    }
+    return web.Response(text=document, status=status, content_type="text/html", headers=headers)
+
+
+async def game_files(game: Game) -> GameFiles:
+    """Where a game's view and icon are now. Any change in the view's folder moves them."""
+    if game.view is None:
+        return GameFiles()
+    files, version = await asyncio.to_thread(_scan, Path(game.view).parent)
+
+    def address(name: str) -> str:
+        return f"views/{game.name}/{version}/{quote(name)}"
+
+    styles = game.view.with_suffix(".css").name
+    return GameFiles(
+        view={"script": address(game.view.name), "styles": address(styles) if styles in files else None},
+        icon=address("icon.svg") if "icon.svg" in files else None,
+    )
+
+
+async def _lobby(request: web.Request) -> web.Response:
+    icons = {name: (await game_files(game)).icon for name, game in request.app[_GAMES].items()}
+    return render(request, "shell", "Playhall", {"kind": "lobby", "icons": icons})
+
+
+async def _queue(request: web.Request) -> web.Response:
+    game = _game(request)
+    if game is None:
+        return no_such_game(request)
+    if not game.queue:
+        query = f"?{request.rel_url.raw_query_string}" if request.query else ""
+        raise web.HTTPFound(request.app[_BASE] + (f"play/{game.name}/public" if game.table else "") + query)
+    return await _game_page(request, game, kind="queue")
+
+
+async def _room(request: web.Request) -> web.Response:
+    game = _game(request)
+    if game is None:
+        return no_such_game(request)
+    try:
+        room = room_name(request.match_info["room"])
+    except Refused as refusal:
+        return _missing(request, "There is no such room", f"{refusal.message} Check the link.")
+    return await _game_page(request, game, kind="room", room=room)
+
+
+async def _new_room(request: web.Request) -> web.Response:
+    """The page makes the room, so a chat app that previews the link makes none."""
+    game = _game(request)
+    return no_such_game(request) if game is None else await _game_page(request, game, kind="new")
+
+
+async def _game_page(request: web.Request, game: Game, **data: str) -> web.Response:
+    files = await game_files(game)
+    shown = ("name", "title", "summary", "seats", "start", "late_join", "rematch", "queue")
+    card = {name: getattr(game, name) for name in shown} | {"bots": list(game.rules.bots), "icon": files.icon}
+    page = {**data, "game": card, "view": files.view}
+    return render(request, "shell", f"{game.title} · Playhall", page, summary=game.summary or SUMMARY)
+
+
+async def _static_file(request: web.Request) -> web.StreamResponse:
+    name = request.match_info["name"]
+    path = (await asyncio.to_thread(assets.web_files, STATIC)).get(name)
+    if path is None:
+        raise web.HTTPNotFound
+    return assets.file_response(path, immutable=name != assets.LICENCES)
+
+
+async def _view_file(request: web.Request) -> web.StreamResponse:
+    game = _game(request)
+    if game is None or game.view is None:
+        raise web.HTTPNotFound
+    files, version = await asyncio.to_thread(_scan, Path(game.view).parent)
+    path = files.get(request.match_info["name"])
+    if path is None:
+        raise web.HTTPNotFound
+    # A page from before an update still gets its pictures and sounds, but must not keep them.
+    return assets.file_response(path, immutable=request.match_info["version"] == version)
+
+
+@web.middleware
+async def _friendly_not_found(request: web.Request, handler: Handler) -> web.StreamResponse:
+    unrouted = isinstance(request.match_info.http_exception, web.HTTPNotFound)
+    if unrouted and "text/html" in request.headers.get("Accept", ""):
+        return _missing(request, "There is nothing here", "The link may be cut short, or mistyped.")
+    return await handler(request)
+
+
+def _scan(folder: Path) -> tuple[dict[str, Path], str]:
+    files = assets.web_files(folder)
+    return files, assets.version(files)
+
+
+def _game(request: web.Request) -> Game | None:
+    return request.app[_GAMES].get(request.match_info["game"].lower())
+
+
+def no_such_game(request: web.Request) -> web.Response:
+    return _missing(
+        request, "There is no such game", "This server does not have it, or the link is mistyped."
+    )
+
+
+def _missing(request: web.Request, title: str, text: str) -> web.Response:
+    data = {"kind": "missing", "title": title, "text": text}
+    return render(request, "shell", "Not found · Playhall", data, status=404)
+
+
+def _inert(value: Any) -> str:
+    """JSON that cannot end the script element that it is in."""
+    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _policy(import_map: str) -> str:
+    digest = base64.b64encode(hashlib.sha256(import_map.encode()).digest()).decode()
+    return (
+        f"default-src 'self'; script-src 'self' 'sha256-{digest}'; img-src 'self' data: blob:; "
+        "object-src 'none'; base-uri 'self'; form-action 'self'; frame-ancestors 'self'"
+    )

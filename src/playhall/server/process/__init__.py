@@ -1,0 +1,1 @@
+"""The life of a server's process: ports, signals, logs and nodes."""

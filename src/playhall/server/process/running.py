@@ -1,0 +1,142 @@
+"""A server's life: open storage, listen, and stop cleanly on a signal."""
+
+import asyncio
+import contextlib
+import gc
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import AsyncIterator, Coroutine, Sequence
+from typing import Any
+
+from playhall.core.declare.game import Game
+from playhall.core.members.names import printable
+from playhall.hall.door import LOCAL
+from playhall.hall.hall import Defaults, Hall
+from playhall.hall.steward import Steward
+from playhall.server.http.addresses import group
+from playhall.server.http.admin import serving_admin
+from playhall.server.http.app import make_app
+from playhall.server.process.listening import listening, url_of
+from playhall.server.process.workers import Worker
+from playhall.settings import Durability, LogFormat, Settings
+from playhall.storage.sqlite.storage import SqliteStorage
+
+log = logging.getLogger("playhall")
+
+STOP_SECONDS_MAX = 4.0
+OPEN_FILES_WANTED = (1_048_576, 65_536, 10_240)  # Some systems grant less than their hard limit.
+
+
+def run_loop(main: Coroutine[Any, Any, None]) -> None:
+    try:
+        import uvloop
+    except ImportError:
+        asyncio.run(main)
+    else:
+        uvloop.run(main)
+
+
+async def serve(
+    games: Sequence[Game], settings: Settings, defaults: Defaults, worker: Worker | None = None
+) -> None:
+    """Serve until SIGTERM or SIGINT. Raises `StorageError` or `CannotListen` if it cannot start."""
+    stop = stop_signal()
+    _allow_many_sockets()
+    async with contextlib.AsyncExitStack() as running:
+        hall = await running.enter_async_context(_open_hall(games, settings, defaults))
+        steward = Steward(hall)
+        await steward.catch_up()
+        hall.spawn(steward.keep_up())
+        if settings.database is None:  # A cluster's stewards are reached over its bus.
+            await running.enter_async_context(serving_admin(steward, settings.data))
+        metrics_url = None
+        if settings.metrics_port is not None:
+            from playhall.server.http.metrics import metrics_app
+
+            metrics = listening(metrics_app(hall), settings.metrics_host, settings.metrics_port)
+            metrics_url = url_of(settings.metrics_host, await running.enter_async_context(metrics))
+        public = listening(
+            make_app(hall), settings.host, settings.port, before_closing=hall.stop, shared=worker is not None
+        )
+        gc.freeze()  # Modules and games stay for good, so later collections need not walk them.
+        port = await running.enter_async_context(public)
+        if worker is None or worker.announces:
+            _announce(hall, port, metrics_url)
+        if worker is not None:
+            worker.ready()
+        await stop.wait()
+        log.info("Stopping. %d connections are told to come back.", len(hall.sessions))
+
+
+@contextlib.asynccontextmanager
+async def _open_hall(games: Sequence[Game], settings: Settings, defaults: Defaults) -> AsyncIterator[Hall]:
+    if settings.database is not None:
+        from playhall.cluster.hall import joined
+
+        async with joined(games, settings, defaults) as node:
+            yield node
+        return
+    storage = SqliteStorage(settings.data, survive_power_cut=settings.durability is Durability.POWER)
+    async with contextlib.AsyncExitStack() as opened:
+        opened.push_async_callback(storage.close)
+        hall = Hall(games, storage, settings, defaults=defaults)
+        # It stops before its sockets close, or here if they never open.
+        opened.push_async_callback(hall.stop)
+        yield hall
+
+
+def _announce(hall: Hall, port: int, metrics_url: str | None) -> None:
+    settings = hall.settings
+    lines = [f"Playhall is serving {', '.join(hall.games)} at {url_of(settings.host, port)}"]
+    if isinstance(hall.storage, SqliteStorage) and hall.storage.is_new:
+        lines.append(f"Rooms are kept in {printable(str(settings.data.resolve()))}, which is new.")
+    if metrics_url is not None:
+        lines.append(f"Metrics are on {metrics_url}metrics")
+    if settings.log_format is LogFormat.JSON:
+        for line in lines:
+            log.info(line)
+        return
+    print("\n".join(lines), flush=True)
+    private = settings.host.lower() == "localhost" or group(settings.host) == LOCAL
+    if not (private or settings.proxy or settings.prefix):  # Behind a proxy, players use its address.
+        from playhall.server.process.invitation import print_invitation
+
+        print_invitation(settings.host, port)
+
+
+def stop_signal() -> asyncio.Event:
+    """Set by SIGTERM or SIGINT, after which the process ends in time even if a disk or a game is stuck."""
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+
+    def give_up() -> None:
+        log.error("Could not stop cleanly in %g s. Every acknowledged move is stored.", STOP_SECONDS_MAX)
+        os._exit(1)
+
+    def begin_stopping(*_: object) -> None:
+        deadline = threading.Timer(STOP_SECONDS_MAX, give_up)
+        deadline.daemon = True
+        deadline.start()
+        if not loop.is_closed():
+            loop.call_soon_threadsafe(stop.set)
+
+    # Not the loop's own signal handlers, which would wait for ever behind a game's endless loop.
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, begin_stopping)
+    return stop
+
+
+def _allow_many_sockets() -> None:
+    """Shells and systemd start a process with room for about a thousand."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in OPEN_FILES_WANTED:
+        granted = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, granted), hard))
+            return

@@ -1,0 +1,1 @@
+"""Storage in PostgreSQL, for a cluster."""

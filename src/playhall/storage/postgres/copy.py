@@ -1,0 +1,52 @@
+"""Filling an empty PostgreSQL database from another storage, in one transaction."""
+
+from collections.abc import AsyncIterator, Callable
+from zlib import crc32
+
+from playhall.storage.interface import RoomKey, Storage, StorageError
+from playhall.storage.postgres.database import transaction
+
+ROOMS_PER_COPY = 500
+_IN_USE = "SELECT EXISTS (SELECT FROM rooms), EXISTS (SELECT FROM nodes WHERE expires > clock_timestamp())"
+
+
+async def copy_into(url: str, source: Storage, progress: Callable[[int, int], None]) -> tuple[int, int]:
+    """Returns how many rooms and entries there were. `progress` is told the rooms done, and their number."""
+    records = await source.list_rooms()
+    snapshots: list[tuple[int, int, int, bytes]] = []
+    done = entries = 0
+
+    async def log_rows(start: int) -> AsyncIterator[tuple[int, int, bytes]]:
+        nonlocal done, entries
+        for record in records[start : start + ROOMS_PER_COPY]:
+            stored = await source.open_room(RoomKey(record.game, record.name))
+            assert stored is not None
+            log = stored.entries
+            if stored.snapshot is not None:
+                log = await source.read_log(record.id)
+                seq = len(log) - len(stored.entries)
+                snapshots.append((record.id, seq, crc32(stored.snapshot), stored.snapshot))
+            for seq, entry in enumerate(log, 1):
+                yield record.id, seq, entry
+            done, entries = done + 1, entries + len(log)
+            progress(done, len(records))
+
+    async with transaction(url) as database:
+        # No node can start meanwhile: it would wait for the lock on the format.
+        has_rooms, has_nodes = await database.fetchrow(_IN_USE)
+        if has_rooms:
+            raise StorageError("That database already holds rooms. Migrate into an empty one.")
+        if has_nodes:
+            raise StorageError("A server is using that database. Stop it first.")
+        await database.execute(
+            "UPDATE hall SET signing_key = $1, clock = $2", source.signing_key, source.clock
+        )
+        await database.copy_records_to_table("rooms", records=[(*record, None) for record in records])
+        for start in range(0, len(records), ROOMS_PER_COPY):
+            await database.copy_records_to_table("log", records=log_rows(start))
+            await database.copy_records_to_table("snapshots", records=snapshots)
+            snapshots.clear()
+        bans = await source.read_bans()
+        await database.executemany("INSERT INTO bans VALUES ($1, $2) ON CONFLICT DO NOTHING", bans.items())
+        await database.execute("ANALYZE rooms, log, snapshots")
+    return len(records), entries

@@ -1,0 +1,1 @@
+"""Storage in one data folder, for one process."""

@@ -1,0 +1,235 @@
+"""Storage in one SQLite file.
+
+The log is appended in arrival order and has no index, because an index by room would dirty a page
+per room at every commit. Each row points to its room's previous row instead. `rooms.head` is brought
+up to date every few thousand rows; `hall.linked` says how far, and later rows are simply scanned.
+
+Each statement gives up the interpreter lock, which a busy event loop is slow to hand back. So work
+is done in few statements: many rows to an insert, and many entries to a result row.
+"""
+
+import sqlite3
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+from zlib import crc32
+
+from playhall.storage.interface import RoomKey, RoomRecord, RoomWrite, StoredRoom
+from playhall.storage.sqlite.folder import connect, explain, lock_folder, prepare_database
+from playhall.storage.sqlite.thread import Worker
+
+T = TypeVar("T")
+
+UNLINKED_ROWS_MAX = 5000
+_BUSY_ROOMS = 24  # In one commit.
+_ROWS_PER_INSERT = 128
+_LOG_COLUMNS = 5
+_RECORD = ", ".join(RoomRecord._fields)
+_HEAD = """coalesce(
+    (SELECT max(id) FROM log WHERE id > (SELECT linked FROM hall) AND room = :room),
+    (SELECT head FROM rooms WHERE id = :room))"""
+_CHAIN = f"""WITH RECURSIVE chain AS (
+    SELECT * FROM log WHERE id = {_HEAD} AND room = :room AND seq > :after
+    UNION ALL
+    SELECT log.* FROM log JOIN chain ON log.id = chain.previous
+    WHERE log.id < chain.id AND log.room = :room AND log.seq > :after)"""
+_LINK_HEADS = """UPDATE rooms SET head = latest.id
+    FROM (SELECT room, max(id) AS id FROM log WHERE id > ? GROUP BY room) AS latest
+    WHERE rooms.id = latest.room"""
+_SAVE_RECORD = f"""INSERT INTO rooms ({_RECORD}) VALUES ({", ".join("?" * len(RoomRecord._fields))})
+    ON CONFLICT (id) DO UPDATE
+    SET {", ".join(f"{name} = excluded.{name}" for name in RoomRecord._fields[1:])}"""
+
+
+class SqliteStorage:
+    """With `read_only`, it takes no lock and can read beside a live server."""
+
+    def __init__(self, folder: Path, *, survive_power_cut: bool = True, read_only: bool = False) -> None:
+        self.folder = folder
+        try:
+            with ExitStack() as opened:
+                if not read_only:
+                    opened.callback(lock_folder(folder).close)
+                self.is_new = not read_only and prepare_database(folder)
+                self._database = connect(folder, read_only=read_only)
+                opened.callback(self._database.close)
+                self._database.execute(f"PRAGMA synchronous = {'FULL' if survive_power_cut else 'NORMAL'}")
+                if not read_only:
+                    self._database.execute("UPDATE rooms SET hosted = 0, wake = 0 WHERE hosted")
+                self._reading = connect(folder, read_only=True)
+                opened.callback(self._reading.close)
+                hall = self._database.execute("SELECT signing_key, clock FROM hall").fetchone()
+                self._opened = opened.pop_all()
+        except sqlite3.Error as error:
+            raise explain(f"Cannot open the data folder {folder}", error) from error
+        self.signing_key: bytes = hall[0]
+        self.clock: float = hall[1]
+        self._heads: dict[int, int | None] = {}  # The last row of each hosted room.
+        self._position: tuple[int, int] | None = None  # The last row, and `hall.linked`.
+        self._writer = Worker("sqlite-writer")
+        self._reader = Worker("sqlite-reader")  # Long reads must not hold up commits.
+
+    async def open_room(self, key: RoomKey) -> StoredRoom | None:
+        return await self._run(self._writer, self._open_room, key)
+
+    async def commit(self, writes: Sequence[RoomWrite], clock: float) -> None:
+        # Under load the writer would interrupt the event loop each time that the interpreter lock is free.
+        self._writer.set_patient(len(writes) >= _BUSY_ROOMS)
+        await self._run(self._writer, self._commit, writes, clock)
+
+    async def due_rooms(self, before: float) -> list[RoomKey]:
+        query = "SELECT game, name FROM rooms WHERE wake <= ? AND NOT hosted ORDER BY wake"
+        return [RoomKey(*row) for row in await self._select(query, before)]
+
+    async def find_room(self, key: RoomKey) -> RoomRecord | None:
+        return await self._run(self._reader, _find_room, self._reading, key)
+
+    async def list_rooms(self, updated_before_unix: float | None = None) -> list[RoomRecord]:
+        query = f"SELECT {_RECORD} FROM rooms WHERE updated_unix < coalesce(?, 1e99) ORDER BY game, name"
+        return [_record(row) for row in await self._select(query, updated_before_unix)]
+
+    async def latest_rooms(self, containing: str, count: int) -> list[RoomRecord]:
+        query = f"""SELECT {_RECORD} FROM rooms WHERE instr(game || '/' || name, ?)
+            ORDER BY updated_unix DESC LIMIT ?"""
+        return [_record(row) for row in await self._select(query, containing, count)]
+
+    async def read_log(self, room_id: int, after_seq: int = 0) -> list[bytes]:
+        return await self._run(self._reader, _read_log, self._reading, room_id, after_seq)
+
+    async def count_rooms(self) -> int:
+        return int((await self._select("SELECT count(*) FROM rooms"))[0][0])
+
+    async def delete_rooms(self, room_ids: Sequence[int]) -> None:
+        writes = [RoomWrite(room, 0, delete=True) for room in room_ids]
+        await self._run(self._writer, lambda: self._commit(writes, self.clock))
+
+    async def read_bans(self) -> dict[str, float]:
+        return dict(await self._select("SELECT subject, until_unix FROM bans"))
+
+    async def write_ban(self, subject: str, until_unix: float | None) -> None:
+        statement: tuple[str, Any] = "REPLACE INTO bans VALUES (?, ?)", (subject, until_unix)
+        if until_unix is None:
+            statement = "DELETE FROM bans WHERE subject = ?", (subject,)
+        await self._run(self._writer, self._execute_together, [statement])
+
+    async def close(self) -> None:
+        await self._run(self._reader, self._reading.close)
+        await self._run(self._writer, self._opened.close)
+        self._reader.stop()
+        self._writer.stop()
+
+    async def _select(self, query: str, *parameters: object) -> list[Any]:
+        return await self._run(self._reader, lambda: self._reading.execute(query, parameters).fetchall())
+
+    async def _run(self, thread: Worker, function: Callable[..., T], *arguments: Any) -> T:
+        try:
+            return await thread.run(function, *arguments)
+        except sqlite3.Error as error:
+            raise explain(f"The database in {self.folder} failed", error) from error
+
+    def _open_room(self, key: RoomKey) -> StoredRoom | None:
+        database = self._database
+        record = _find_room(database, key)
+        if record is None:
+            return None
+        (self._heads[record.id],) = database.execute(f"SELECT {_HEAD}", {"room": record.id}).fetchone()
+        query = "SELECT seq, checksum, CAST(snapshot AS BLOB) FROM snapshots WHERE room = ?"
+        seq, checksum, snapshot = database.execute(query, (record.id,)).fetchone() or (0, None, b"")
+        if crc32(snapshot) != checksum:
+            seq, snapshot = 0, None
+        return StoredRoom(record, snapshot, _read_log(database, record.id, seq))
+
+    def _commit(self, writes: Sequence[RoomWrite], clock: float) -> None:
+        database = self._database
+        position, self._position = self._position, None  # Unknown, if this commit fails.
+        query = "SELECT max(coalesce((SELECT max(id) FROM log), 0), linked), linked FROM hall"
+        row, linked = position or database.execute(query).fetchone()
+        heads: dict[int, int | None] = {}
+        values: list[object] = []
+        others: list[tuple[str, Any]] = []
+        released = []
+        for write in writes:
+            room = write.room_id
+            previous, seq = heads.get(room) or self._heads.get(room), write.first_seq
+            for entry in write.entries:
+                row += 1
+                # sqlite3 binds a bytearray at once, but first looks for an adapter for bytes.
+                values += (row, room, seq, previous, bytearray(entry))
+                previous, seq = row, seq + 1
+            heads[room] = previous
+            if write.record or write.snapshot or write.delete:
+                others += _room_statements(write)
+                if write.delete or (write.record and not write.record.hosted):
+                    released.append(room)
+        size = _ROWS_PER_INSERT * _LOG_COLUMNS
+        chunks = (values[start : start + size] for start in range(0, len(values), size))
+        statements = [(_insert(len(chunk) // _LOG_COLUMNS), chunk) for chunk in chunks] + others
+        link = row - linked > UNLINKED_ROWS_MAX
+        if link:
+            statements.append((_LINK_HEADS, (linked,)))
+            linked = row
+        # A busy server stores its clock twice a second, which spares most commits a second page.
+        store_clock = link or not writes or clock - self.clock > 0.5
+        if store_clock:
+            statements.append(("UPDATE hall SET clock = ?, linked = ?", (clock, linked)))
+        self._execute_together(statements)
+        self._position = row, linked
+        self._heads |= heads
+        for room in released:
+            self._heads.pop(room, None)
+        if store_clock:
+            self.clock = clock
+
+    def _execute_together(self, statements: list[tuple[str, Any]]) -> None:
+        database = self._database
+        if len(statements) > 1:
+            statements = [("BEGIN IMMEDIATE", ()), *statements, ("COMMIT", ())]
+        try:
+            for statement in statements:
+                database.execute(*statement)
+        finally:
+            if database.in_transaction:
+                database.rollback()
+
+
+def _room_statements(write: RoomWrite) -> list[tuple[str, Any]]:
+    room = write.room_id
+    if write.delete:
+        return [
+            (f"{_CHAIN} DELETE FROM log WHERE id IN (SELECT id FROM chain)", {"room": room, "after": 0}),
+            ("DELETE FROM snapshots WHERE room = ?", (room,)),
+            ("DELETE FROM rooms WHERE id = ?", (room,)),
+        ]
+    statements: list[tuple[str, Any]] = []
+    if write.record:
+        statements.append((_SAVE_RECORD, write.record))
+    if write.snapshot:
+        seq, snapshot = write.snapshot
+        statements.append(
+            ("REPLACE INTO snapshots VALUES (?, ?, ?, ?)", (room, seq, crc32(snapshot), snapshot))
+        )
+    return statements
+
+
+@cache
+def _insert(rows: int) -> str:
+    return "INSERT INTO log VALUES " + ", ".join(["(?, ?, ?, ?, ?)"] * rows)
+
+
+def _record(row: Sequence[Any]) -> RoomRecord:
+    record = RoomRecord(*row)
+    return record._replace(played=bool(record.played), hosted=bool(record.hosted))
+
+
+def _find_room(database: sqlite3.Connection, key: RoomKey) -> RoomRecord | None:
+    row = database.execute(f"SELECT {_RECORD} FROM rooms WHERE game = ? AND name = ?", key).fetchone()
+    return None if row is None else _record(row)
+
+
+def _read_log(database: sqlite3.Connection, room: int, after_seq: int) -> list[bytes]:
+    query = f"""{_CHAIN} SELECT CAST(group_concat(entry, char(10)) AS BLOB)
+        FROM (SELECT entry FROM chain ORDER BY seq)"""
+    (joined,) = database.execute(query, {"room": room, "after": after_seq}).fetchone()
+    return joined.split(b"\n") if joined else []
