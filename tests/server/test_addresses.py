@@ -3,7 +3,7 @@
 import pytest
 from aiohttp.test_utils import make_mocked_request
 
-from playhall.hall.door import LOCAL, PerMinute
+from playhall.hall.admission import LOOPBACK, PerMinute
 from playhall.server.http.addresses import UNKNOWN, Addresses
 
 
@@ -22,7 +22,7 @@ from playhall.server.http.addresses import UNKNOWN, Addresses
         ("10.0.0.1", [], "10.0.0.1"),
         ("::ffff:10.0.0.1", ["::ffff:198.51.100.7"], "198.51.100.7"),
         ("2001:db8:0:1:aaaa::1", [], "2001:db8:0:1::/64"),
-        ("::1", ["198.51.100.7"], LOCAL),
+        ("::1", ["198.51.100.7"], LOOPBACK),
     ],
 )
 def test_only_named_proxies_are_believed(peer, forwarded, expected):

@@ -16,8 +16,8 @@ from playhall.cli._shared import fail
 from playhall.core.declare.codec import to_json
 from playhall.core.declare.declarations import Refused
 from playhall.core.members.names import printable
+from playhall.hall.admin import Admin
 from playhall.hall.hall import Hall
-from playhall.hall.steward import Steward
 from playhall.server.http.addresses import UNKNOWN, group
 from playhall.server.http.admin import ask_live_server
 from playhall.settings import Settings
@@ -148,19 +148,19 @@ async def _operate(settings: Settings, operation: str, arguments: Sequence[objec
             raise Refused("stopped", f"That needs a running server, and none is using {settings.data}.")
         hall = Hall([], storage, settings)
         opened.push_async_callback(hall.stop)
-        return to_json(await getattr(Steward(hall), operation)(*arguments))
+        return to_json(await getattr(Admin(hall), operation)(*arguments))
 
 
 async def _operate_cluster(settings: Settings, operation: str, arguments: Sequence[object]) -> Any:
+    from playhall.cluster.admin import ClusterAdmin
     from playhall.cluster.hall import joined
-    from playhall.cluster.steward import ClusterSteward
     from playhall.storage.postgres.storage import PostgresStorage
 
     assert settings.database is not None
     # Joining would make tables in a mistyped database.
     await (await PostgresStorage.connect(settings.database, read_only=True)).close()
     async with joined([], settings, {}) as hall:
-        return to_json(await getattr(ClusterSteward(hall), operation)(*arguments))
+        return to_json(await getattr(ClusterAdmin(hall), operation)(*arguments))
 
 
 def _print(rows: list[dict[str, Any]], as_json: bool, when_empty: str) -> None:

@@ -5,20 +5,20 @@ import contextlib
 import logging
 from collections.abc import AsyncIterator, Iterable
 
+from playhall.cluster.admin import ERRAND, admin_errand
 from playhall.cluster.bus import Bus
 from playhall.cluster.envelopes import Answer, Ask, Broken, Down, Echo, Envelope, Up
 from playhall.cluster.errands import Errands
 from playhall.cluster.inbound import Inbound, RelayedPeer
 from playhall.cluster.outbound import Outbound, Relay
 from playhall.cluster.queue import SharedQueue
-from playhall.cluster.steward import ERRAND, steward_errand
 from playhall.core.declare.codec import decoder, encode
 from playhall.core.declare.game import Game
+from playhall.hall.admin import Admin
 from playhall.hall.hall import Defaults, Hall
 from playhall.hall.listing import LISTED_ROOMS_MAX, Listing, list_rooms
 from playhall.hall.rooms.tenancy import MOVED
 from playhall.hall.session import STORAGE_UNAVAILABLE, Host, RoomSession
-from playhall.hall.steward import Steward
 from playhall.settings import Durability, Settings
 from playhall.storage.interface import RoomKey, StorageError
 from playhall.storage.postgres.storage import PostgresStorage, new_node_id
@@ -70,7 +70,7 @@ class ClusterHall(Hall):
         self.leases.set_clock(self.now())
         self.outbound = Outbound(bus)
         self.messenger = Errands(self, bus, self.leases)
-        self.errands[ERRAND] = steward_errand(Steward(self))
+        self.errands[ERRAND] = admin_errand(Admin(self))
         self._bus = bus
         self._inbound = Inbound(self, bus)
         self._beat_seconds = self.leases.seconds / BEATS_PER_LEASE

@@ -10,8 +10,8 @@ from typing import Any
 from playhall.core.declare.declarations import Refused, replace
 from playhall.core.declare.game import Game
 from playhall.core.members.membership import CreateRoom
+from playhall.hall.admission import LOOPBACK, SERVER_FULL, Admission
 from playhall.hall.clock import Clock
-from playhall.hall.door import LOCAL, SERVER_FULL, Door
 from playhall.hall.identity import Identity, random_id
 from playhall.hall.jobs.running import WorkerProcesses, Workers
 from playhall.hall.listing import Listing, list_rooms
@@ -61,7 +61,7 @@ class Hall:
         self.clock = Clock(storage.clock)
         self.now = self.clock.now
         self.identity = Identity(storage.signing_key, self.random, settings)
-        self.door = Door(settings, self.now)
+        self.admission = Admission(settings, self.now)
         self.committer = Committer(storage, self.now)
         self.queues = {name: self.new_queue(game) for name, game in self.games.items()}
         self.rooms: dict[RoomKey, HostedRoom] = {}
@@ -108,7 +108,7 @@ class Hall:
     async def listed_rooms(self) -> Listing:
         return list_rooms(self)
 
-    def room(self, key: RoomKey, plan: CreateRoom | None = None, address: str = LOCAL) -> HostedRoom:
+    def room(self, key: RoomKey, plan: CreateRoom | None = None, address: str = LOOPBACK) -> HostedRoom:
         """The room, which may still be loading. Raises `Refused`.
 
         With a plan, it is created if storage lacks it, within the limits of that address.
@@ -132,7 +132,7 @@ class Hall:
         is_table = key.name == PUBLIC_TABLE and self.games[key.game].table
         return CreateRoom(owned=not is_table, listed=is_table)
 
-    async def create_room(self, game: Game, plan: CreateRoom, address: str = LOCAL) -> str:
+    async def create_room(self, game: Game, plan: CreateRoom, address: str = LOOPBACK) -> str:
         """Store a room under a name that cannot be guessed, and return that name. Raises `Refused`."""
         room = self.room(RoomKey(game.name, random_id(self.random, ROOM_NAME_LENGTH)), plan, address)
         await room.ready()
@@ -209,7 +209,7 @@ class Hall:
             unloaded += 1
             if deserted_at is not None and not room.journal.record.played:
                 expired = deserted_at + settings.visited_room_seconds <= now + WAKE_EARLY_SECONDS
-                self.door.stored_rooms -= expired
+                self.admission.stored_rooms -= expired
                 room.tenancy.unload(delete=expired, wake=machine.at + settings.visited_room_seconds)
             else:
                 room.tenancy.unload(wake=deadline)

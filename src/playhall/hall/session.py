@@ -149,7 +149,7 @@ class Session:
                 problem = message.message if isinstance(message, Refusal) else ""
                 raise Refused("bad_message", f"The first message must be hello. {problem}".strip())
             self.visitor = self.hall.identity.identify(message.token, message.name, message.color)
-            self.hall.door.check_bans(self.visitor.player, self.peer.address)
+            self.hall.admission.check_bans(self.visitor.player, self.peer.address)
             self.prepare(message)
         except Refused as refusal:
             self.end(refusal)

@@ -22,7 +22,7 @@ class QueueSession(Session):
     def prepare(self, hello: Hello) -> None:
         if self.game.seats[1] < 2:
             raise Refused("no_queue", f"{self.game.title} is played alone, so it has no queue.")
-        self.hall.door.check_new_room(self.peer.address)
+        self.hall.admission.check_new_room(self.peer.address)
         self.position = 0
 
     def arrive(self) -> None:
@@ -82,7 +82,7 @@ class Queue:
                 session.end(refusal)
             return
         for address in {session.peer.address for session in sessions}:
-            self._hall.door.new_rooms.spend(address)
+            self._hall.admission.new_rooms.spend(address)
         # If one left while the room was being stored, the others keep their places and it goes unused.
         if all(profile.player in self.places for profile in profiles):
             for profile in profiles:

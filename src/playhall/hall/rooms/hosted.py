@@ -14,7 +14,7 @@ from playhall.core.members.roster import bans
 from playhall.core.replicate.replication import Step
 from playhall.core.run.machine import TICK_SECONDS, Machine
 from playhall.core.run.work import Answer, Work
-from playhall.hall.door import LOCAL
+from playhall.hall.admission import LOOPBACK
 from playhall.hall.jobs.running import RoomJobs
 from playhall.hall.rooms.committer import Parcel
 from playhall.hall.rooms.journal import Journal
@@ -42,7 +42,7 @@ class HostedRoom:
         self.key = key
         self.game = hall.games[key.game]
         self.plan = plan  # How to create it, should storage not have it.
-        self.planner = LOCAL  # The address that the plan came from.
+        self.planner = LOOPBACK  # The address that the plan came from.
         self.machine: Machine | None = None
         self.journal: Journal
         self.outbox = Outbox()

@@ -154,11 +154,11 @@ class Tenancy:
             return room.close(STORAGE_UNAVAILABLE if self._failures else NO_SUCH_ROOM)
         machine, room.origin = room.new_machine(), hall.now()
         try:
-            hall.door.check_new_room(room.planner)
+            hall.admission.check_new_room(room.planner)
             step = machine.server_command(room.plan, 0.0)
         except Refused as refusal:
             return room.close(refusal)
-        hall.door.note_new_room(room.planner)
+        hall.admission.note_new_room(room.planner)
         room.journal = Journal(hall, machine, new_record(hall, room.key, room.origin), 0)
         room.journal.append(room.parcel(), step.entry or b"")
         return room.go_live(machine)

@@ -8,7 +8,7 @@ from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address, ip_netw
 
 from aiohttp import web
 
-from playhall.hall.door import LOCAL
+from playhall.hall.admission import LOOPBACK
 
 log = logging.getLogger("playhall")
 
@@ -35,7 +35,7 @@ class Addresses:
 
 
 def group(text: str) -> str:
-    """An IPv4 address, an IPv6 address's /64, `LOCAL` for loopback, or `UNKNOWN`."""
+    """An IPv4 address, an IPv6 address's /64, `LOOPBACK` for loopback, or `UNKNOWN`."""
     return _group(_parse(text.removesuffix("/64")))
 
 
@@ -43,7 +43,7 @@ def _group(address: IPv4Address | IPv6Address | None) -> str:
     if address is None:
         return UNKNOWN
     if address.is_loopback:
-        return LOCAL
+        return LOOPBACK
     # A household has a whole /64, and its devices keep changing their addresses within it.
     return str(address if address.version == 4 else IPv6Network((int(address), 64), strict=False))
 

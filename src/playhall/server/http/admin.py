@@ -1,4 +1,4 @@
-"""The way by which `playhall rooms` reaches a live server's steward.
+"""The way by which `playhall rooms` reaches a live server's admin.
 
 It is a listener of its own on loopback, so no proxy in front of the public port can lead to it. A file
 in the data folder gives its port and a secret, both new at each start.
@@ -18,7 +18,7 @@ import aiohttp
 from aiohttp import web
 
 from playhall.core.declare.declarations import Refused
-from playhall.hall.steward import Steward
+from playhall.hall.admin import Admin
 from playhall.server.http.api import json_response, refusals_as_json
 from playhall.server.process.listening import listening
 from playhall.storage.interface import StorageError
@@ -32,7 +32,7 @@ _ANSWER_SECONDS = 60
 
 
 @contextlib.asynccontextmanager
-async def serving_admin(steward: Steward, folder: Path) -> AsyncIterator[None]:
+async def serving_admin(admin: Admin, folder: Path) -> AsyncIterator[None]:
     secret = secrets.token_urlsafe(32)
 
     async def operate(request: web.Request) -> web.Response:
@@ -40,7 +40,7 @@ async def serving_admin(steward: Steward, folder: Path) -> AsyncIterator[None]:
         if not hmac.compare_digest(presented, f"Bearer {secret}".encode()):
             raise Refused("bad_token", f"That is not the secret in this server's {ADMIN_FILE}.")
         try:
-            return json_response(await getattr(steward, request.match_info["name"])(*await request.json()))
+            return json_response(await getattr(admin, request.match_info["name"])(*await request.json()))
         except StorageError as error:
             raise Refused("storage_unavailable", str(error)) from None
 
@@ -63,7 +63,7 @@ async def serving_admin(steward: Steward, folder: Path) -> AsyncIterator[None]:
 
 
 async def ask_live_server(folder: Path, operation: str, *arguments: object) -> Any:
-    """The steward's answer as plain JSON. Raises `Refused`."""
+    """The admin's answer as plain JSON. Raises `Refused`."""
     try:
         admin = json.loads((folder / ADMIN_FILE).read_bytes())
         headers = {"Authorization": f"Bearer {admin['secret']}"}

@@ -98,7 +98,7 @@ async def create_room(request: web.Request) -> web.Response:
         raise Refused("bad_settings", f"Only the server's host can set {min(reserved)}.")
     visitor = hall.identity.identify(wish.token, wish.name, wish.color)
     address = request.app[ADDRESSES].of(request)
-    hall.door.check_bans(visitor.player, address)
+    hall.admission.check_bans(visitor.player, address)
     plan = CreateRoom(
         settings={**game.presets.get(wish.preset or "", {}), **wish.settings},
         listed=wish.listed,

@@ -38,7 +38,7 @@ class _HallCollector(Collector):
                 by_game.add_metric([game], counts[game])
             yield by_game
         for name, meaning, value in (
-            ("rooms_stored", "Rooms in storage.", hall.door.stored_rooms),
+            ("rooms_stored", "Rooms in storage.", hall.admission.stored_rooms),
             ("rooms_damaged", "Rooms whose log could not be read or replayed.", len(hall.damaged)),
             ("storage_failing", "1 while commits fail.", hall.committer.failing),
         ):

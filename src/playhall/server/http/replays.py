@@ -43,7 +43,7 @@ class _Replays:
         game, room = hall.game(path["game"]), room_name(path["room"])
         viewer = hall.identity.identify(bearer(request)).player
         address = request.app[ADDRESSES].of(request)
-        hall.door.check_bans(viewer, address)
+        hall.admission.check_bans(viewer, address)
         if self._waiting.total() >= WAITING_MAX or self._waiting[address] >= WAITING_PER_ADDRESS_MAX:
             raise Refused("busy", "Many people are rewatching just now. Try again in a moment.")
         self._waiting[address] += 1

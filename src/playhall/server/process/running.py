@@ -13,9 +13,9 @@ from typing import Any
 
 from playhall.core.declare.game import Game
 from playhall.core.members.names import printable
-from playhall.hall.door import LOCAL
+from playhall.hall.admin import Admin
+from playhall.hall.admission import LOOPBACK
 from playhall.hall.hall import Defaults, Hall
-from playhall.hall.steward import Steward
 from playhall.server.http.addresses import group
 from playhall.server.http.admin import serving_admin
 from playhall.server.http.app import make_app
@@ -47,11 +47,11 @@ async def serve(
     _allow_many_sockets()
     async with contextlib.AsyncExitStack() as running:
         hall = await running.enter_async_context(_open_hall(games, settings, defaults))
-        steward = Steward(hall)
-        await steward.catch_up()
-        hall.spawn(steward.keep_up())
-        if settings.database is None:  # A cluster's stewards are reached over its bus.
-            await running.enter_async_context(serving_admin(steward, settings.data))
+        admin = Admin(hall)
+        await admin.catch_up()
+        hall.spawn(admin.keep_up())
+        if settings.database is None:  # A cluster's admins are reached over its bus.
+            await running.enter_async_context(serving_admin(admin, settings.data))
         metrics_url = None
         if settings.metrics_port is not None:
             from playhall.server.http.metrics import metrics_app
@@ -100,7 +100,7 @@ def _announce(hall: Hall, port: int, metrics_url: str | None) -> None:
             log.info(line)
         return
     print("\n".join(lines), flush=True)
-    private = settings.host.lower() == "localhost" or group(settings.host) == LOCAL
+    private = settings.host.lower() == "localhost" or group(settings.host) == LOOPBACK
     if not (private or settings.proxy or settings.prefix):  # Behind a proxy, players use its address.
         from playhall.server.process.invitation import print_invitation
 

@@ -85,7 +85,7 @@ class Connection:
         self._transport.set_protocol(self)  # type: ignore[arg-type]  # A compiled class cannot inherit it.
         self._open.add(self)
         try:
-            self._hall.door.connect(self.address)
+            self._hall.admission.connect(self.address)
             self._counted = True
             self._conversation = begin(self)
         except Refused as refusal:
@@ -215,7 +215,7 @@ class Connection:
         self._closing = True
         self._open.discard(self)
         if self._counted:
-            self._hall.door.disconnect(self.address)
+            self._hall.admission.disconnect(self.address)
         self._forget()
 
     def eof_received(self) -> None:

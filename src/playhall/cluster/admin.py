@@ -7,8 +7,8 @@ from playhall.cluster.errands import NodeLeft
 from playhall.core.declare.codec import decoder, encode
 from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.core.members.roster import Member
+from playhall.hall.admin import Admin, MemberRow, RoomRow
 from playhall.hall.hall import Errand
-from playhall.hall.steward import MemberRow, RoomRow, Steward
 from playhall.storage.interface import RoomKey
 
 if TYPE_CHECKING:
@@ -16,18 +16,18 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-ERRAND = "steward"
+ERRAND = "admin"
 
 
-def steward_errand(steward: Steward) -> Errand:
+def admin_errand(admin: Admin) -> Errand:
     async def run(key: RoomKey, request: bytes) -> bytes:
         operation, arguments = decoder(tuple[str, list[Any]])(request)
-        return encode(await getattr(steward, operation)(*arguments))
+        return encode(await getattr(admin, operation)(*arguments))
 
     return run
 
 
-class ClusterSteward(Steward):
+class ClusterAdmin(Admin):
     _hall: "ClusterHall"
 
     async def rooms_in_memory(self) -> list[RoomRow]:

@@ -7,7 +7,7 @@ from time import time as unix_time
 from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.settings import Settings
 
-LOCAL = "127.0.0.1"  # Any loopback address. It is the host's own machine, so it has no limits of its own.
+LOOPBACK = "127.0.0.1"  # Any loopback address. It is the host's own machine, so it has no limits of its own.
 BANNED = Refused("banned", "The host has barred you from this server.")
 SERVER_FULL = Refused("server_full", "This server has no space for another room. Try again later.")
 TOO_MANY_CONNECTIONS = Refused(
@@ -30,7 +30,7 @@ class PerMinute:
         return self._whole_at.get(address, 0) + self._cost - self._now() <= 60.001
 
     def spend(self, address: str) -> None:
-        if address == LOCAL:
+        if address == LOOPBACK:
             return
         now, whole_at = self._now(), self._whole_at
         whole_at[address] = max(whole_at.pop(address, now), now) + self._cost
@@ -38,7 +38,7 @@ class PerMinute:
             del whole_at[oldest]
 
 
-class Door:
+class Admission:
     """Each check raises `Refused`. An address is what a `Peer` carries."""
 
     def __init__(self, settings: Settings, now: Callable[[], float]) -> None:
@@ -51,7 +51,7 @@ class Door:
 
     def connect(self, address: str) -> None:
         """Count a connection, until `disconnect`."""
-        if address != LOCAL and (
+        if address != LOOPBACK and (
             self.connections[address] >= self._settings.connections_per_address_max
             or not self._connects.allows(address)
         ):

@@ -12,7 +12,7 @@ from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.core.members.membership import Expel
 from playhall.core.members.names import name_key
 from playhall.core.members.roster import Member
-from playhall.hall.door import BANNED, LOCAL
+from playhall.hall.admission import BANNED, LOOPBACK
 from playhall.hall.hall import Hall
 from playhall.hall.identity import is_player_id
 from playhall.hall.rooms.hosted import HostedRoom
@@ -48,7 +48,7 @@ class BanRow(Struct):
     until_unix: float | None  # None: for good.
 
 
-class Steward:
+class Admin:
     """Its methods raise `Refused`, with a message for the host, or `StorageError`."""
 
     def __init__(self, hall: Hall) -> None:
@@ -126,13 +126,13 @@ class Steward:
             raise Refused("unknown_player", f"{who!r} is no address, player's id, or name in an open room.")
         addresses = set()
         if with_addresses:
-            addresses = set(await self.addresses_of(player)) - {LOCAL}
+            addresses = set(await self.addresses_of(player)) - {LOOPBACK}
             if not addresses:
                 raise Refused("no_address", f"{player} is not connected, or only from this machine.")
         return await self._ban([player, *sorted(addresses)], days)
 
     async def ban_address(self, address: str, days: float | None) -> list[str]:
-        if address == LOCAL:
+        if address == LOOPBACK:
             raise Refused("no_address", "That is this machine. If it is a proxy, name it with --proxy.")
         return await self._ban([address], days)
 
@@ -151,8 +151,8 @@ class Steward:
         return [BanRow(who, None if math.isinf(until) else until) for who, until in bans if until > now]
 
     async def catch_up(self) -> None:
-        """Bring the door up to date with storage. Call it before letting anyone in."""
-        self._hall.door.stored_rooms = await self._hall.storage.count_rooms()
+        """Bring admission up to date with storage. Call it before letting anyone in."""
+        self._hall.admission.stored_rooms = await self._hall.storage.count_rooms()
         await self.enforce_bans()
 
     async def keep_up(self) -> None:
@@ -208,7 +208,7 @@ class Steward:
         finally:
             hall.deleting -= ids.keys()
         hall.damaged -= ids.keys()
-        hall.door.stored_rooms -= len(ids)
+        hall.admission.stored_rooms -= len(ids)
 
     async def _ban(self, subjects: list[str], days: float | None) -> list[str]:
         for subject in subjects:
@@ -219,10 +219,10 @@ class Steward:
         return subjects
 
     async def enforce_bans(self) -> None:
-        door, now = self._hall.door, time.time()
+        admission, now = self._hall.admission, time.time()
         stored = await self._hall.storage.read_bans()
-        earlier, door.bans = door.bans, {who: until for who, until in stored.items() if until > now}
-        new = door.bans.keys() - earlier.keys()
+        earlier, admission.bans = admission.bans, {who: until for who, until in stored.items() if until > now}
+        new = admission.bans.keys() - earlier.keys()
         if not new:
             return
         sessions = self._sessions(lambda player, address: player in new or address in new)
