@@ -18,8 +18,8 @@ from bench.loads import Figures
 from bench.servers import Failed, game_file, scratch_folder, serving
 from playhall.core.declare.codec import encode
 from playhall.core.members.membership import Connect, CreateRoom, Profile
-from playhall.core.replicate.replication import Step
 from playhall.core.run.machine import Machine
+from playhall.core.run.transition import Transition
 from playhall.hall.rooms.journal import SNAPSHOT_AFTER_BYTES
 from playhall.storage.interface import RoomRecord, RoomWrite
 from playhall.storage.sqlite.storage import SqliteStorage
@@ -84,9 +84,9 @@ def _play(moves: int) -> Iterator[tuple[Machine, bytes]]:
     def complain(message: str, error: BaseException | None) -> None:
         raise Failed(message) from error
 
-    def logged(step: Step | None) -> tuple[Machine, bytes]:
-        assert step is not None and step.entry is not None
-        return machine, step.entry
+    def logged(transition: Transition | None) -> tuple[Machine, bytes]:
+        assert transition is not None and transition.entry is not None
+        return machine, transition.entry
 
     machine = Machine(game, Random(0), complain)
     yield logged(machine.server_command(CreateRoom(), 0.0))

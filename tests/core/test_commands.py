@@ -11,6 +11,7 @@ from playhall.core.run.entries import read_entry
 from playhall.core.run.machine import Machine
 from playhall.core.run.receipts import IDS_PER_TAB, TABS_PER_PLAYER
 from playhall.testing import GameFault, TestRoom
+from playhall.testing.room import publish
 
 game = Game("counter", seats=1)
 
@@ -96,7 +97,7 @@ def room():
 
 def send(room, command_id, command, tab="tab"):
     step = room.machine.command("ann", tab, command_id, type(command).__name__, encode(command), 0)
-    room._publish(step)
+    publish(room, step)
     return step
 
 

@@ -265,7 +265,7 @@ def test_a_teams_copy_is_read_by_its_name_or_by_a_player_of_it(room):
 def test_someone_who_left_hears_no_more_of_their_team(room):
     room.players["bob"].leave()
     step = room.machine.command("ann", None, None, "Do", b'{"action":"Planned","text":"MARKER"}', 0)
-    assert step.update_for("bob") is None
+    assert step.updates.to("bob") is None
     assert room.machine.view("bob")["plan"] == Plan()
 
 
@@ -281,10 +281,10 @@ def test_transient_changes_merge_into_one_tick_and_are_not_stored(room):
     for text in (b"FIRST", b"LAST"):
         step = machine.command("ann", None, None, "Do", b'{"action":"Pointed","text":"%s"}' % text, 0)
         assert text not in step.entry
-        assert step.update_for("bob") is None
+        assert step.updates.to("bob") is None
     assert machine.view("bob")["cursor"] == Cursor()
 
-    update = machine.tick(0.05).update_for("bob")
+    update = machine.tick(0.05).updates.to("bob")
     assert update == b'{"t":"update","at":0.05,"actions":[],"patch":[[["cursor","text"],"LAST"]]}'
     assert "cursor" not in machine.snapshot().state
 

@@ -107,18 +107,20 @@ class Table:
         return self.machine.command(player, "tab", command_id, type(command).__name__, encode(command), 1)
 
     def tick(self, viewer="bo"):
-        update = self.machine.tick(2).update_for(viewer)
+        update = self.machine.tick(2).updates.to(viewer)
         return update and json.loads(update)
 
 
 def new_machine():
-    return Machine(game, Random(0), lambda message, error: pytest.fail(f"{message}: {error}"), careful=True)
+    return Machine(
+        game, Random(0), lambda message, error: pytest.fail(f"{message}: {error}"), check_purity=True
+    )
 
 
 def test_changes_wait_for_the_tick_which_holds_only_the_latest():
     table = Table()
     for player, x in [("ada", 1), ("bo", 5), ("ada", 2), ("ada", 3)]:
-        assert table.send(player, Point(x)).update_for("bo") is None
+        assert table.send(player, Point(x)).updates.to("bo") is None
     patch = [[["cursors", "at", "ada"], 3], [["cursors", "at", "bo"], 5]]
     assert table.tick() == {"t": "update", "at": 2, "actions": [], "patch": patch}
 
@@ -131,7 +133,7 @@ def test_a_tick_is_encoded_once_for_the_whole_room(monkeypatch):
         table.send(player, Point(1))
     step = table.machine.tick(2)
     assert len(encoded) == 1
-    assert all(step.update_for(player) is encoded[0] for player in players)
+    assert all(step.updates.to(player) is encoded[0] for player in players)
 
 
 def test_nothing_is_logged_or_kept_in_a_snapshot():
@@ -166,7 +168,7 @@ def test_a_change_that_is_undone_within_a_tick_sends_nothing():
 def test_a_stored_action_from_a_transient_command_is_logged_and_sent_at_once():
     table = Table()
     step = table.send("ada", Point(4, mark=True))
-    assert json.loads(step.update_for("bo"))["actions"] == [{"name": "Marked", "args": {"x": 4}}]
+    assert json.loads(step.updates.to("bo"))["actions"] == [{"name": "Marked", "args": {"x": 4}}]
     replayed = new_machine()
     for entry in [*table.log, step.entry]:
         replayed.replay(read_entry(entry))
@@ -205,9 +207,9 @@ def test_private_and_server_slices_stay_secret_in_a_tick():
     table.send("ada", Peek(987654))
     table.send("ada", Point(1))
     step = table.machine.tick(2)
-    assert b"987654" in step.update_for("ada")
-    assert json.loads(step.update_for("bo"))["patch"] == [[["cursors", "at", "ada"], 1]]
-    assert b"heat" not in step.update_for("ada")
+    assert b"987654" in step.updates.to("ada")
+    assert json.loads(step.updates.to("bo"))["patch"] == [[["cursors", "at", "ada"], 1]]
+    assert b"heat" not in step.updates.to("ada")
 
 
 def test_an_addressed_transient_action_is_told_with_the_tick():

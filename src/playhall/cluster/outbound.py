@@ -90,8 +90,6 @@ class Relay:
 
     def hear(self, messages: list[bytes]) -> None:
         for message in messages:
-            if message.startswith(b'{"t":"update"'):
-                continue
             head = _read_head(message)
             if head.id is not None:
                 self._unanswered.pop(head.id, None)

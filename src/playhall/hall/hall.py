@@ -49,7 +49,7 @@ class Hall:
         defaults: Defaults | None = None,
         random: Random | None = None,
         workers: Workers | None = None,
-        careful: bool = False,
+        check_purity: bool = False,
     ) -> None:
         self.games = {game.name: game for game in games}
         self.storage = storage
@@ -57,7 +57,7 @@ class Hall:
         self.defaults = defaults or {}
         self.random = random or SystemRandom()
         self.workers = workers or WorkerProcesses(settings.job_workers)
-        self.careful = careful
+        self.check_purity = check_purity
         self.clock = Clock(storage.clock)
         self.now = self.clock.now
         self.identity = Identity(storage.signing_key, self.random, settings)

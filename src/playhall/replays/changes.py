@@ -11,10 +11,10 @@ from playhall.core.declare.codec import encode, to_json
 from playhall.core.declare.game import Game
 from playhall.core.declare.slices import RoomState
 from playhall.core.replicate.patch import Operation, Path, apply_patch, diff
-from playhall.core.replicate.replication import Step
 from playhall.core.run.entries import Entry, ReplayError
 from playhall.core.run.machine import Machine
 from playhall.core.run.reduction import Changed, reduce_action
+from playhall.core.run.transition import Transition
 
 ABSENT: Any = object()
 _SHOWN_LENGTH_MAX = 120
@@ -51,17 +51,17 @@ def stored_slices(game: Game, state: RoomState) -> RoomState:
     return {name: state[name] for name, piece in game.rules.slices.items() if not piece.transient}
 
 
-def changes_of(machine: Machine, entry: Entry) -> tuple[Step, list[Change]]:
+def changes_of(machine: Machine, entry: Entry) -> tuple[Transition, list[Change]]:
     """Replay an entry, and tell its actions apart. Raises `ReplayError`."""
-    step = machine.replay(entry)
-    changes, before = [], step.before
-    for logged, effect in zip(entry.actions, step.effects, strict=True):
-        after, changed = step.after, step.changed
-        if len(step.effects) > 1:
+    transition = machine.replay(entry)
+    changes, before = [], transition.before
+    for logged, effect in zip(entry.actions, transition.effects, strict=True):
+        after, changed = transition.after, transition.changed
+        if len(transition.effects) > 1:
             after, changed = before.copy(), Changed()
             rule = machine.rules.actions_by_name[effect.name]
             try:
-                reduce_action(after, rule, effect.action, logged.to, changed, careful=False)
+                reduce_action(after, rule, effect.action, logged.to, changed, check_purity=False)
             except Exception as error:
                 raise ReplayError(f"{type(error).__name__}: {error}", entry.seq, effect.name) from error
         patch: list[Operation] = []
@@ -69,7 +69,7 @@ def changes_of(machine: Machine, entry: Entry) -> tuple[Step, list[Change]]:
             diff(before[name], after[name], (name,), patch)
         changes.append(Change(effect.name, before, after, patch))
         before = after
-    return step, changes
+    return transition, changes
 
 
 def record(machine: Machine, entry: Entry) -> list[Raw]:
@@ -78,10 +78,10 @@ def record(machine: Machine, entry: Entry) -> list[Raw]:
 
 
 def _patches(machine: Machine, entry: Entry) -> Iterator[tuple[str, RoomState, bytes]]:
-    step, changes = changes_of(machine, entry)
+    transition, changes = changes_of(machine, entry)
     try:
         if entry.seq == 1:
-            start = stored_slices(machine.game, step.before if entry.base is None else step.after)
+            start = stored_slices(machine.game, transition.before if entry.base is None else transition.after)
             yield "the start", start, encode([((), start)])
         for change in changes:
             yield change.action, change.after, encode(change.patch)

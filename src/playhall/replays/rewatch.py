@@ -11,8 +11,9 @@ from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.core.declare.game import Game
 from playhall.core.declare.rules import RoundsRule
 from playhall.core.declare.slices import RoomState
-from playhall.core.replicate.replication import Step, view_of
+from playhall.core.replicate.replication import Replicator, view_of
 from playhall.core.run.entries import ReplayError, read_entry
+from playhall.core.run.transition import Transition
 from playhall.replays.changes import replaying_machine
 from playhall.replays.history import Histories, Pace
 from playhall.storage.interface import RoomKey
@@ -54,20 +55,20 @@ class Rewatcher:
         logs = await self._logs_from(game, room, kind, number) if span else []
         if span is None or not logs:
             raise missing
-        replay, size_bytes = None, 0
-        async for step in self._steps(game, logs, span, number):
-            state = Reader(step.after)
+        replay, size_bytes, replicator = None, 0, Replicator(game.rules)
+        async for transition in self._transitions(game, logs, span, number):
+            state = Reader(transition.after)
             if replay is None:
                 if span.number(state) < number:
                     continue
                 if span.number(state) > number:
                     break
-                replay = Rewatch(viewer, step.at, Raw(encode(view_of(game.rules, step.after, viewer))))
-            elif not replay.cut:
-                step.encode_updates(game.rules)
-                if update := step.update_for(viewer):
-                    replay.updates.append(Raw(update))
-                    size_bytes += len(update)
+                replay = Rewatch(
+                    viewer, transition.at, Raw(encode(view_of(game.rules, transition.after, viewer)))
+                )
+            elif not replay.cut and (update := replicator.updates(transition).to(viewer)):
+                replay.updates.append(Raw(update))
+                size_bytes += len(update)
             replay.took_part |= viewer in state.members.people
             if span.number(state) != number or not span.playing(state):
                 return replay
@@ -76,7 +77,9 @@ class Rewatcher:
             raise missing
         raise Refused("still_playing", f"This {kind} can be rewatched once it is over.")
 
-    async def _steps(self, game: Game, logs: list[int], span: RoundsRule, number: int) -> AsyncIterator[Step]:
+    async def _transitions(
+        self, game: Game, logs: list[int], span: RoundsRule, number: int
+    ) -> AsyncIterator[Transition]:
         def reached(state: RoomState) -> bool:
             return span.number(Reader(state)) >= number
 
@@ -86,9 +89,9 @@ class Rewatcher:
             machine = history.machine_before(reached)
             while machine.seq < history.last_seq:
                 entry = read_entry(history.entries[machine.seq])
-                step = machine.replay(entry)
+                transition = machine.replay(entry)
                 if entry.base is None:
-                    yield step
+                    yield transition
                 await pace.breathe()
             if history.failure is not None:
                 raise ReplayError(str(history.failure))

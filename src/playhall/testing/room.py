@@ -1,8 +1,9 @@
 """A room on a fake clock, with players who keep what they were sent."""
 
 from collections.abc import Container, Mapping, Sequence
+from copy import copy
 from random import Random
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Self
 
 import msgspec
 
@@ -13,10 +14,10 @@ from playhall.core.declare.game import Game
 from playhall.core.declare.slices import AnySlice, RoomState, S
 from playhall.core.members.membership import Connect, CreateRoom, Disconnect, Leave, Profile
 from playhall.core.replicate.patch import apply_patch
-from playhall.core.replicate.replication import Step
 from playhall.core.run.entries import ReplayError, read_entry
 from playhall.core.run.machine import Machine
 from playhall.core.run.reduction import ImpureReducer
+from playhall.core.run.transition import Transition
 from playhall.core.run.work import Answer, Work, perform
 
 _WORK_IN_A_ROW_MAX = 1000
@@ -35,15 +36,19 @@ class GameFault(AssertionError):
 class Player:
     """One member, and what their client knows. `player[slice]` is that slice as they see it."""
 
-    def __init__(self, room: "TestRoom", profile: Profile, watch: bool) -> None:
-        self.id: PlayerId = profile.player
+    def __init__(self, room: "TestRoom", arrival: Connect, forked_from: Self | None = None) -> None:
+        self.id: PlayerId = arrival.profile.player
         self.online = False
         self.state: dict[str, Any] = {}  # As JSON, built from the welcome and the patches alone.
         self.heard: list[dict[str, Any]] = []  # Actions: {"name": ..., "args": ...}
         self.received = bytearray()  # Every byte of state, updates and refusals.
         self._room = room
-        self._arrival = Connect(profile, watch)
+        self._arrival = arrival
         self._last_id = 0
+        if forked_from is not None:
+            self.online, self.state = forked_from.online, forked_from.state
+            self._arrival, self._last_id = forked_from._arrival, forked_from._last_id
+            self.heard, self.received = forked_from.heard.copy(), forked_from.received.copy()
 
     def __getitem__(self, piece: AnySlice[S]) -> S:
         return read_view(self._room.machine.view(self.id), piece)
@@ -58,11 +63,11 @@ class Player:
         self._last_id += 1
         room = self._room
         try:
-            step = room.machine.command(self.id, "test", self._last_id, name, encode(args), room.now)
+            transition = room.machine.command(self.id, "test", self._last_id, name, encode(args), room.now)
         except Refused as refusal:
             self.received += encode({"code": refusal.code, "message": refusal.message})
             raise
-        room._settle(step)
+        _settle(room, transition)
 
     def leave(self) -> None:
         self.send(Leave())
@@ -74,25 +79,14 @@ class Player:
     def connect(self) -> None:
         room = self._room
         self.online = False
-        step = room.machine.server_command(self._arrival, room.now)
+        transition = room.machine.server_command(self._arrival, room.now)
         self._arrival = Connect(Profile(self.id), self._arrival.watch)
-        room._publish(step)
+        publish(room, transition)
         view = encode(room.machine.view(self.id))
         self.received += view
         self.state = msgspec.json.decode(view)
         self.online = True
-        room._settle(None)
-
-    def _receive(self, message: bytes) -> None:
-        self.received += message
-        update = msgspec.json.decode(message)
-        self.heard += update["actions"]
-        try:
-            self.state = apply_patch(self.state, update["patch"])
-        except (LookupError, TypeError, AttributeError):
-            raise GameFault(
-                f"A patch does not fit {self.id}'s state. {_CHANGED_IN_PLACE}", "client"
-            ) from None
+        _settle(room, None)
 
     def __repr__(self) -> str:
         return f"<Player {self.id}>"
@@ -123,7 +117,7 @@ class TestRoom(Reader):
         self.log: list[bytes] = []
         self.players: dict[PlayerId, Player] = {}
         self.run_jobs = run_jobs
-        self.machine = Machine(game, self._chance(seed), _raise_fault, careful)
+        self.machine = Machine(game, self._chance(seed), _raise_fault, check_purity=careful)
         self._work_seeds = Random(seed)
         reserved = tuple(Profile(player, player) for player in matched)
         self.send(CreateRoom(dict(settings or {}), owned and not matched, False, bool(matched), reserved))
@@ -134,21 +128,33 @@ class TestRoom(Reader):
 
     def join(self, name: str, *, watch: bool = False) -> Player:
         """Connect a player, whose id and name are both `name`."""
-        player = self.players.setdefault(name, Player(self, Profile(name, name), watch))
+        player = self.players.setdefault(name, Player(self, Connect(Profile(name, name), watch)))
         player.connect()
         return player
+
+    def fork(self) -> Self:
+        """A room that goes on from here by itself, with its own `players` and the same chance to come."""
+        twin: Self = object.__new__(type(self))  # `copy` would try to set `_state`.
+        vars(twin).update(vars(self))
+        twin.log = self.log.copy()
+        chance, twin._work_seeds = self._fork_chance()
+        twin.machine = self.machine.fork(chance, watched=True)
+        twin.players = {
+            name: Player(twin, Connect(Profile(name)), player) for name, player in self.players.items()
+        }
+        return twin
 
     def send(self, command: ServerCommand) -> None:
         """Send a command as the server, such as the answer of a job."""
         _require_handler(command, ServerCommand, self.game.rules.server_commands)
-        self._settle(self.machine.server_command(command, self.now))
+        _settle(self, self.machine.server_command(command, self.now))
 
     def advance(self, seconds: float) -> None:
         """Move the clock, firing each timer at its deadline."""
         end = self.now + seconds
         while (deadline := self.machine.agenda.deadline) is not None and deadline <= end:
             self.now = max(self.now, deadline)
-            self._settle(self.machine.fire_timer(self.now))
+            _settle(self, self.machine.fire_timer(self.now))
         self.now = end
 
     def reseed(self, seed: int) -> None:
@@ -160,7 +166,7 @@ class TestRoom(Reader):
         """Run one job by its name, or one bot's turn by its id."""
         work = self.machine.agenda.work[key]
         answer = self._perform(work, self._work_seeds.getrandbits(64))
-        self._publish(self.machine.finish_work(key, work, answer, self.now))
+        publish(self, self.machine.finish_work(key, work, answer, self.now))
 
     def finish_jobs(self) -> None:
         """Run jobs and bots until none is wanted."""
@@ -172,9 +178,9 @@ class TestRoom(Reader):
 
     def restart(self) -> None:
         """Crash and come back: rebuild the room from its log, then reconnect those who were online."""
-        careful = self.machine.careful
+        check_purity = self.machine.check_purity
         self.machine = self.verify_replay()
-        self.machine.careful = careful
+        self.machine.check_purity = check_purity
         self.machine.resume()
         connected = [player for player in self.players.values() if player.online]
         for player in connected:
@@ -210,26 +216,43 @@ class TestRoom(Reader):
     def _chance(self, seed: int) -> Random:
         return Random(seed)
 
+    def _fork_chance(self) -> tuple[Random, Random]:
+        """For handlers, and for bots."""
+        return copy(self.machine.random), copy(self._work_seeds)
+
     def _perform(self, work: Work, seed: int) -> Answer | None:
         return perform(self.game, work, seed)
 
-    def _settle(self, step: Step | None) -> None:
-        self._publish(step)
-        if self.run_jobs:
-            self.finish_jobs()
 
-    def _publish(self, step: Step | None) -> None:
-        if step is None:
-            return
-        if step.entry is not None:
-            self.log.append(step.entry)
-        people = self.machine.members.people
-        for player in self.players.values():
-            if player.online and (update := step.update_for(player.id)):
-                player._receive(update)
-            player.online = player.online and player.id in people
-        if self.machine.needs_tick:
-            self._publish(self.machine.tick(self.now))
+def _settle(room: TestRoom, transition: Transition | None) -> None:
+    publish(room, transition)
+    if room.run_jobs:
+        room.finish_jobs()
+
+
+def publish(room: TestRoom, transition: Transition | None) -> None:
+    """Do as a server would: store the entry, and send the updates."""
+    if transition is None:
+        return
+    if transition.entry is not None:
+        room.log.append(transition.entry)
+    people = room.machine.members.people
+    for player in room.players.values():
+        if player.online and (update := transition.updates.to(player.id)):
+            _deliver(player, update)
+        player.online = player.online and player.id in people
+    if room.machine.needs_tick:
+        publish(room, room.machine.tick(room.now))
+
+
+def _deliver(player: Player, message: bytes) -> None:
+    player.received += message
+    update = msgspec.json.decode(message)
+    player.heard += update["actions"]
+    try:
+        player.state = apply_patch(player.state, update["patch"])
+    except (LookupError, TypeError, AttributeError):
+        raise GameFault(f"A patch does not fit {player.id}'s state. {_CHANGED_IN_PLACE}", "client") from None
 
 
 def _require_handler(command: object, base: type, handled: Container[str]) -> None:

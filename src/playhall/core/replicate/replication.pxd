@@ -2,17 +2,25 @@ cimport cython
 
 from playhall.core.replicate.patch cimport diff
 from playhall.core.run.reduction cimport Effect
+from playhall.core.run.transition cimport Transition, Updates
 
 
 @cython.final
-@cython.freelist(8)
-cdef class Step:
-    cdef public object at, entry, common
-    cdef public dict before, after, changed, personal
-    cdef public list effects
+cdef class Replicator:
+    cdef object _rules
+    cdef dict _unticked
+    cdef list _untold
 
-    @cython.locals(before=dict, after=dict, patch=list, own=dict, effect=Effect)
-    cpdef encode_updates(self, rules)
+    @cython.locals(twin=Replicator)
+    cpdef Replicator fork(self)
 
-    @cython.locals(effect=Effect)
-    cdef _encode(self, player, list patch)
+    cpdef dict shown(self, dict state)
+
+    cpdef hold(self, dict before, dict changed, list effects)
+
+    @cython.locals(before=dict, after=dict, patch=list, own=dict, personal=dict, effect=Effect)
+    cpdef Updates updates(self, Transition transition)
+
+
+@cython.locals(effect=Effect)
+cdef _encode_update(Transition transition, player, list patch)

@@ -1,4 +1,4 @@
-"""What each viewer gets: their whole state, and the update that one step brings them."""
+"""What each viewer gets: their whole state, and the update that one transition brings them."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from playhall.core.declare.rules import Rules
 from playhall.core.declare.slices import AnySlice, RoomState
 from playhall.core.replicate.patch import Operation, diff
 from playhall.core.run.reduction import Changed, Effect, owner_for
+from playhall.core.run.transition import Transition, Updates
 
 _Patches = dict[PlayerId, list[Operation]]
 
@@ -38,62 +39,74 @@ def view_of(rules: Rules, state: RoomState, player: PlayerId | None) -> RoomStat
     return view
 
 
-class Step:
-    """What one command, timer or tick did. `entry` is what must be stored before any of it is sent."""
+class Replicator:
+    """Turns one room's transitions into bytes for its viewers, and holds transient changes for the tick."""
 
-    __slots__ = ("after", "at", "before", "changed", "common", "effects", "entry", "personal")
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._unticked: RoomState = {}  # Transient slices that have changed, as viewers last saw them.
+        self._untold: list[Effect] = []
 
-    def __init__(
-        self, at: float, before: RoomState, after: RoomState, changed: Changed, effects: list[Effect]
-    ) -> None:
-        self.at = at
-        self.before = before
-        self.after = after
-        self.changed = changed
-        self.effects = effects
-        self.entry: bytes | None = None
-        self.common: bytes | None = None  # The update for every viewer who has no personal one.
-        self.personal: dict[PlayerId, bytes | None] = {}
+    def fork(self) -> "Replicator":
+        twin = Replicator(self._rules)
+        twin._unticked, twin._untold = self._unticked.copy(), self._untold.copy()
+        return twin
 
-    def update_for(self, player: PlayerId | None) -> bytes | None:
-        """The viewer's update, once `encode_updates` has run; None if the step is nothing to them."""
-        return self.common if player is None else self.personal.get(player, self.common)
+    def shown(self, state: RoomState) -> RoomState:
+        """The state as far as viewers have been told of it."""
+        return state | self._unticked if self._unticked else state
 
-    def encode_updates(self, rules: Rules) -> None:
-        before, after = self.before, self.after
+    def hold(self, before: RoomState, changed: Changed, effects: list[Effect]) -> None:
+        """Keep transient changes back until `release`."""
+        for name in changed:
+            self._unticked.setdefault(name, before[name])
+        self._untold += effects
+
+    def release(self, state: RoomState, at: float) -> Transition:
+        """All that was held back, as one transition."""
+        changed = {name: self._rules.slices[name] for name in self._unticked}
+        transition = Transition(at, self.shown(state), state, changed, self._untold)
+        self._unticked, self._untold = {}, []
+        return transition
+
+    def updates(self, transition: Transition) -> Updates:
+        """Raises if a changed value cannot be encoded."""
+        before, after = transition.before, transition.after
         patch: list[Operation] = []
         own: _Patches = {}
-        for name, piece in self.changed.items():
+        for name, piece in transition.changed.items():
             if piece.visibility == "common":
                 diff(before[name], after[name], (name,), patch)
             elif piece.visibility == "private" and piece.team_of is None:
                 for player in after[name].keys_changed_from(before[name]):
                     old, new = piece.copy_in(before, player), piece.copy_in(after, player)
                     diff(old, new, (name,), own.setdefault(player, []))
-        for piece in rules.team_slices:
-            self._diff_teams(piece, own)
-        for effect in self.effects:
+        for piece in self._rules.team_slices:
+            _diff_teams(piece, before, after, own)
+        for effect in transition.effects:
             if effect.told or effect.readers:
                 for player in (*(effect.told or ()), *(effect.readers or ())):
                     own.setdefault(player, [])
-        self.common = self._encode(None, patch)
+        personal = {}
         for player, operations in own.items():
-            self.personal[player] = self._encode(player, patch + operations)
+            personal[player] = _encode_update(transition, player, patch + operations)
+        return Updates(_encode_update(transition, None, patch), personal)
 
-    def _diff_teams(self, piece: AnySlice[Any], own: _Patches) -> None:
-        # Any stored slice may decide who is in which team, so each member's copy is looked up afresh.
-        before, after = self.before, self.after
-        for player in dict.fromkeys((*before["members"].people, *after["members"].people)):
-            old = piece.copy_in(before, owner_for(before, piece, player))
-            new = piece.copy_in(after, owner_for(after, piece, player))
-            if old is not new and old != new:
-                diff(old, new, (piece.name,), own.setdefault(player, []))
 
-    def _encode(self, player: PlayerId | None, patch: list[Operation]) -> bytes | None:
-        heard = []
-        for effect in self.effects:
-            if effect.told is None or player in effect.told:
-                # The action encodes as the object that `args` declares.
-                args: Any = effect.action if effect.readers is None or player in effect.readers else UNSET
-                heard.append(HeardAction(effect.name, args))
-        return encode(Update(self.at, heard, patch)) if heard or patch else None
+def _diff_teams(piece: AnySlice[Any], before: RoomState, after: RoomState, own: _Patches) -> None:
+    # Any stored slice may decide who is in which team, so each member's copy is looked up afresh.
+    for player in dict.fromkeys((*before["members"].people, *after["members"].people)):
+        old = piece.copy_in(before, owner_for(before, piece, player))
+        new = piece.copy_in(after, owner_for(after, piece, player))
+        if old is not new and old != new:
+            diff(old, new, (piece.name,), own.setdefault(player, []))
+
+
+def _encode_update(transition: Transition, player: PlayerId | None, patch: list[Operation]) -> bytes | None:
+    heard = []
+    for effect in transition.effects:
+        if effect.told is None or player in effect.told:
+            # The action encodes as the object that `args` declares.
+            args: Any = effect.action if effect.readers is None or player in effect.readers else UNSET
+            heard.append(HeardAction(effect.name, args))
+    return encode(Update(transition.at, heard, patch)) if heard or patch else None

@@ -34,6 +34,7 @@ class _Watched(dict[str, Any]):
 
 class Agenda:
     __slots__ = (
+        "_bots_move",
         "_catch_ups",
         "_finished",
         "_found",
@@ -51,10 +52,23 @@ class Agenda:
         self._found: dict[_Source, tuple[Any, tuple[str, ...]]] = {}  # Its value, and the slices it read.
         self._stuck: dict[TimerRule, float] = {}
         self._catch_ups = 0
+        self._bots_move = True
         self._finished: dict[str, bytes] = {}
         self.inputs: frozenset[str] = frozenset()  # The slices that the agenda depends on.
         self.deadline: float | None = None
         self.work: dict[str, Work] = {}
+
+    def fork(self, bots_move: bool) -> "Agenda":
+        twin: Agenda = Agenda.__new__(Agenda)
+        twin._rules, twin._report, twin._catch_ups = self._rules, self._report, self._catch_ups
+        twin._found, twin._stuck = self._found.copy(), self._stuck.copy()
+        twin._finished = self._finished.copy()
+        twin.inputs, twin.deadline, twin.work = self.inputs, self.deadline, self.work
+        twin._bots_move = bots_move
+        if not bots_move and self._found[None][0]:
+            twin._found[None] = None, ()
+            twin._collect()
+        return twin
 
     def refresh(self, state: RoomState, changed: Iterable[str] | None = None) -> None:
         """Derive again whatever read a changed slice; with None, everything."""
@@ -86,7 +100,7 @@ class Agenda:
         return deadline if deadline is not None and isfinite(deadline) else None
 
     def _bots_turns(self, state: RoomState) -> dict[str, Work] | None:
-        if not self._rules.bots or state["members"].phase != "playing":
+        if not (self._bots_move and self._rules.bots) or state["members"].phase != "playing":
             return None
         people = state["members"].people
         bots = {player: member.bot for player, member in people.items() if member.bot}

@@ -13,4 +13,4 @@ cdef class Draft:
     cdef object context
 
     @cython.locals(rule=ActionRule)
-    cdef perform(self, rules, yielded, bint hooks, bint careful)
+    cdef perform(self, rules, yielded, bint hooks, bint check_purity)

@@ -18,7 +18,6 @@ from playhall.core.run.mistakes import bad_ending, blame, not_an_action, strictl
 from playhall.core.run.reduction import Changed, Effect, reduce_action
 
 ACTIONS_PER_COMMAND_MAX = 10_000
-_blank = object.__new__
 
 
 class Draft:
@@ -37,8 +36,8 @@ class Draft:
 
     def __init__(self, state: RoomState, now: float, random: Random, player: PlayerId | None) -> None:
         self._state = state
-        context = self.context = _blank(Context)  # Filled in here, which is quicker than its constructor.
-        context._state, context.now, context.random = state, now, random
+        context = self.context = Context(state)
+        context.now, context.random = now, random
         if player is not None:
             context.player = player
         self.changed: Changed = {}
@@ -48,8 +47,8 @@ class Draft:
         self.transient_effects: list[Effect] = []
         self._count = 0
 
-    def perform(self, rules: Rules, yielded: Iterable[Any] | None, hooks: bool, careful: bool) -> None:
-        if careful:
+    def perform(self, rules: Rules, yielded: Iterable[Any] | None, hooks: bool, check_purity: bool) -> None:
+        if check_purity:
             yielded = strictly(yielded)
         for action in yielded or ():
             to = None
@@ -73,16 +72,16 @@ class Draft:
                 blame(yielded, TypeError(f"The action {rule.name} does not match its declaration: {error}"))
             if type(action) is Finished and (slip := bad_ending(action, self.context, rules)):
                 blame(yielded, slip)
-            if careful and rules.team_slices and (slip := wrong_owner(action, self.context, rules)):
+            if check_purity and rules.team_slices and (slip := wrong_owner(action, self.context, rules)):
                 blame(yielded, slip)
             if rule.transient:
-                effect = reduce_action(self._state, rule, action, to, self.transient_changed, careful)
+                effect = reduce_action(self._state, rule, action, to, self.transient_changed, check_purity)
                 # A tick merges many changes, so the actions behind them are told only when addressed.
                 if to is not None:
                     self.transient_effects.append(effect)
             else:
-                self.effects.append(reduce_action(self._state, rule, action, to, self.changed, careful))
+                self.effects.append(reduce_action(self._state, rule, action, to, self.changed, check_purity))
                 self.logged.append(LoggedAction(rule.name, Raw(args), to))
             if hooks:
                 for hook in rule.hooks:
-                    self.perform(rules, hook(self.context, action), hooks, careful)
+                    self.perform(rules, hook(self.context, action), hooks, check_purity)

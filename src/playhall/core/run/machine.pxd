@@ -5,24 +5,28 @@ from playhall.core.declare.dispatch cimport CommandRule
 from playhall.core.run.draft cimport Draft
 from playhall.core.run.receipts cimport Receipts
 from playhall.core.run.reduction cimport reduce_action
-from playhall.core.replicate.replication cimport Step
+from playhall.core.replicate.replication cimport Replicator
+from playhall.core.run.transition cimport Transition
 
 
 @cython.final
 cdef class Machine:
     cdef dict __dict__
-    cdef public object game, rules, random, at, seq
+    cdef public object game, rules, random, report, at, seq
     cdef public Agenda agenda
     cdef public Receipts receipts
-    cdef public dict state, _unticked
-    cdef public list _untold
+    cdef public Replicator replicator
+    cdef public dict state
     cdef tuple _seated
-    cdef public bint careful, needs_tick
+    cdef public bint check_purity, needs_tick
+
+    @cython.locals(twin=Machine)
+    cpdef Machine fork(self, random=*, bint watched=*)
 
     @cython.locals(rule=CommandRule)
-    cpdef Step command(self, player, tab, command_id, name, args, now)
+    cpdef Transition command(self, player, tab, command_id, name, args, now)
 
     cdef bint _is_seated(self, player, seats) except -1
 
-    @cython.locals(draft=Draft, step=Step, before=dict, after=dict, changed=dict)
-    cdef Step _run(self, name, handle, command, now, bint hooks, player=*, tab=*, command_id=*, bint always_log=*)
+    @cython.locals(draft=Draft, transition=Transition, before=dict, after=dict, changed=dict)
+    cdef Transition _run(self, name, handle, command, now, bint hooks, player=*, tab=*, command_id=*, bint always_log=*)

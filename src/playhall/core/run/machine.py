@@ -1,4 +1,4 @@
-"""A running room: a state machine that is given commands and the time, and returns steps."""
+"""A running room: a state machine that is given commands and the time, and returns transitions."""
 
 from collections.abc import Callable
 from random import Random
@@ -13,7 +13,7 @@ from playhall.core.declare.game import Game
 from playhall.core.declare.slices import RoomState
 from playhall.core.members.membership import Disconnect
 from playhall.core.members.roster import Members
-from playhall.core.replicate.replication import Step, view_of
+from playhall.core.replicate.replication import Replicator, view_of
 from playhall.core.run.agenda import Agenda, Report
 from playhall.core.run.draft import Draft
 from playhall.core.run.entries import (
@@ -27,36 +27,54 @@ from playhall.core.run.entries import (
 )
 from playhall.core.run.mistakes import with_remedies
 from playhall.core.run.receipts import Receipts
-from playhall.core.run.reduction import Effect, reduce_action
+from playhall.core.run.reduction import reduce_action
+from playhall.core.run.transition import Transition
 from playhall.core.run.work import Answer, Work
 
 TICK_SECONDS = 0.05
 _SEATS_SCANNED_MAX = 8
+_THROWAWAY_RANDOM = Random()  # Shared by forks, since making one costs more than a fork does.
 
 
 class Machine:
-    """One room. A method that changes it returns a `Step`, whose entry the caller stores and then sends.
+    """One room. A method that changes it returns a `Transition`, which the caller stores and then sends.
 
-    `report` is told of faults in the game's code. With `careful`, reducers are checked for purity.
+    `report` is told of faults in the game's code. With `check_purity`, reducers run on copies first.
     """
 
-    def __init__(self, game: Game, random: Random, report: Report, careful: bool = False) -> None:
+    def __init__(self, game: Game, random: Random, report: Report, check_purity: bool = False) -> None:
         self.game = game
         self.rules = game.rules
         self.random = random
         self.report = with_remedies(report)
-        self.careful = careful
+        self.check_purity = check_purity
         self.state: RoomState = {name: piece.initial() for name, piece in self.rules.slices.items()}
         self.seq = 0
         self.at = 0.0
         self.receipts = Receipts()
         self.agenda = Agenda(self.rules, self.report)
         self.agenda.refresh(self.state)
-        # Transient slices that changed since the last tick, as viewers last saw them.
-        self._unticked: RoomState = {}
-        self._untold: list[Effect] = []
+        self.replicator: Replicator | None = Replicator(self.rules)  # None where nobody watches.
         self.needs_tick = False
         self._seated: tuple[tuple[PlayerId, ...], frozenset[PlayerId]] | None = None
+
+    def fork(self, random: Random | None = None, watched: bool = False) -> "Machine":
+        """A machine that goes on from here by itself. States are immutable, so little is copied.
+
+        It draws from `random`, never from this room's chance, and remembers no command's id. Unless
+        it is `watched`, it builds no updates and no turns for bots: its owner moves for every seat.
+        """
+        twin: Machine = Machine.__new__(Machine)
+        twin.game, twin.rules, twin.report = self.game, self.rules, self.report
+        twin.random = _THROWAWAY_RANDOM if random is None else random
+        twin.check_purity = watched and self.check_purity
+        twin.state, twin.seq, twin.at = self.state, self.seq, self.at
+        twin.receipts = Receipts()
+        twin.agenda = self.agenda.fork(watched)
+        twin.replicator = self.replicator.fork() if watched and self.replicator is not None else None
+        twin.needs_tick = watched and self.needs_tick
+        twin._seated = self._seated
+        return twin
 
     @property
     def members(self) -> Members:
@@ -64,8 +82,9 @@ class Machine:
         return members
 
     def view(self, player: PlayerId | None) -> RoomState:
-        """A viewer's whole state, to which the next step's and the next tick's updates apply."""
-        return view_of(self.rules, self.state | self._unticked, player)
+        """A viewer's whole state, to which the next transition's and the next tick's updates apply."""
+        state = self.state if self.replicator is None else self.replicator.shown(self.state)
+        return view_of(self.rules, state, player)
 
     def command(
         self,
@@ -75,7 +94,7 @@ class Machine:
         name: str,
         args: Raw | bytes,
         now: float,
-    ) -> Step | None:
+    ) -> Transition | None:
         """Run a player's command, or return None if it was applied before. Raises `Refused`."""
         rule = self.rules.commands.get(name)
         if tab is None or command_id is None or (rule is not None and rule.transient):
@@ -117,7 +136,7 @@ class Machine:
             self._seated = seats, frozenset(seats)
         return player in self._seated[1]
 
-    def server_command(self, command: ServerCommand, now: float) -> Step:
+    def server_command(self, command: ServerCommand, now: float) -> Transition:
         """Run a command of the server's own. Raises `Refused`."""
         name = type(command).__name__
         handle = self.rules.server_commands[name].handle
@@ -129,21 +148,21 @@ class Machine:
             # A closed socket is a fact, whatever the game's handlers make of it.
             return self._run(name, handle, command, now, hooks=False)
 
-    def fire_timer(self, now: float) -> Step | None:
+    def fire_timer(self, now: float) -> Transition | None:
         """Run the timer that `agenda.deadline` belongs to, which must be due."""
         deadline, timer = self.agenda.next_timer()
         now = max(now, deadline, self.at)
-        step = None
+        transition = None
         for hooks in [True, False] if timer is self.rules.timers[0] else [True]:
             try:
-                step = self._run(timer.name, lambda room, _: timer.handle(room), None, now, hooks)
+                transition = self._run(timer.name, lambda room, _: timer.handle(room), None, now, hooks)
                 break
             except Refused:
                 continue  # Absent members leave even if the game's handlers fail.
         self.agenda.note_fired(timer, deadline, now)
-        return step
+        return transition
 
-    def finish_work(self, key: str, work: Work, answer: Answer | None, now: float) -> Step | None:
+    def finish_work(self, key: str, work: Work, answer: Answer | None, now: float) -> Transition | None:
         """Apply what a job or bot came back with, unless the room has moved on."""
         wanted = self.agenda.work.get(key)
         if wanted is None or wanted.premise != work.premise:
@@ -162,18 +181,18 @@ class Machine:
                 self.report(f"The {answer.command} that `{work.name}` returned was refused", error)
             return None
 
-    def tick(self, now: float) -> Step:
+    def tick(self, now: float) -> Transition:
         """One update for all transient changes since the last tick."""
-        changed = {name: self.rules.slices[name] for name in self._unticked}
-        step = Step(max(now, self.at), self.state | self._unticked, self.state, changed, self._untold)
-        self._unticked, self._untold, self.needs_tick = {}, [], False
+        assert self.replicator is not None
+        transition = self.replicator.release(self.state, max(now, self.at))
+        self.needs_tick = False
         try:
-            step.encode_updates(self.rules)
+            transition.updates = self.replicator.updates(transition)
         except Exception as error:
-            self.state = step.before
+            self.state = transition.before
             self.report("A transient change could not be sent, and was undone", error)
-            return Step(now, self.state, self.state, {}, [])
-        return step
+            return Transition(now, self.state, self.state, {}, [])
+        return transition
 
     def _run(
         self,
@@ -186,18 +205,20 @@ class Machine:
         tab: str | None = None,
         command_id: int | None = None,
         always_log: bool = False,
-    ) -> Step:
+    ) -> Transition:
         before = self.state
         after = before.copy()
         now = now if now > self.at else self.at
         draft = Draft(after, now, self.random, player)
-        step = Step(now, before, after, draft.changed, draft.effects)
+        transition = Transition(now, before, after, draft.changed, draft.effects)
         try:
-            draft.perform(self.rules, handle(draft.context, command), hooks, self.careful)
+            draft.perform(self.rules, handle(draft.context, command), hooks, self.check_purity)
             if draft.logged or always_log:
-                step.encode_updates(self.rules)
+                # Before the room changes, so that a value which cannot be sent refuses the command.
+                if self.replicator is not None:
+                    transition.updates = self.replicator.updates(transition)
                 version = self.game.version
-                step.entry = encode(
+                transition.entry = encode(
                     Entry(self.seq + 1, now, version, name, draft.logged, player, tab, command_id)
                 )
         except Refused:
@@ -205,37 +226,36 @@ class Machine:
         except Exception as error:
             raise self._fault(name, error) from error
         self.state = after
-        if step.entry is not None:
+        if transition.entry is not None:
             self.seq += 1
             self.at = now
             if player is not None and tab is not None and command_id is not None:
                 self.receipts.note_applied(player, tab, command_id)
         changed = draft.changed
         if draft.transient_changed or draft.transient_effects:
-            for slice_name in draft.transient_changed:
-                self._unticked.setdefault(slice_name, before[slice_name])
-            self._untold += draft.transient_effects
-            self.needs_tick = True
+            if self.replicator is not None:
+                self.replicator.hold(before, draft.transient_changed, draft.transient_effects)
+                self.needs_tick = True
             changed = changed | draft.transient_changed
         if not self.agenda.inputs.isdisjoint(changed):
             self.agenda.refresh(after, changed)
-        return step
+        return transition
 
     def _fault(self, name: str, error: Exception) -> Refused:
         self.report(f"{name} failed at log position {self.seq + 1}, and changed nothing", error)
         return Refused("game_error", "Something went wrong in the game's rules. Nothing changed.")
 
-    def replay(self, entry: Entry) -> Step:
+    def replay(self, entry: Entry) -> Transition:
         """Apply a stored entry through the reducers alone. Call `resume` before going live again."""
         if entry.seq != self.seq + 1:
             raise ReplayError(f"expected entry {self.seq + 1}", entry.seq)
         before = self.state
-        step = Step(entry.at, before, before.copy(), {}, [])
+        transition = Transition(entry.at, before, before.copy(), {}, [])
         name = None
         try:
             if entry.base is not None:
-                step.after |= read_state(self.game, entry.base)
-                step.changed |= self.rules.slices
+                transition.after |= read_state(self.game, entry.base)
+                transition.changed |= self.rules.slices
                 self.receipts = Receipts(entry.base.receipts)
             for logged in entry.actions:
                 name, args = logged.name, logged.args
@@ -245,15 +265,17 @@ class Machine:
                 if rule is None:
                     raise LookupError("the game no longer has this action; declare it, or add an upcaster")
                 action = rule.decode(args)
-                step.effects.append(
-                    reduce_action(step.after, rule, action, logged.to, step.changed, self.careful)
+                transition.effects.append(
+                    reduce_action(
+                        transition.after, rule, action, logged.to, transition.changed, self.check_purity
+                    )
                 )
         except Exception as error:
             raise ReplayError(f"{type(error).__name__}: {error}", entry.seq, name) from error
-        self.state, self.seq, self.at = step.after, entry.seq, entry.at
+        self.state, self.seq, self.at = transition.after, entry.seq, entry.at
         if entry.player is not None and entry.tab is not None and entry.id is not None:
             self.receipts.note_applied(entry.player, entry.tab, entry.id)
-        return step
+        return transition
 
     def resume(self) -> None:
         """Derive deadlines and jobs from the state that replay arrived at."""

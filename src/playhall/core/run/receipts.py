@@ -1,6 +1,6 @@
 """Which commands each tab has had answered, so that a repeat gets the same answer."""
 
-from typing import Any
+from typing import Any, Self
 
 from playhall.core.declare.declarations import PlayerId, Refused
 
@@ -50,7 +50,7 @@ class Receipts:
         _trim(refusals, IDS_PER_TAB)
         _trim(self._refused, PLAYERS_MAX)
 
-    def keep_refusals_of(self, earlier: "Receipts") -> None:
+    def keep_refusals_of(self, earlier: Self) -> None:
         """Refusals are not stored, so a room that is loaded again must be handed them."""
         self._refused = earlier._refused
 

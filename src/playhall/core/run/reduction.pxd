@@ -10,4 +10,4 @@ cdef class Effect:
 
 
 @cython.locals(reducer=Reducer)
-cpdef Effect reduce_action(dict state, ActionRule rule, action, to, dict changed, bint careful)
+cpdef Effect reduce_action(dict state, ActionRule rule, action, to, dict changed, bint check_purity)

@@ -33,7 +33,12 @@ class ImpureReducer(Exception):
 
 
 def reduce_action(
-    state: RoomState, rule: ActionRule, action: Action, to: Addressees | None, changed: Changed, careful: bool
+    state: RoomState,
+    rule: ActionRule,
+    action: Action,
+    to: Addressees | None,
+    changed: Changed,
+    check_purity: bool,
 ) -> Effect:
     """Replace slices in `state`, which the caller owns, and add them to `changed`."""
     told: Audience = _NOBODY
@@ -45,13 +50,13 @@ def reduce_action(
                 players = players_of(state, piece, owner)
                 # With copies of several owners, only those who own them all may see the fields.
                 readers = players if readers is None else readers & players
-                if owner is not None and _reduce_copy(state, reducer, owner, action, careful):
+                if owner is not None and _reduce_copy(state, reducer, owner, action, check_purity):
                     changed[name] = piece
                     told = None if told is None else told | players
             continue
         old = state[name]
-        doubted = careful and piece is not members
-        new = _run_carefully(reducer, old, action) if doubted else reducer.reduce(old, action)
+        doubted = check_purity and piece is not members
+        new = _run_checked(reducer, old, action) if doubted else reducer.reduce(old, action)
         if new is not old:
             if type(new) is not reducer.kind:
                 raise _wrong_type(reducer, new)
@@ -92,12 +97,12 @@ def _owners(state: RoomState, reducer: Reducer, action: Any) -> Iterable[str | N
     return (owner_for(state, piece, action.player),)
 
 
-def _reduce_copy(state: RoomState, reducer: Reducer, owner: str, action: Action, careful: bool) -> bool:
+def _reduce_copy(state: RoomState, reducer: Reducer, owner: str, action: Action, check_purity: bool) -> bool:
     piece = reducer.slice
     if not isinstance(owner, str):
         raise TypeError(f"The owner of a copy of `{piece.name}` must be a string, not {owner!r}.")
     copies, old = state[piece.name], piece.copy_in(state, owner)
-    new = _run_carefully(reducer, old, action) if careful else reducer.reduce(old, action)
+    new = _run_checked(reducer, old, action) if check_purity else reducer.reduce(old, action)
     if type(new) is not piece.kind:
         raise _wrong_type(reducer, new)
     if new == old:
@@ -114,7 +119,7 @@ def _wrong_type(reducer: Reducer, value: object) -> TypeError:
     )
 
 
-def _run_carefully(reducer: Reducer, old: Any, action: Action) -> Any:
+def _run_checked(reducer: Reducer, old: Any, action: Action) -> Any:
     """Run a reducer on copies first, so that one which mutates is caught and harms nothing."""
     name, read = reducer.reduce.__name__, decoder(reducer.slice.kind)
     copies = read(encode(old)), decoder(type(action))(encode(action))

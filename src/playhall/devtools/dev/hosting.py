@@ -91,7 +91,7 @@ class Hosting:
         channel: Channel,
     ) -> None:
         self.channel = channel
-        self.hall = Hall([game], storage, settings, defaults=defaults, workers=workers, careful=True)
+        self.hall = Hall([game], storage, settings, defaults=defaults, workers=workers, check_purity=True)
         self._app = app = make_app(self.hall)
         app[inspector.TABS] = channel
         app[pages.EXTRA_SCRIPTS].append("dev")

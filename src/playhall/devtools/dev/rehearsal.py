@@ -15,7 +15,7 @@ from playhall.replays.history import Pace
 from playhall.storage.interface import RoomRecord, Storage
 
 # Checking a reducer for purity is many times slower than running it, so a long log gets a sample.
-CAREFUL_TIMES_PER_ACTION = 3
+PURITY_CHECKS_PER_ACTION = 3
 
 Recording = list[tuple[bytes, list[Raw]]]  # Each entry, with the patches that the old rules made of it.
 
@@ -33,7 +33,7 @@ class Rehearsal:
             for stored in await storage.read_log(room.id, machine.seq):
                 entry = read_entry(stored)
                 names = [action.name for action in entry.actions]
-                machine.careful = any(self._seen[name] < CAREFUL_TIMES_PER_ACTION for name in names)
+                machine.check_purity = any(self._seen[name] < PURITY_CHECKS_PER_ACTION for name in names)
                 self._seen.update(names)
                 machine.replay(entry)
             snapshot = encode(machine.snapshot())

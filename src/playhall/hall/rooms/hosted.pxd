@@ -3,7 +3,7 @@ cimport cython
 from playhall.core.run.agenda cimport Agenda
 from playhall.core.declare.dispatch cimport CommandRule
 from playhall.core.run.machine cimport Machine
-from playhall.core.replicate.replication cimport Step
+from playhall.core.run.transition cimport Transition
 from playhall.hall.clock cimport Clock
 from playhall.hall.rooms.committer cimport Committer, Parcel
 from playhall.hall.rooms.journal cimport Journal
@@ -32,13 +32,13 @@ cdef class HostedRoom:
     @cython.locals(machine=Machine, gathered=list, commands=dict)
     cdef _run_gathered(self)
 
-    @cython.locals(step=Step)
+    @cython.locals(transition=Transition)
     cdef _run(self, Machine machine, RoomSession session, message, CommandRule rule, now)
 
     cdef _ask_for_tick(self, Machine machine)
 
     @cython.locals(machine=Machine, agenda=Agenda)
-    cpdef _apply(self, Step step, sender=*, command_id=*)
+    cpdef _apply(self, Transition transition, sender=*, command_id=*)
 
     @cython.locals(parcel=Parcel)
     cpdef Parcel parcel(self)

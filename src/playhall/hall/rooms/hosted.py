@@ -1,4 +1,4 @@
-"""A room in memory: it feeds its machine commands, timers and answers, and passes each step on."""
+"""A room in memory: it feeds its machine commands, timers and answers, and passes each transition on."""
 
 import asyncio
 import logging
@@ -11,8 +11,8 @@ from playhall.core.declare.declarations import Refused, ServerCommand
 from playhall.core.declare.dispatch import CommandRule
 from playhall.core.members.membership import Connect, CreateRoom, Disconnect
 from playhall.core.members.roster import bans
-from playhall.core.replicate.replication import Step
 from playhall.core.run.machine import TICK_SECONDS, Machine
+from playhall.core.run.transition import Transition
 from playhall.core.run.work import Answer, Work
 from playhall.hall.admission import LOOPBACK
 from playhall.hall.jobs.running import RoomJobs
@@ -144,7 +144,9 @@ class HostedRoom:
                 command_id = None
             elif rule is not None and command_id is None:
                 raise Refused("bad_message", "That command needs an `id`.")
-            step = machine.command(session.player, session.tab, command_id, message.name, message.args, now)
+            transition = machine.command(
+                session.player, session.tab, command_id, message.name, message.args, now
+            )
         except Refused as refusal:
             if self.hall.refusal_observers:
                 for observe in self.hall.refusal_observers:
@@ -152,11 +154,11 @@ class HostedRoom:
             return self.outbox.send(
                 session, checked(Refusal(message.id, refusal.code, refusal.message)), command_id
             )
-        if step is None:
+        if transition is None:
             return self.outbox.send(session, encode(Ack(command_id or 0)), command_id)
-        if not self.journal.record.played and step.entry is not None and message.name != "Leave":
+        if not self.journal.record.played and transition.entry is not None and message.name != "Leave":
             self.journal.mark_played()
-        return self._apply(step, session, command_id)
+        return self._apply(transition, session, command_id)
 
     def ping(self, session: RoomSession) -> None:
         self._run_gathered()
@@ -179,20 +181,22 @@ class HostedRoom:
 
     def _disconnect(self, machine: Machine, players: tuple[str, ...]) -> None:
         try:
-            step = machine.server_command(Disconnect(players), self.now())
+            transition = machine.server_command(Disconnect(players), self.now())
         except Refused:
-            step = None  # A reducer failed and was reported. Loads and heartbeats must not fail with it.
-        self._apply(step)
+            transition = (
+                None  # A reducer failed and was reported. Loads and heartbeats must not fail with it.
+            )
+        self._apply(transition)
 
     def _apply(
-        self, step: Step | None, sender: RoomSession | None = None, command_id: int | None = None
+        self, transition: Transition | None, sender: RoomSession | None = None, command_id: int | None = None
     ) -> None:
         machine = self.machine
         assert machine is not None
-        if step is not None and step.entry is not None:
-            self.journal.append(self.parcel(), step.entry)
-            self.outbox.broadcast(step, sender, command_id)
-            if "members" in step.changed:
+        if transition is not None and transition.entry is not None:
+            self.journal.append(self.parcel(), transition.entry)
+            self.outbox.broadcast(transition.updates, sender, command_id)
+            if "members" in transition.changed:
                 self._turn_out_strangers(machine)
         if machine.needs_tick:
             self._ask_for_tick(machine)
@@ -237,7 +241,7 @@ class HostedRoom:
     def _send_tick(self, machine: Machine) -> None:
         self._run_gathered()
         self._tick = None
-        self.outbox.broadcast_tick(machine.tick(self.now()))
+        self.outbox.broadcast_tick(machine.tick(self.now()).updates)
 
     def _set_timer(self, machine: Machine, deadline: float) -> None:
         if self._timer is not None:
@@ -278,7 +282,7 @@ class HostedRoom:
         self.tenancy.run_backlog()
 
     def new_machine(self) -> Machine:
-        return Machine(self.game, self.hall.random, self.report, self.hall.careful)
+        return Machine(self.game, self.hall.random, self.report, self.hall.check_purity)
 
     def go_live(self, machine: Machine) -> None:
         """Start acting on this machine, and give everyone who is connected its whole state."""

@@ -1,6 +1,6 @@
 cimport cython
 
-from playhall.core.replicate.replication cimport Step
+from playhall.core.run.transition cimport Updates
 from playhall.hall.rooms.committer cimport Delivery, Parcel
 from playhall.hall.session cimport RoomSession
 
@@ -11,7 +11,7 @@ cdef class Outbox:
     cdef object _ticks
 
     @cython.locals(held=Parcel, personal=dict, session=RoomSession)
-    cpdef broadcast(self, Step step, sender=*, command_id=*)
+    cpdef broadcast(self, Updates updates, sender=*, command_id=*)
 
     @cython.locals(delivery=Delivery, session=RoomSession)
     cpdef release(self, Parcel parcel)

@@ -3,10 +3,12 @@
 import asyncio
 from collections.abc import Iterator
 
+from playhall.core.declare.codec import encode
 from playhall.core.declare.declarations import PlayerId
-from playhall.core.replicate.replication import Step
+from playhall.core.run.transition import Updates
 from playhall.hall.rooms.committer import Delivery, Parcel
 from playhall.hall.session import RoomSession
+from playhall.protocol.messages import Ack
 from playhall.protocol.sharing import Stream, share
 
 # In place of a command's id: this delivery is the session's welcome, or its last.
@@ -31,9 +33,11 @@ class Outbox:
         else:
             _deliver(session, message, answers)
 
-    def broadcast(self, step: Step, sender: RoomSession | None = None, command_id: int | None = None) -> None:
+    def broadcast(
+        self, updates: Updates, sender: RoomSession | None = None, command_id: int | None = None
+    ) -> None:
         """Each viewer's update. The sender's acknowledgement goes in the same write as its update."""
-        held, common, personal = self.held, step.common, step.personal
+        held, common, personal = self.held, updates.common, updates.personal
         for session, player in self.sessions.items():
             update = personal.get(player, common) if personal else common
             if session is sender and held is not None and command_id is not None:
@@ -45,11 +49,11 @@ class Outbox:
             else:
                 session.peer.send(update)
 
-    def broadcast_tick(self, step: Step) -> None:
-        if step.common is not None:
+    def broadcast_tick(self, updates: Updates) -> None:
+        if updates.common is not None:
             self._ticks = self._ticks or Stream()
-            step.common = share(step.common, self._ticks)
-        self.broadcast(step)
+            updates.common = share(updates.common, self._ticks)
+        self.broadcast(updates)
 
     async def stored(self) -> bool:
         """Wait for all that the room has done so far. False if its commit failed."""
@@ -62,7 +66,7 @@ class Outbox:
         for delivery in parcel.outbox:
             session, message, answers = delivery.session, delivery.message, delivery.answers
             if delivery.acknowledge and answers is not None:
-                ack = b'{"t":"ack","id":%d}' % answers
+                ack = encode(Ack(answers))
                 if message is None:
                     session.peer.send(ack)
                 else:

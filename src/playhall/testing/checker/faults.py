@@ -18,7 +18,7 @@ _MOVE_CPU_SECONDS_WHILE_SHORTENING = 0.1
 
 
 def verify_repeatable(stage: Stage, run: Run) -> None:
-    again = Run(stage, careful=False)
+    again = Run(stage, check_purity=False)
     for move in run.moves:
         again.play(move)
     if again.story() != run.story():
@@ -85,7 +85,7 @@ def as_test(game: Game, script: Script, run: Run | None) -> tuple[str, ...]:
 
 
 def _fault_in(stage: Stage, script: Script, kind: str) -> tuple[GameFault | None, Run]:
-    run = Run(stage, careful=kind != "leak", forkable=kind == "leak")
+    run = Run(stage, check_purity=kind != "leak", forkable=kind == "leak")
     try:
         for move in script:
             run.play(move)

@@ -48,7 +48,7 @@ def _steps(game: Game, recording: Recording, last: int) -> tuple[str, ...]:
 
 def _replay(stage: Stage, recording: Recording) -> Run:
     stage.answers = recording.answers
-    run = Run(stage, careful=False)
+    run = Run(stage, check_purity=False)
     with suppress(GameFault):
         for move in recording.script:
             run.play(move)

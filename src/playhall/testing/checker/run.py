@@ -12,7 +12,6 @@ from playhall.core.declare.declarations import Action, Addressed, Refused
 from playhall.core.declare.game import Game
 from playhall.core.declare.slices import RoomState
 from playhall.core.run.mistakes import blame, strictly
-from playhall.core.run.receipts import Receipts
 from playhall.core.run.work import Answer, Work
 from playhall.testing.checker.script import Move
 from playhall.testing.checker.watchdog import at_most
@@ -96,24 +95,12 @@ class Stage:
 
 
 class _Room(TestRoom):
-    def __init__(self, stage: Stage, move: Move, careful: bool) -> None:
+    def __init__(self, stage: Stage, move: Move, check_purity: bool) -> None:
         self._stage = stage
-        super().__init__(stage.game, seed=move.seed, run_jobs=False, careful=careful, **move.args)
+        super().__init__(stage.game, seed=move.seed, run_jobs=False, careful=check_purity, **move.args)
 
-    def fork(self) -> "_Room":
-        """States are immutable, so only what holds them is copied."""
-        twin = object.__new__(_Room)
-        vars(twin).update(vars(self))
-        twin.log = self.log.copy()
-        machine = twin.machine = copy(self.machine)
-        machine.receipts, machine._unticked, machine._untold = Receipts(), {}, []
-        machine.agenda = copy(machine.agenda)
-        for name in ("_found", "_stuck", "_finished"):
-            setattr(machine.agenda, name, getattr(machine.agenda, name).copy())
-        twin.players = {name: copy(player) for name, player in self.players.items()}
-        for player in twin.players.values():
-            player._room, player.heard, player.received = twin, [], bytearray()
-        return twin
+    def _fork_chance(self) -> tuple[Random, Random]:
+        return self.chance, self._work_seeds  # Each move seeds them afresh, and copying is slow.
 
     def _chance(self, seed: int) -> Random:
         self.chance = Chance(seed, self._stage.outcome.redrawn)
@@ -132,13 +119,13 @@ class _Room(TestRoom):
 
 
 class Run:
-    """One game in progress. With `careful`, reducers and clients are verified at each move."""
+    """One game in progress. With `check_purity`, reducers and clients are verified at each move."""
 
     room: _Room
 
-    def __init__(self, stage: Stage, careful: bool, forkable: bool = False) -> None:
+    def __init__(self, stage: Stage, check_purity: bool, forkable: bool = False) -> None:
         self._stage = stage
-        self._careful = careful
+        self._check_purity = check_purity
         self._forkable = forkable
         self._rooms_before: dict[int, _Room] = {}
         self.moves: list[Move] = []
@@ -155,7 +142,7 @@ class Run:
         self.outcomes.append(outcome)
         if move.kind == "create":
             try:
-                self.room = _Room(self._stage, move, self._careful)
+                self.room = _Room(self._stage, move, self._check_purity)
             except Refused as refusal:
                 raise GameFault(f"The room could not be created: {refusal}") from refusal
             outcome.draws, outcome.after = self.room.chance.draws, (self.room.machine.state, 0.0)
@@ -176,7 +163,8 @@ class Run:
         for player in room.players.values():
             outcome.received[player.id] = bytes(player.received)
             player.received.clear()
-        if self._careful and outcome.played and outcome.refusal is None:
+            player.heard.clear()
+        if self._check_purity and outcome.played and outcome.refusal is None:
             room.verify_clients()
         return outcome
 
@@ -203,10 +191,10 @@ class Run:
 
     def fork(self, index: int) -> "Run":
         """Another game, which is where this one was before that move."""
-        twin = Run(self._stage, careful=False)
+        twin = Run(self._stage, check_purity=False)
         if index:
             twin.room = self._rooms_before[index].fork()
-            twin.room.machine.careful = False
+            twin.room.machine.check_purity = False
         return twin
 
     def story(self) -> bytes:

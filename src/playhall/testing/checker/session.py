@@ -50,7 +50,7 @@ class Session:
         for number in range(_SAMPLE_GAMES_MAX):
             if all(len(values) >= _SAMPLES_WANTED for values in found.values()):
                 break
-            run = Run(self._stage, careful=False)
+            run = Run(self._stage, check_purity=False)
             try:
                 self._explore(run, 10**9 + number)
             except GameFault as fault:
@@ -62,7 +62,7 @@ class Session:
 
     def play(self, seed: int) -> Report:
         report = Report(self._checks.game.name, [], {}, False, games=1)
-        run = Run(self._stage, careful=True, forkable=bool(self._samples))
+        run = Run(self._stage, check_purity=True, forkable=bool(self._samples))
         try:
             self._explore(run, seed)
             run.room.verify_replay()

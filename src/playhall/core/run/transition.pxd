@@ -1,0 +1,17 @@
+cimport cython
+
+
+@cython.final
+@cython.freelist(8)
+cdef class Updates:
+    cdef public object common
+    cdef public dict personal
+
+
+@cython.final
+@cython.freelist(8)
+cdef class Transition:
+    cdef public object at, entry
+    cdef public dict before, after, changed
+    cdef public list effects
+    cdef public Updates updates
