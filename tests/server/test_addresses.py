@@ -1,9 +1,9 @@
-"""Which address a request counts under, and the allowances that go by it."""
+"""Which address a request counts under."""
 
 import pytest
 from aiohttp.test_utils import make_mocked_request
 
-from playhall.hall.admission import LOOPBACK, PerMinute
+from playhall.hall.admission import LOOPBACK
 from playhall.server.http.addresses import UNKNOWN, Addresses
 
 
@@ -28,22 +28,3 @@ from playhall.server.http.addresses import UNKNOWN, Addresses
 def test_only_named_proxies_are_believed(peer, forwarded, expected):
     request = make_mocked_request("GET", "/", [("X-Forwarded-For", value) for value in forwarded])
     assert Addresses(["10.0.0.0/24"]).of(request.clone(remote=peer)) == expected
-
-
-def test_an_allowance_comes_back_evenly_and_idle_addresses_are_forgotten():
-    now = 1000.0
-    allowance = PerMinute(6, lambda: now)
-
-    def take_all(address):
-        taken = 0
-        while allowance.allows(address):
-            allowance.spend(address)
-            taken += 1
-        return taken
-
-    assert (take_all("a"), take_all("b")) == (6, 6)
-    now += 20
-    assert take_all("a") == 2
-    now += 3600
-    assert take_all("c") == 6
-    assert list(allowance._whole_at) == ["c"]

@@ -8,7 +8,7 @@ from typing import Any, Self
 import aiohttp
 
 from playhall.client.link import Dial, Link, WebSocketLink
-from playhall.client.room import Disconnected, RoomClient, back_off_seconds
+from playhall.client.room import RECONNECT, Disconnected, RoomClient
 from playhall.core.declare.declarations import Refused
 from playhall.protocol.messages import Bye, Hello, Matched, Waiting, checked, decode_server_message, room_name
 
@@ -86,7 +86,7 @@ class Client:
             except OSError:
                 pass
             link, failures = None, failures + 1
-            await asyncio.sleep(back_off_seconds(failures, self._random))
+            await asyncio.sleep(RECONNECT.seconds(failures + 1, self._random))
 
     async def _wait_in_queue(self, link: Link) -> str | None:
         try:

@@ -17,12 +17,15 @@ from playhall.core.declare.slices import AnySlice, S
 from playhall.core.replicate.patch import apply_patch
 from playhall.core.replicate.replication import HeardAction
 from playhall.core.run.receipts import IDS_PER_TAB
+from playhall.pacing import Backoff
 from playhall.protocol import messages
 from playhall.protocol.messages import Hello, checked
 
 T = TypeVar("T")
 
 PING_SECONDS = 10.0  # A link that stays silent for this long twice is dead.
+
+RECONNECT = Backoff(0.1, 3.0)
 
 
 class Disconnected(Exception):
@@ -45,10 +48,6 @@ class ClientSlice(Generic[T]):
 class _Pending(NamedTuple):
     message: bytes
     answer: asyncio.Future[None]
-
-
-def back_off_seconds(failures: int, random: Random) -> float:
-    return min(0.1 * 2.0 ** min(failures, 10), 3.0) * random.uniform(0.5, 1.0)
 
 
 class RoomClient:
@@ -147,7 +146,7 @@ class RoomClient:
                     failures = 0 if await self._converse(link or await self._dial(self._path)) else failures
                 link, failures = None, failures + 1
                 if self.ended is None:
-                    await asyncio.sleep(back_off_seconds(failures, self._random))
+                    await asyncio.sleep(RECONNECT.seconds(failures + 1, self._random))
         except Exception as error:
             self._end(Disconnected("client_error", repr(error)))
 

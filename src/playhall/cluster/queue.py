@@ -107,7 +107,7 @@ class SharedQueue(Queue):
                 made.add((room, session.peer.address))
                 session.end_with(checked(Matched(room)))
         for _, address in made:
-            hall.admission.new_rooms.spend(address)
+            hall.admission.charge_for_room(address)
         taken = [decoder(Profile)(profile) for *_, profile in rows if profile is not None]
         return [tuple(taken[start : start + size]) for start in range(0, len(taken) - size + 1, size)]
 

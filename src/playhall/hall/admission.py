@@ -5,6 +5,7 @@ from collections.abc import Callable
 from time import time as unix_time
 
 from playhall.core.declare.declarations import PlayerId, Refused
+from playhall.pacing import RateLimits
 from playhall.settings import Settings
 
 LOOPBACK = "127.0.0.1"  # Any loopback address. It is the host's own machine, so it has no limits of its own.
@@ -18,45 +19,26 @@ TOO_MANY_ROOMS = Refused(
 )
 
 
-class PerMinute:
-    """An allowance for each address: a minute's worth at once, which comes back evenly."""
-
-    def __init__(self, count: int, now: Callable[[], float]) -> None:
-        self._cost = 60 / count
-        self._now = now
-        self._whole_at: dict[str, float] = {}  # In order of last use.
-
-    def allows(self, address: str) -> bool:
-        return self._whole_at.get(address, 0) + self._cost - self._now() <= 60.001
-
-    def spend(self, address: str) -> None:
-        if address == LOOPBACK:
-            return
-        now, whole_at = self._now(), self._whole_at
-        whole_at[address] = max(whole_at.pop(address, now), now) + self._cost
-        while whole_at[oldest := next(iter(whole_at))] < now:
-            del whole_at[oldest]
-
-
 class Admission:
     """Each check raises `Refused`. An address is what a `Peer` carries."""
 
     def __init__(self, settings: Settings, now: Callable[[], float]) -> None:
         self._settings = settings
-        self._connects = PerMinute(settings.connects_per_address_per_minute, now)
-        self.new_rooms = PerMinute(settings.rooms_per_address_per_minute, now)
+        self._now = now
+        connects, rooms = settings.connects_per_address_per_minute, settings.rooms_per_address_per_minute
+        self._connects = RateLimits(connects / 60, connects)
+        self._new_rooms = RateLimits(rooms / 60, rooms)
         self.connections: Counter[str] = Counter()
         self.bans: dict[str, float] = {}  # Players and addresses, and the Unix time at which each ban ends.
         self.stored_rooms = 0  # Counted now and then, and kept up in between.
 
     def connect(self, address: str) -> None:
         """Count a connection, until `disconnect`."""
-        if address != LOOPBACK and (
-            self.connections[address] >= self._settings.connections_per_address_max
-            or not self._connects.allows(address)
-        ):
-            raise TOO_MANY_CONNECTIONS.with_traceback(None)
-        self._connects.spend(address)
+        if address != LOOPBACK:
+            crowded = self.connections[address] >= self._settings.connections_per_address_max
+            if crowded or not self._connects.allows(address, self._now()):
+                raise TOO_MANY_CONNECTIONS.with_traceback(None)
+            self._connects.spend(address, self._now())
         self.connections[address] += 1
 
     def disconnect(self, address: str) -> None:
@@ -71,9 +53,13 @@ class Admission:
     def check_new_room(self, address: str) -> None:
         if self.stored_rooms >= self._settings.rooms_max:
             raise SERVER_FULL.with_traceback(None)
-        if not self.new_rooms.allows(address):
+        if not self._new_rooms.allows(address, self._now()):
             raise TOO_MANY_ROOMS.with_traceback(None)
 
     def note_new_room(self, address: str) -> None:
-        self.new_rooms.spend(address)
+        self.charge_for_room(address)
         self.stored_rooms += 1
+
+    def charge_for_room(self, address: str) -> None:
+        if address != LOOPBACK:
+            self._new_rooms.spend(address, self._now())

@@ -82,7 +82,7 @@ class Queue:
                 session.end(refusal)
             return
         for address in {session.peer.address for session in sessions}:
-            self._hall.admission.new_rooms.spend(address)
+            self._hall.admission.charge_for_room(address)
         # If one left while the room was being stored, the others keep their places and it goes unused.
         if all(profile.player in self.places for profile in profiles):
             for profile in profiles:

@@ -1,0 +1,71 @@
+"""How often something may happen, and how long to wait before trying it again. The caller has the clock."""
+
+from random import Random
+from typing import NamedTuple
+
+_ROUNDING = 1e-6
+
+
+class RateLimit:
+    """A token bucket: `burst` may come at once, and the allowance comes back at `per_second`."""
+
+    __slots__ = ("_allowance", "_burst", "_per_second", "_spent_at")
+
+    def __init__(self, per_second: float, burst: float) -> None:
+        self._per_second = per_second
+        self._burst = self._allowance = burst
+        self._spent_at = 0.0
+
+    def allowance(self, now: float) -> float:
+        return min(self._allowance + (now - self._spent_at) * self._per_second, self._burst)
+
+    def allows(self, now: float, count: float = 1) -> bool:
+        return self.allowance(now) >= count - _ROUNDING
+
+    def spend(self, now: float, count: float = 1) -> None:
+        """Count what has happened, even past the limit."""
+        self._allowance = self.allowance(now) - count
+        self._spent_at = now
+
+    def take(self, now: float, count: float = 1) -> bool:
+        """Spend, if the limit allows it."""
+        if not self.allows(now, count):
+            return False
+        self.spend(now, count)
+        return True
+
+
+class RateLimits:
+    """A `RateLimit` for each key, such as an address. One that is whole again is forgotten."""
+
+    def __init__(self, per_second: float, burst: float) -> None:
+        self._per_second = per_second
+        self._burst = burst
+        self._limits: dict[str, RateLimit] = {}  # In order of last use.
+
+    def __len__(self) -> int:
+        return len(self._limits)
+
+    def allows(self, key: str, now: float) -> bool:
+        return key not in self._limits or self._limits[key].allows(now)
+
+    def spend(self, key: str, now: float) -> None:
+        limits = self._limits
+        limit = limits[key] = limits.pop(key, None) or RateLimit(self._per_second, self._burst)
+        limit.spend(now)
+        while limits[oldest := next(iter(limits))].allowance(now) >= self._burst:
+            del limits[oldest]
+
+
+class Backoff(NamedTuple):
+    """Pauses that double with each failure in a row."""
+
+    first_seconds: float
+    seconds_max: float
+
+    def seconds(self, failures: int, random: Random | None = None) -> float:
+        """The pause after so many failures. With `random`, callers that failed together spread out."""
+        if failures < 1:
+            return 0.0
+        pause = min(self.first_seconds * 2.0 ** min(failures - 1, 64), self.seconds_max)
+        return pause * random.uniform(0.5, 1.0) if random else pause
