@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import vectors from "../../tests/vectors/uids.json";
-import { complete, type Vocabulary } from "./complete";
+import { complete, typedVote, type Vocabulary } from "./complete";
 import { withEmoticons } from "./emoticons";
 import { shortUid } from "./uid";
 
@@ -51,6 +51,11 @@ test.each([
 
 test("an option's form shows while its values are typed", () => {
   expect(complete("/set score Ada", vocabulary).hint).toBe("/set set_score · a player · a int");
+});
+
+test("a typed vote is known in its usual spellings", () => {
+  const lines = ["/vote yes", "/ VOTE:  Y!", "／vote no.", "/vote", "/vote yes please", "vote yes"];
+  expect(lines.map(typedVote)).toEqual([true, true, false, null, null, null]);
 });
 
 test("known codes become faces, and all else stays as typed", () => {

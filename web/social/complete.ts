@@ -23,6 +23,12 @@ export interface Completion {
 
 const starts = (word: string, typed: string) => word.toLowerCase().startsWith(typed.toLowerCase());
 
+/** Which way a whole `/vote` line votes; null for any other line, which is the server's to read. */
+export function typedVote(line: string): boolean | null {
+  const vote = /^[/／]\s*vote[\s,:]+(?:(yes|y|on|true|1)|no|n|off|false|0)[\s.!,]*$/i.exec(line);
+  return vote && vote[1] !== undefined;
+}
+
 export function complete(line: string, vocabulary: Vocabulary): Completion {
   const [, name, gap, rest = ""] = /^\s*\/(\w*)(\s*)(.*)$/.exec(line) ?? [];
   if (name === undefined) return { suggestions: emoticons(line) };

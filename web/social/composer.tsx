@@ -1,7 +1,7 @@
 /** The box that one types in: completion, the emoticon picker and sending. */
 import { Button, Icon, useMembers } from "playhall";
 import { type FormEvent, type KeyboardEvent, useEffect, useId, useRef, useState } from "react";
-import { complete } from "./complete";
+import { complete, typedVote } from "./complete";
 import { EMOTICONS } from "./emoticons";
 import { useMuted, useSelect, useSend, useSession } from "./state";
 import { shortUid } from "./uid";
@@ -18,6 +18,7 @@ export function Composer({ onSend }: { onSend(): void }) {
   const { people } = useMembers();
   const commands = useSelect((state) => state.chat_commands?.commands) ?? [];
   const options = useSelect((state) => state.poll_options?.options) ?? [];
+  const polling = useSelect((state) => state.polling);
   const session = useSession();
   const [line, setLine] = useState(drafts.get(session) ?? "");
   useEffect(() => void drafts.set(session, line), [session, line]);
@@ -57,7 +58,11 @@ export function Composer({ onSend }: { onSend(): void }) {
     lastSent.current = text;
     type("");
     onSend();
-    const answer = await send("Say", { text }, { quiet: true });
+    // A vote goes with the number of the poll on the screen, since another may open before it arrives.
+    const yes = typedVote(text);
+    const answer = await (polling && yes !== null
+      ? send("PlayhallVote", { poll: polling.last_number, yes }, { quiet: true })
+      : send("Say", { text }, { quiet: true }));
     if (answer.ok) return;
     setProblem(answer.message);
     setLine((typedSince) => typedSince || text);

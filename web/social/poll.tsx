@@ -6,7 +6,7 @@ import { type Poll as OpenPoll, useMuted, useSelect, useSend } from "./state";
 /** The open poll. It draws nothing while there is none. */
 export function Poll({ className }: { className?: string }) {
   const poll = useSelect((state) => state.polling?.poll);
-  return poll ? <Ballot key={poll.opened_at} poll={poll} className={className} /> : null;
+  return poll ? <Ballot key={poll.number} poll={poll} className={className} /> : null;
 }
 
 function Ballot({ poll, className }: { poll: OpenPoll; className?: string }) {
@@ -22,7 +22,7 @@ function Ballot({ poll, className }: { poll: OpenPoll; className?: string }) {
 
   async function vote(choice: "yes" | "no") {
     setSending(true);
-    await send("Say", { text: `/vote ${choice}` });
+    await send("PlayhallVote", { poll: poll.number, yes: choice === "yes" });
     setSending(false);
   }
 

@@ -1,7 +1,7 @@
-/** A form for each option, which types the `/set` or `/poll` line for the player. */
+/** A form for each option, which an owner sets and anyone else proposes. */
 import { Button, Dialog, Icon, useMembers, useYou } from "playhall";
-import { type FormEvent, useRef, useState } from "react";
-import { type OptionInfo, type ParameterInfo, useAction, useSelect, useSend, useSession } from "./state";
+import { type FormEvent, useState } from "react";
+import { type OptionInfo, type ParameterInfo, useSelect, useSend, useSession } from "./state";
 
 const SLIDERS = "M4 7h8m4 0h4M4 17h4m4 0h8M14 4.5v5m-4 5v5";
 
@@ -77,22 +77,22 @@ function OptionForm(props: { option: OptionInfo; command: "set" | "poll"; onDone
   });
   const [edits, setEdits] = useState<Record<string, string>>({});
   const [outcome, setOutcome] = useState<{ problem: string } | "saved" | null>(null);
-  const told = useRef("");
-  useAction("Told", (line) => {
-    if (line?.tone === "problem") told.current = line.text;
+  const { people } = useMembers();
+  const values = option.parameters.map(({ name, kind }) => {
+    const value = edits[name] ?? current;
+    // A list whose choice has gone would show its first entry, who is someone else.
+    return kind === "player" && !Object.hasOwn(people, value) ? "" : value;
   });
-  const values = option.parameters.map(({ name }) => edits[name] ?? current);
   const unchanged = option.slice !== null && values[0] === current;
   const label = option.help.replace(/<player>/g, "a player").replace(/<(\w+)>/g, "…");
 
   async function submit(event: FormEvent) {
     event.preventDefault();
     if (unchanged) return;
-    told.current = "";
-    const text = `/${command} ${option.name} ${values.join(", ")}`.trim();
-    const answer = await send("Say", { text }, { quiet: true });
-    const problem = answer.ok ? told.current : answer.message;
-    if (problem) return setOutcome({ problem });
+    const typed = option.parameters.map(({ kind }, index) => asKind(kind, values[index] ?? ""));
+    const name = command === "set" ? "PlayhallSetOption" : "PlayhallPropose";
+    const answer = await send(name, { option: option.name, values: typed }, { quiet: true });
+    if (!answer.ok) return setOutcome({ problem: answer.message });
     setEdits({});
     setOutcome("saved");
     if (command === "poll" || !option.slice) onDone?.();
@@ -133,6 +133,11 @@ function OptionForm(props: { option: OptionInfo; command: "set" | "poll"; onDone
       )}
     </form>
   );
+}
+
+function asKind(kind: ParameterInfo["kind"], text: string) {
+  if (kind === "int" || kind === "float") return Number(text);
+  return kind === "bool" ? text === "on" : text;
 }
 
 function Field(props: {

@@ -1,10 +1,19 @@
 """Chat, scores and polls for any game, in a line each."""
 
+from playhall.social.ballots import (
+    PlayhallPropose,
+    PlayhallSetOption,
+    PlayhallVote,
+    Poll,
+    PollClosed,
+    PollOpened,
+    Voted,
+)
 from playhall.social.chat import Chat, Say
 from playhall.social.lines import Announced, ChatLine, MuteChanged, PrivateLine, Said, SaidToTeam, Told
 from playhall.social.parameters import Someone
 from playhall.social.people import short_uid
-from playhall.social.polls import Poll, PollClosed, PollOpened, Polls, Voted
+from playhall.social.polls import Polls
 from playhall.social.scores import Scores, ScoreSet, ScoresReset
 
 __all__ = [
@@ -12,6 +21,9 @@ __all__ = [
     "Chat",
     "ChatLine",
     "MuteChanged",
+    "PlayhallPropose",
+    "PlayhallSetOption",
+    "PlayhallVote",
     "Poll",
     "PollClosed",
     "PollOpened",

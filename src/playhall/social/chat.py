@@ -26,16 +26,26 @@ from playhall import (
     field,
     require,
 )
-from playhall.social import lines
 from playhall.social.lines import (
     Announced,
+    ChatLog,
+    ChatPace,
     ChatPaced,
+    ChatSettings,
     MuteChanged,
+    MutedOrigins,
     OriginMuteChanged,
+    PrivateChat,
     PrivateChatCleared,
     Said,
     SaidToTeam,
+    TeamChat,
     Told,
+    reduce_log,
+    reduce_origins,
+    reduce_pace,
+    reduce_private,
+    reduce_team,
 )
 from playhall.social.words import quoted, suggestion
 
@@ -69,15 +79,15 @@ class Chat:
 
     def __init__(self, game: Game, *, team: Callable[[Reader, PlayerId], str | None] | None = None) -> None:
         self.game = game
-        self.settings = game.settings(lines.ChatSettings, host_only=True)
-        self.log = game.common(lines.ChatLog)
-        self.private = game.private(lines.PrivateChat)
-        self._pace = game.server(lines.ChatPace)
-        self._origins = game.server(lines.MutedOrigins)
-        self._origins.reducer(lines.reduce_origins)
-        self.log.reducer(lines.reduce_log)
-        self.private.reducer(lines.reduce_private)
-        self._pace.reducer(lines.reduce_pace)
+        self.settings = game.settings(ChatSettings, host_only=True)
+        self.log = game.common(ChatLog)
+        self.private = game.private(PrivateChat)
+        self._pace = game.server(ChatPace)
+        self._origins = game.server(MutedOrigins)
+        self._origins.reducer(reduce_origins)
+        self.log.reducer(reduce_log)
+        self.private.reducer(reduce_private)
+        self._pace.reducer(reduce_pace)
         self._commands: dict[str, _SlashCommand] = {}
         self.help_topics: list[Callable[[str], str | None]] = []  # Each explains a topic, or all for "".
 
@@ -93,7 +103,7 @@ class Chat:
         self.command("help", "Show what you can type here", while_muted=True)(self._help)
         if team is not None:
             self._team_of = team
-            game.private(lines.TeamChat, team=team).reducer(lines.reduce_team)
+            game.private(TeamChat, team=team).reducer(reduce_team)
             self.command("team", "Say something to your team alone", usage="<text>")(self._say_to_team)
 
     def announce(self, text: str) -> Action:
@@ -105,6 +115,12 @@ class Chat:
     ) -> Action:
         """A system line for one player: `yield chat.tell(room, player, "Psst.")`."""
         return Told(player, room[self.log].last_id, text, tone)
+
+    def pace(self, room: Context) -> Action:
+        """Count a command as a line of its sender's: `yield chat.pace(room)`. Refuses past the rate limit."""
+        if (paced := self._spend_allowance(room, room.player)) is None:
+            raise Refused("chat_too_fast", "You are chatting too fast. Wait a moment.")
+        return paced
 
     def is_muted(self, room: Reader, player: PlayerId) -> bool:
         return player in room[self.log].muted
@@ -133,9 +149,7 @@ class Chat:
         return tuple(command.info for command in self._commands.values())
 
     def _say(self, room: Context, command: Say) -> Actions:
-        if (paced := self._spend_allowance(room, room.player)) is None:
-            raise Refused("chat_too_fast", "You are chatting too fast. Wait a moment.")
-        yield paced
+        yield self.pace(room)
         text = clean_text(command.text)
         require(text, "empty_line", "Type something first.")
         require(

@@ -9,10 +9,12 @@ from typing import Any
 import msgspec
 
 from playhall import Actions, Configured, DeclarationError, Game, Reader, Refused, Room, Slice, State
+from playhall.social.ballots import Subject
 from playhall.social.parameters import Parameter, ParameterInfo, Value, can_be_typed, read_values, word_key
 from playhall.social.words import quoted, suggestion
 
 OptionHandler = Callable[..., Actions | None]
+About = Callable[[Reader], Subject]
 
 _NAME_WORDS_MAX = 6
 
@@ -36,11 +38,13 @@ class Option:
         aliases: Sequence[str] = (),
         help: str | None = None,
         slice_name: str | None = None,
+        about: About | None = None,
     ) -> None:
         self.name = name
         self.parameters = parameters
         self.handle = handle
         self._deed = deed
+        self._about = about
         try:
             general = deed.format(**{part.info.name: f"<{part.info.name}>" for part in parameters})
         except (KeyError, IndexError, ValueError, AttributeError):
@@ -48,6 +52,17 @@ class Option:
         usage = " ".join([name, *(part.placeholder for part in parameters)])
         infos = tuple(part.info for part in parameters)
         self.info = OptionInfo(name, tuple(aliases), usage, help or general, infos, slice_name)
+
+    def about(self, room: Reader) -> Subject:
+        return None if self._about is None else self._about(room)
+
+    def has_moved_on(self, room: Reader, seen: Subject) -> bool:
+        return seen is not None and self._about is not None and seen != self._about(room)
+
+    def check(self, room: Reader, values: Sequence[Value]) -> tuple[Value, ...]:
+        if len(values) != len(self.parameters):
+            raise Refused("bad_parameter", f"Give one value for each parameter: {self.info.usage}")
+        return tuple(part.check(room, value) for part, value in zip(self.parameters, values, strict=True))
 
     def deed(self, room: Reader, values: Sequence[Value]) -> str:
         """What it would do, such as "Mute Ada". Refuses if a player whom it names has left."""
@@ -68,7 +83,9 @@ class Options:
         self._by_word: dict[str, Option] = {}
         self._settings_seen = 0
 
-    def declare(self, handle: OptionHandler, deed: str, aliases: Sequence[str]) -> None:
+    def declare(
+        self, handle: OptionHandler, deed: str, aliases: Sequence[str], about: About | None = None
+    ) -> None:
         name = handle.__name__
         hints = typing.get_type_hints(handle, include_extras=True)
         names = list(inspect.signature(handle).parameters)
@@ -77,7 +94,8 @@ class Options:
                 f"Write it as `def {name}(room, ...)`, and annotate each further parameter."
             )
         self._add_new_settings()
-        self._add(Option(name, deed, [Parameter(part, hints[part]) for part in names[1:]], handle, aliases))
+        parameters = [Parameter(part, hints[part]) for part in names[1:]]
+        self._add(Option(name, deed, parameters, handle, aliases, about=about))
 
     def __iter__(self) -> Iterator[Option]:
         self._add_new_settings()
@@ -87,14 +105,15 @@ class Options:
         self._add_new_settings()
         return self._by_word.get(word_key(word))
 
-    def read(self, room: Reader, command: str, typed: str) -> tuple[Option, list[Value]]:
+    def read(self, room: Reader, command: str, typed: str) -> tuple[str, tuple[Value, ...]]:
         """The option and values in the rest of a `/set` or `/poll` line. A refusal gives the right form."""
         words = list(re.finditer(r"[^\s,，:=]+", typed))[:_NAME_WORDS_MAX]
         # The longest name wins, or "reset scores" would be read as "reset".
         for word in reversed(words):
             if option := self.get(typed[words[0].start() : word.end()]):
                 try:
-                    return option, read_values(room, option.parameters, typed[word.end() :].lstrip(" ,:="))
+                    rest = typed[word.end() :].lstrip(" ,:=")
+                    return option.name, tuple(read_values(room, option.parameters, rest))
                 except Refused as refusal:
                     form = f"Type /{command} {option.info.usage}"
                     raise Refused(refusal.code, f"{refusal.message} {form}") from None

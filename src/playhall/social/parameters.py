@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Annotated, Any, Literal, TypeAlias
 
 import msgspec
 from msgspec import inspect as types
 
-from playhall import DeclarationError, Meta, PlayerId, Reader, Refused, State
+from playhall import DeclarationError, Meta, PlayerId, Reader, Refused, State, require
 from playhall.social.people import find_member
 from playhall.social.words import quoted
 
@@ -26,6 +27,7 @@ _NAME_WORDS_MAX = 13  # A name has at most 24 characters, and an `@` may stand a
 _WORD = re.compile(r"[^\s,，]+")
 _WRAPPED = re.compile(r'\[(.*)\]|<([^<>]*)>|["“]([^"“”]*)["”]')
 # Fifteen digits are as many as a browser holds exactly.
+_NUMBER_LIMIT = 10**15
 _NUMBERS = {"int": re.compile(r"[+-]?\d{1,15}"), "float": re.compile(r"[+-]?(\d{1,15}(\.\d*)?|\.\d+)")}
 
 
@@ -66,6 +68,25 @@ class Parameter:
             f"Players cannot type a value for `{name}`. Make it an int, float, bool, Literal or Someone."
         )
 
+    def check(self, room: Reader, value: Value) -> Value:
+        """The value from a command, as the handler takes it. A choice may come under its listed name."""
+        if self.info.kind == "player":
+            require(value in room.members.people, "player_gone", "That player has left.")
+            return value
+        if isinstance(value, str) and value in self.info.choices:
+            return self._choices[word_key(value)]
+        return self._convert(value, str(value))
+
+    def _convert(self, value: Value, typed: str) -> Value:
+        if isinstance(value, str) or abs(value) < _NUMBER_LIMIT:
+            with suppress(msgspec.ValidationError):
+                converted: Value = msgspec.convert(value, self.annotation)
+                return converted
+        raise self._unfit(typed)
+
+    def _unfit(self, typed: str) -> Refused:
+        return Refused("bad_parameter", f"{quoted(typed)} is not {self.info.expects}.")
+
     def read(self, room: Reader, typed: str) -> Value:
         try:
             return self._read_bare(room, typed)
@@ -81,14 +102,8 @@ class Parameter:
         if word_key(typed) in self._choices:
             return self._choices[word_key(typed)]
         if kind in _NUMBERS and _NUMBERS[kind].fullmatch(number := typed.replace("−", "-")):
-            try:
-                value: Value = msgspec.convert(
-                    int(number) if kind == "int" else float(number), self.annotation
-                )
-                return value
-            except msgspec.ValidationError:
-                pass
-        raise Refused("bad_parameter", f"{quoted(typed)} is not {self.info.expects}.")
+            return self._convert(int(number) if kind == "int" else float(number), typed)
+        raise self._unfit(typed)
 
     def show(self, room: Reader, value: Value) -> str:
         if self.info.kind == "player":

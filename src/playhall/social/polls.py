@@ -1,77 +1,30 @@
-"""`Polls`: `/set` for owners, `/poll` and `/vote` for everyone."""
+"""`Polls`: owners set options, everyone proposes and votes, and slash lines are read into those commands."""
 
 from collections.abc import Callable, Sequence
-from typing import Annotated, TypeVar
+from typing import TypeVar
 
-from playhall import (
-    Action,
-    Actions,
-    Context,
-    DeclarationError,
-    Left,
-    Meta,
-    PlayerId,
-    Reader,
-    Refused,
-    Room,
-    State,
-    field,
-    replace,
-    require,
+from playhall import Actions, Context, DeclarationError, Left, Reader, Refused, Room, State, field, require
+from playhall.social.ballots import (
+    PlayhallPropose,
+    PlayhallSetOption,
+    PlayhallVote,
+    Poll,
+    PollClosed,
+    Polling,
+    PollOpened,
+    PollSettings,
+    Voted,
+    reduce_polling,
 )
 from playhall.social.chat import Chat, begin
 from playhall.social.lines import Announced
 from playhall.social.moderation import declare_moderation, declare_scoring
-from playhall.social.options import OptionHandler, OptionInfo, Options
+from playhall.social.options import About, Option, OptionHandler, OptionInfo, Options
 from playhall.social.parameters import YES_NO, Value
 from playhall.social.scores import Scores
 from playhall.social.words import quoted
 
 HandlerT = TypeVar("HandlerT", bound=OptionHandler)
-
-
-class PollSettings(State):
-    poll_time: Annotated[int, Meta(ge=30, le=86_400, description="Seconds that a poll stays open")] = 120
-
-
-class Poll(State):
-    question: str
-    option: str
-    values: tuple[Value, ...]
-    proposer: PlayerId
-    opened_at: float
-    deadline: float
-    voters: tuple[PlayerId, ...]
-    yes: tuple[PlayerId, ...] = ()
-    no: tuple[PlayerId, ...] = ()
-
-
-class Polling(State):
-    poll: Poll | None = None
-
-
-class PollOpened(Action):
-    poll: Poll
-
-
-class Voted(Action):
-    player: PlayerId
-    yes: bool
-
-
-class PollClosed(Action):
-    passed: bool
-
-
-def reduce_polling(state: Polling, action: PollOpened | Voted | PollClosed) -> Polling:
-    match action, state.poll:
-        case PollOpened(opened), _:
-            return Polling(opened)
-        case Voted(player, True), Poll() as poll:
-            return Polling(replace(poll, yes=(*poll.yes, player)))
-        case Voted(player, False), Poll() as poll:
-            return Polling(replace(poll, no=(*poll.no, player)))
-    return Polling()
 
 
 class Polls:
@@ -99,23 +52,29 @@ class Polls:
         game.common(PollOptions, transient=True)
         game.timer(self._deadline, anytime=True)(self._close_poll)
         game.on(self._recount)
+        game.command(spectators=True, anytime=True)(self._handle)
         form = "<option> [params]"
-        chat.command("poll", "Put a change to the vote", usage=form)(self._poll)
-        chat.command("vote", "Vote in the open poll", usage="yes|no")(self._vote)
-        chat.command("set", "Make a change at once, as an owner", usage=form, while_muted=True)(self._set)
+        chat.command("poll", "Put a change to the vote", usage=form)(self._read_poll)
+        chat.command("vote", "Vote in the open poll", usage="yes|no")(self._read_vote)
+        chat.command("set", "Make a change at once, as an owner", usage=form, while_muted=True)(
+            self._read_set
+        )
         chat.help_topics.append(self._explain)
 
-    def option(self, deed: str, *, aliases: Sequence[str] = ()) -> Callable[[HandlerT], HandlerT]:
+    def option(
+        self, deed: str, *, aliases: Sequence[str] = (), about: About | None = None
+    ) -> Callable[[HandlerT], HandlerT]:
         """Declare an option named after the handler, whose parameters after `room` are the option's.
 
         `deed` says what it does, as in "Give {player} {cards} cards". Refuse before the first yield:
         the handler is also run that far, and no further, to see whether a poll is worth opening.
+        `about` tells what it would apply to, such as the round's number. A poll lapses when that changes.
         """
         if not isinstance(deed, str) or isinstance(aliases, str):
             raise DeclarationError('Write it as @polls.option("What it does", aliases=["another_name"]).')
 
         def declare(handle: HandlerT) -> HandlerT:
-            self._options.declare(handle, deed, aliases)
+            self._options.declare(handle, deed, aliases, about)
             return handle
 
         return declare
@@ -131,53 +90,98 @@ class Polls:
         option = self._options.get(topic)
         return None if option is None else f"Type /poll or /set, then {option.explain()}"
 
-    def _set(self, room: Context, typed: str) -> Actions:
-        option, values = self._options.read(room, "set", typed)
+    def _read_set(self, room: Context, typed: str) -> Actions:
+        command = PlayhallSetOption(*self._options.read(room, "set", typed))
+        owner = room.members.people[room.player].owner
+        require(owner, "not_owner", f"Only an owner can use /set. Ask the room with /poll {typed}")
+        return self._set(room, command)
+
+    def _read_poll(self, room: Context, typed: str) -> Actions:
+        return self._propose(room, PlayhallPropose(*self._options.read(room, "poll", typed)))
+
+    def _read_vote(self, room: Context, typed: str) -> Actions:
+        yes = YES_NO.get(typed.strip(".!, ").casefold())
+        if yes is None:
+            fault = f"{quoted(typed)} is not a vote. " if typed else "Say which way you vote. "
+            raise Refused("bad_vote", f"{fault}Type /vote yes or /vote no.")
+        return self._vote(room, PlayhallVote(room[self.polling].last_number, yes))
+
+    def _handle(self, room: Context, command: PlayhallSetOption | PlayhallPropose | PlayhallVote) -> Actions:
+        """Each writes in the chat, so it is held to the same pace and mutes as its slash command."""
+        yield self._chat.pace(room)
+        if isinstance(command, PlayhallSetOption):
+            yield from self._set(room, command)
+            return
+        require(not self._chat.is_muted(room, room.player), "muted", "You are muted in this room.")
+        yield from (
+            self._vote(room, command) if isinstance(command, PlayhallVote) else self._propose(room, command)
+        )
+
+    def _chosen(
+        self, room: Reader, command: PlayhallSetOption | PlayhallPropose
+    ) -> tuple[Option, tuple[Value, ...]]:
+        option = self._options.get(command.option)
+        if option is None:
+            raise Refused("unknown_option", f"There is no option {quoted(command.option)}.")
+        require(not option.has_moved_on(room, command.about), "moved_on", "The game has moved on since.")
+        return option, option.check(room, command.values)
+
+    def _set(self, room: Context, command: PlayhallSetOption) -> Actions:
         member = room.members.people[room.player]
-        require(member.owner, "not_owner", f"Only an owner can use /set. Ask the room with /poll {typed}")
+        require(member.owner, "not_owner", "Only an owner can do that. Put it to the vote.")
+        option, values = self._chosen(room, command)
         deed = option.deed(room, values)
         actions = begin(option.handle(room, *values))
         yield Announced(f"{member.name} decided: {deed}.")
         yield from actions
         yield from self._close_if_decided(room)
 
-    def _poll(self, room: Context, typed: str) -> Actions:
-        option, values = self._options.read(room, "poll", typed)
+    def _propose(self, room: Context, command: PlayhallPropose) -> Actions:
+        option, values = self._chosen(room, command)
         # A poll outlives its deadline only if its option's handler failed. It must not block all others.
         if (running := room[self.polling].poll) and running.deadline >= room.now:
             raise Refused("poll_running", f"One poll runs at a time. The open one is: {running.question}")
         begin(option.handle(room, *values))
         people = room.members.people
-        voters = tuple(
-            player
-            for player, member in people.items()
-            if member.online and member.bot is None and not self._chat.is_muted(room, player)
+        poll = Poll(
+            question=f"{option.deed(room, values)}?",
+            option=option.name,
+            values=values,
+            proposer=room.player,
+            opened_at=room.now,
+            deadline=room.now + room[self.settings].poll_time,
+            voters=tuple(
+                player
+                for player, member in people.items()
+                if member.online and member.bot is None and not self._chat.is_muted(room, player)
+            ),
+            number=room[self.polling].last_number + 1,
+            about=option.about(room),
         )
-        seconds = room[self.settings].poll_time
-        question = f"{option.deed(room, values)}?"
-        yield PollOpened(
-            Poll(question, option.name, tuple(values), room.player, room.now, room.now + seconds, voters)
-        )
-        yield Announced(f"{people[room.player].name} asks: {question} Type /vote yes or /vote no.")
+        yield PollOpened(poll)
+        yield Announced(f"{people[room.player].name} asks: {poll.question} Type /vote yes or /vote no.")
         yield Voted(room.player, True)
         yield from self._close_if_decided(room)
 
-    def _vote(self, room: Context, typed: str) -> Actions:
+    def _vote(self, room: Context, command: PlayhallVote) -> Actions:
         poll, player = room[self.polling].poll, room.player
-        yes = YES_NO.get(typed.strip(".!, ").casefold())
-        if yes is None:
-            fault = f"{quoted(typed)} is not a vote. " if typed else "Say which way you vote. "
-            raise Refused("bad_vote", f"{fault}Type /vote yes or /vote no.")
         if poll is None:
             raise Refused("no_poll", "No poll is open. Start one with /poll <option> [params]")
+        require(command.poll == poll.number, "poll_closed", "That poll is over, and another has opened.")
         require(player in poll.voters, "not_a_voter", "Only those who could vote when it opened may vote.")
         require(player not in poll.yes + poll.no, "already_voted", "You have already voted in this poll.")
-        yield Voted(player, yes)
+        yield Voted(player, command.yes)
         yield from self._close_if_decided(room)
 
     def _deadline(self, room: Reader) -> float | None:
         poll = room[self.polling].poll
-        return None if poll is None else poll.deadline
+        if poll is None:
+            return None
+        return poll.opened_at if self._has_lapsed(room, poll) else poll.deadline
+
+    def _has_lapsed(self, room: Reader, poll: Poll) -> bool:
+        option = self._options.get(poll.option)
+        return option is not None and option.has_moved_on(room, poll.about)
 
     def _recount(self, room: Room, action: Left) -> Actions:
         yield from self._close_if_decided(room)
@@ -195,6 +199,10 @@ class Polls:
     def _close_poll(self, room: Room) -> Actions:
         poll = room[self.polling].poll
         if poll is None:
+            return
+        if self._has_lapsed(room, poll):
+            yield PollClosed(False)
+            yield Announced(f"Poll dropped, since the game has moved on: {poll.question.removesuffix('?')}.")
             return
         passed = len(poll.yes) > len(poll.no)
         verdict = f"Poll {'passed' if passed else 'failed'}, {len(poll.yes)} to {len(poll.no)}"

@@ -18,9 +18,9 @@ _PLAYERS_USUAL_MAX = 6
 
 
 def own_commands(game: Game) -> list[str]:
-    """Those that the game and its add-ons declare."""
+    """Those that the game and its add-ons declare, but for polls', which chance would never get right."""
     built_in = Game("builtin", seats=1).rules.commands
-    return [name for name in game.rules.commands if name not in built_in]
+    return [name for name in game.rules.commands if name not in built_in and not name.startswith("Playhall")]
 
 
 class Explorer:
