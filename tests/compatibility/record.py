@@ -1,30 +1,41 @@
-"""Plays each bundled game on a real server, and keeps what this version wrote for later versions to open.
+"""Plays games on real servers, and keeps what this version wrote and offered for later versions to match.
 
-    python -m tests.compatibility.record
+    python -m tests.compatibility.record [sqlite] [postgres] [puzzles] [surface]
 
-Run it just before a release. It replaces this version's folder, so never run it for a released version.
+Run it just before a release. It replaces this version's files, so never run it for a released version.
 """
 
 import asyncio
 import json
 import shutil
+import sys
 import tempfile
 from importlib.metadata import version
 from math import dist
 from pathlib import Path
+from random import Random
 
-from playhall import Rename, members
+import msgspec
+
+from playhall import AddBot, Leave, Rename, members
 from playhall.client import Client
+from playhall.games.robots import board as boards
 from playhall.games.robots import state as robots
+from playhall.games.robots.codes import write_code
+from playhall.games.robots.puzzle import Puzzle
 from playhall.games.robots.rules import Submit
 from playhall.games.scavenger import state as scavenger
 from playhall.games.scavenger.carrying import Drop
 from playhall.games.scavenger.walking import Move
 from playhall.games.tictactoe.rules import Place, board
+from playhall.loading import load_game
 from playhall.social import Say
-from playhall.storage.sqlite.folder import DATABASE_NAME
+from playhall.testing import assert_replays
+from tests.compatibility import guild, surface
+from tests.compatibility.databases import save_postgres, save_sqlite
 from tests.robots.playing import shortest
 from tests.support.server import Server, eventually
+from tests.support.services import Postgres, Redis
 
 ROOM = "kept"
 BANNED_ADDRESS = "192.0.2.1"
@@ -57,38 +68,159 @@ async def play_scavenger(one, two):
 
 
 GAMES = {"tictactoe": play_tictactoe, "robots": play_robots, "scavenger": play_scavenger}
+SOURCES = {name: name for name in GAMES} | {"guild": guild.__file__}
+# The versions of the guild at which each room is played. A long room rolls over at the first of them.
+GUILD_ROOMS = {
+    f"{age}-{length}": versions
+    for age, versions in {"old": (1,), "both": (1, 2), "new": (2,)}.items()
+    for length in ("short", "long")
+}
 
 
-async def play(url):
-    async with asyncio.timeout(90), Client(url, name="Ada") as ada, Client(url, name="Bo") as bo:
-        rolled = await ada.join("tictactoe", "rolled-over")
-        for number in range(LOG_ENTRIES_MAX + 5):
-            await rolled.send(Say(f"Line {number} " + "is long enough to bring a snapshot " * 4))
-        for game, story in GAMES.items():
-            one, two = await ada.join(game, ROOM), await bo.join(game, ROOM)
-            await two.send(Rename("Zoë"))
+async def chatter(room):
+    for number in range(LOG_ENTRIES_MAX + 5):
+        await room.send(Say(f"Line {number} " + "is long enough to bring a snapshot " * 4))
+
+
+async def found_guild(ada, bo, cy, name):
+    one, two, three = [await client.join("guild", name) for client in (ada, bo, cy)]
+    await one.send(AddBot("apprentice"))
+    await one.until(lambda: one[guild.ledger].days)
+    await two.send(Rename("Zoë", "#336699"))
+    for room in (one, two, three):
+        await room.send(guild.Work("Lit the forge 🔥"))
+    for line in ("/set wage 7", "/set poll_time 86400", "/set mute Cy", "/team Keep it quiet", "/nonsense"):
+        await one.send(Say(line))
+    await three.send(Leave())
+    await two.send(Say("/poll wage 9"))
+    if name.endswith("long"):
+        await chatter(two)
+    await asyncio.gather(one.close(), two.close(), three.close())
+
+
+async def play_guild(ada, bo, cy, game_version):
+    for name, versions in GUILD_ROOMS.items():
+        if game_version == versions[0]:
+            await found_guild(ada, bo, cy, name)
+        if game_version in versions:
+            one = await ada.join("guild", name)
+            await one.send(guild.Work(f"Worked at version {game_version}"))
             await one.send(Say("Good luck 🎲"))
-            await story(one, two)
-            await asyncio.gather(one.close(), two.close())
-        return {"player": one.you, "token": ada.token}
+            await one.close()
+
+
+async def play_bundled(ada, bo):
+    rolled = await ada.join("tictactoe", "rolled-over")
+    await chatter(rolled)
+    await rolled.close()
+    for game, story in GAMES.items():
+        one, two = await ada.join(game, ROOM), await bo.join(game, ROOM)
+        await two.send(Rename("Zoë"))
+        await one.send(Say("Good luck 🎲"))
+        await story(one, two)
+        await asyncio.gather(one.close(), two.close())
+
+
+async def play(scratch, target, database_flags, bus_flags):
+    """Ends in a crash, with one room open and one player in the queue."""
+    flags = [*database_flags, *bus_flags]
+    server = Server(scratch, *SOURCES.values(), *FLAGS.split(), *flags)
+    server.env = {"GUILD_VERSION": "1"}
+    with server:
+        ada, bo, cy = (Client(server.url, name=name) for name in ("Ada", "Bo", "Cy"))
+        await play_guild(ada, bo, cy, 1)
+        server.stop()
+        server.env = {}
+        server.start()
+        await play_guild(ada, bo, cy, 2)
+        await play_bundled(ada, bo)
+        server.run("rooms", "ban", BANNED_ADDRESS, *flags)
+        eventually(lambda: "stored" in server.run("rooms", "list", "tictactoe", *flags))
+        waiting = asyncio.create_task(cy.queue("tictactoe"))
+        crashed = await ada.join("tictactoe", "crashed")
+        await crashed.send(Say("Good luck 🎲"))
+        await asyncio.sleep(1)
+        rooms = json.loads(server.run("rooms", "list", "--json", *flags))
+        server.kill()
+        waiting.cancel()
+        for client in (ada, bo, cy):
+            await client.close()
+    assert "ERROR" not in server.output, server.output
+    states = {}
+    for game, room in sorted((row["game"], row["room"]) for row in rooms):
+        path = (target if game == "guild" and room in GUILD_ROOMS else scratch) / f"{game}-{room}.jsonl"
+        server.run("export", SOURCES[game], room, "-o", path, *database_flags)
+        states[f"{game}/{room}"] = last_state(load_game(SOURCES[game]), path)
+    write_json(target / "states.json", states)
+    write_json(
+        target / "visitors.json", {"banned": BANNED_ADDRESS, "player": crashed.you, "token": ada.token}
+    )
+    return server
+
+
+def last_state(game, replay):
+    room = assert_replays(game, replay)
+    slices = {name: room[piece] for name, piece in game.rules.slices.items() if not piece.transient}
+    return msgspec.to_builtins(slices, enc_hook=dict, str_keys=True)
+
+
+def write_json(path, values):
+    """A line for each key."""
+    lines = (f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in values.items())
+    path.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+
+
+def emptied(folder):
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    return folder
+
+
+async def record_sqlite(scratch, release):
+    target = emptied(release / "sqlite")
+    save_sqlite((await play(scratch, target, [], [])).data, target)
+
+
+async def record_postgres(scratch, release):
+    target = emptied(release / "postgres")
+    with Postgres() as postgres, Redis() as redis:
+        url = await postgres.new_database()
+        await play(scratch, target, ["--database", url], ["--bus", redis.url])
+        save_postgres(postgres, url, target)
+    for replay in target.glob("*.jsonl"):  # They are like SQLite's.
+        replay.unlink()
+
+
+async def record_puzzles(scratch, release):
+    random, puzzles = Random(1), {}
+    for goal in range(len(boards.SYMBOLS)):
+        drawn = boards.random_board(random)
+        free = set(range(256)) - set(boards.CENTRE) - {drawn.goals[goal].square}
+        puzzle = Puzzle(drawn, tuple(random.sample(sorted(free), len(boards.COLORS))), goal)
+        puzzles[write_code(puzzle)] = msgspec.to_builtins(puzzle)
+    write_json(release / "puzzles.json", puzzles)
+
+
+async def record_surface(scratch, release):
+    facts = await surface.released_facts(scratch)
+    (release / "surface.txt").write_text("".join(f"{fact}\n" for fact in sorted(facts)), encoding="utf-8")
+
+
+PARTS = {
+    "sqlite": record_sqlite,
+    "postgres": record_postgres,
+    "puzzles": record_puzzles,
+    "surface": record_surface,
+}
 
 
 def main():
-    target = Path(__file__).parent / version("playhall")
-    with tempfile.TemporaryDirectory() as scratch:
-        with Server(Path(scratch), *GAMES, *FLAGS.split()) as server:
-            guest = asyncio.run(play(server.url))
-            server.run("rooms", "ban", BANNED_ADDRESS)
-            eventually(lambda: "stored" in server.run("rooms", "list", "tictactoe"))
-        assert "ERROR" not in server.output, server.output
-        shutil.rmtree(target, ignore_errors=True)
-        (target / "data").mkdir(parents=True)
-        shutil.copyfile(server.data / DATABASE_NAME, target / "data" / DATABASE_NAME)
-        for game in GAMES:
-            print(server.run("export", game, ROOM, "-o", target / f"{game}.jsonl"), end="")
-        rooms = [[row["game"], row["room"]] for row in json.loads(server.run("rooms", "list", "--json"))]
-    contents = {"rooms": sorted(rooms), "banned": BANNED_ADDRESS, "guest": guest}
-    (target / "contents.json").write_text(json.dumps(contents, indent=2) + "\n")
+    release = Path(__file__).parent / version("playhall")
+    release.mkdir(exist_ok=True)
+    for part in sys.argv[1:] or PARTS:
+        with tempfile.TemporaryDirectory() as scratch:
+            asyncio.run(asyncio.wait_for(PARTS[part](Path(scratch), release), 180))
+        print(f"Recorded {part} in {release}")
 
 
 if __name__ == "__main__":

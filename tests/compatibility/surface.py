@@ -1,0 +1,203 @@
+"""What a program can rely on, seen from outside, as one line of text for each fact.
+
+A release records its facts, and every later one must still have them all.
+"""
+
+import importlib
+import inspect
+import json
+import os
+import re
+from pathlib import Path
+from unittest.mock import patch
+
+import aiohttp
+
+import playhall
+from playhall.client import Client
+from playhall.games.tictactoe.rules import Place
+from playhall.testing import TestRoom
+from tests.compatibility import guild
+from tests.support.command import playhall as run
+from tests.support.server import Server
+from tests.support.services import free_port
+
+ROOT = Path(playhall.__file__).parents[2]
+MODULES = (
+    "playhall",
+    "playhall.client",
+    "playhall.games.robots.solver",
+    "playhall.social",
+    "playhall.testing",
+)
+TOKEN = "the-inspectors-own-token"
+GETS = """/ /healthz /play/tictactoe /play/tictactoe/ /play/tictactoe/kept /play/tictactoe/kept/
+    /new/tictactoe /static/licences.txt /replay/tictactoe/kept/game/1 /replay/robots/kept/round/1 /inspect
+    /inspect/ /inspect/tictactoe/kept /v1/games /v1/games/tictactoe/schema /v1/games/nothing/schema
+    /v1/replays/tictactoe/kept/game/1 /v1/replays/tictactoe/nowhere/round/1 /v1/inspect /v1/nothing"""
+SOCKETS = ("/v1/rooms/tictactoe/other", "/v1/queue/tictactoe", "/ws/robots/other", "/ws/other")
+# Undocumented members, whose names the docs use for something else.
+HOMONYMS = {"initial", "machine", "open", "rules", "team_of", "translators"}
+CALLABLE = " is callable"
+REQUIRES = " requires "
+
+
+def python_facts(wanted=lambda member: True):
+    room = TestRoom(guild.game)
+    # Some attributes exist only on an instance.
+    samples = [guild.game, guild.chat, guild.scores, guild.polls, room, room.join("ann")]
+    samples += [playhall.Refused("code", "message"), Client("http://127.0.0.1")]
+    instances = {type(sample): sample for sample in samples}
+    for module in map(importlib.import_module, MODULES):
+        for name in module.__all__:
+            value, path = getattr(module, name), f"{module.__name__}.{name}"
+            yield path
+            if not getattr(value, "__module__", "").startswith("playhall"):
+                continue
+            if inspect.isfunction(value) or inspect.isclass(value):
+                yield from signature_facts(path, value)
+            if inspect.isclass(value):
+                for member in dir(instances.get(value, value)):
+                    if not member.startswith("_") and wanted(member):
+                        yield f"{path}.{member}"
+                        if inspect.isfunction(method := getattr(value, member, None)):
+                            yield from signature_facts(f"{path}.{member}", method)
+
+
+def signature_facts(path, function):
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except ValueError:  # A class with a built-in constructor.
+        return
+    yield path + CALLABLE
+    if inspect.iscoroutinefunction(function):
+        yield f"{path} is async"
+    for place, parameter in enumerate(parameters):
+        name, kind, default = parameter.name, parameter.kind, parameter.default
+        if kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+            yield f"{path} takes {kind.description} arguments"
+            continue
+        if kind is not parameter.KEYWORD_ONLY:
+            yield f"{path} takes {name} at {place}"
+        if kind is not parameter.POSITIONAL_ONLY:
+            yield f"{path} takes {name}="
+        if default is parameter.empty:
+            yield path + REQUIRES + name
+        elif isinstance(default, int | float | str):
+            yield f"{path} defaults {name} to {default!r}"
+
+
+def command_facts(*words):
+    with patch.dict(os.environ, COLUMNS="400", TERMINAL_WIDTH="400", NO_COLOR="1"):
+        done = run(*words, "--help")
+    assert done.returncode == 0, done.stderr
+    path, text = " ".join(("playhall", *words)), re.sub(r"\x1b\[[\d;]*m", "", done.stdout)
+    yield path
+    options, _, commands = text.partition("─ Commands ─")
+    for flags in re.findall(r"(?m)^│ [ *]{0,3}((?:--?[a-z][\w-]*[ ,]+)+)", options):
+        yield from (f"{path} {flag}" for flag in re.findall(r"[\w-]+", flags))
+    yield from (f"{path} reads {name}" for name in re.findall(r"env var: (\w+)", options))
+    for command in re.findall(r"(?m)^│ ([a-z][\w-]*) ", commands):
+        yield from command_facts(*words, command)
+
+
+def message_facts():
+    schema = json.loads((ROOT / "web/client/generated/protocol.schema.json").read_text())
+    for section in ("client", "server", "state", "commands", "actions"):
+        for name, reference in schema[section].items():
+            path, message = f"message {section}.{name}", schema["$defs"][reference["$ref"].split("/")[-1]]
+            yield path
+            yield from (f"{path}.{field}" for field in message["properties"])
+            if section in ("client", "commands"):
+                yield path + CALLABLE
+                yield from (path + REQUIRES + field for field in message["required"])
+
+
+def json_facts(path, value, depth=3):
+    if isinstance(value, list):
+        for item in value:
+            yield from json_facts(f"{path}[]", item, depth)
+    elif isinstance(value, dict) and depth:
+        for key, inner in value.items():
+            yield f"{path}.{key}"
+            if key not in ("$defs", "state", "updates", "actions"):  # These are the game's, and vary.
+                yield from json_facts(f"{path}.{key}", inner, depth - 1)
+
+
+async def server_facts(folder):
+    metrics_port = free_port()
+    with Server(folder, "--inspector-token", TOKEN, "--metrics-port", metrics_port) as server:
+        async with Client(server.url) as ada, Client(server.url) as bo, aiohttp.ClientSession() as http:
+            x, o = await ada.join("tictactoe", "kept"), await bo.join("tictactoe", "kept")
+            await ada.join("robots", "public")
+            for turn, cell in enumerate((0, 3, 1, 4, 2)):
+                await (o if turn % 2 else x).send(Place(cell))
+            facts = [fact async for fact in route_facts(http, server.url, ada.token)]
+            facts += [fact async for fact in export_facts(http, server.url)]
+            async with http.get(f"http://127.0.0.1:{metrics_port}/metrics") as response:
+                facts += re.findall(r"# TYPE (playhall_\w+(?<!_created) \w+)", await response.text())
+            for listing in (("list",), ("show", "tictactoe", "kept")):
+                rows = json.loads(server.run("rooms", *listing, "--json"))
+                facts += json_facts(f"playhall rooms {listing[0]} --json ", rows)
+            return facts
+
+
+async def route_facts(http, url, token):
+    wish = {
+        "token": token,
+        "name": "Ada",
+        "color": "#336699",
+        "listed": False,
+        "preset": None,
+        "settings": {},
+    }
+    requests = [("GET", path, None) for path in GETS.split()]
+    requests += [("POST", "/v1/rooms/tictactoe", wish), ("POST", "/v1/rooms/nothing", {})]
+    for method, path, body in requests:
+        headers = {"Authorization": f"Bearer {TOKEN if 'inspect' in path else token}"}
+        async with http.request(method, url + path, json=body, headers=headers) as response:
+            yield f"{method} {path} answers {response.status} {response.content_type}"
+            if response.content_type == "application/json":
+                for fact in json_facts(f"{method} {path} ", await response.json()):
+                    yield fact
+    for path in SOCKETS:
+        async with http.ws_connect(url + path) as socket:
+            yield f"WebSocket {path}"
+            if path.startswith("/v1/"):
+                await socket.send_json({"t": "hello", "token": None, "tab": "x7Qa", "watch": False})
+                for fact in json_facts(f"WebSocket {path} ", await socket.receive_json(timeout=30), 1):
+                    yield fact
+
+
+async def export_facts(http, url):
+    async with http.get(f"{url}/play/tictactoe/kept") as page:
+        import_map = re.search(r'(?s)<script type="importmap"[^>]*>(.*?)</script>', await page.text())[1]
+    for module, address in json.loads(import_map)["imports"].items():
+        yield f'import "{module}"'
+        if module.startswith("playhall"):
+            async with http.get(page.url.join(type(page.url)(address))) as script:
+                for names in re.findall(r"export\s*\{([^}]*)\}", await script.text()):
+                    for name in names.split(","):
+                        yield f'import {{ {name.split()[-1]} }} from "{module}"'
+
+
+async def present_facts(folder, wanted=lambda member: True):
+    return {*python_facts(wanted), *command_facts(), *message_facts(), *await server_facts(folder)}
+
+
+async def released_facts(folder):
+    """Of a class's members, only those that the docs name are promised."""
+    docs = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("*.md"))
+    named = set(re.findall(r"\w+", " ".join(re.findall(r"(?s)```.*?```|`[^`]+`", docs))))
+    return await present_facts(folder, (named - HOMONYMS).__contains__)
+
+
+def broken_promises(released, present):
+    """Facts that have gone, and arguments that an old call would now lack."""
+    gone = {fact for fact in released - present if REQUIRES not in fact}
+    demanded = {
+        fact
+        for fact in present - released
+        if REQUIRES in fact and fact.partition(REQUIRES)[0] + CALLABLE in released
+    }
+    return sorted(gone | demanded)

@@ -1,0 +1,109 @@
+"""Each release's rooms open whole, in both databases. To pass, change the code, never the recordings.
+
+The key in each database, and the token that it signed, were made for this test alone.
+"""
+
+import json
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from playhall.games.robots.codes import read_code, write_code
+from playhall.hall.rooms.opening import rebuild, replay_onto
+from playhall.loading import load_game
+from playhall.replays.changes import first_difference, replaying_machine
+from playhall.storage.interface import RoomKey
+from playhall.storage.postgres.storage import PostgresStorage
+from playhall.storage.sqlite.storage import SqliteStorage
+from playhall.testing import assert_replays
+from tests.compatibility.databases import restore_postgres, restore_sqlite
+from tests.compatibility.record import GUILD_ROOMS, SOURCES
+from tests.support.server import Server
+from tests.support.services import Redis, sql
+from tests.support.wire import Wire
+
+HERE = Path(__file__).parent
+RECORDINGS = sorted(path.parent for path in HERE.glob("*/*/states.json"))
+each_recording = pytest.mark.parametrize(
+    "recording", RECORDINGS, ids=lambda path: f"{path.parent.name}-{path.name}"
+)
+
+
+def read(path):
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+def test_the_first_release_left_both_databases():
+    assert {HERE / "0.1.0/postgres", HERE / "0.1.0/sqlite"} <= {*RECORDINGS}
+
+
+@each_recording
+async def test_every_room_has_its_recorded_state_from_its_snapshot_and_its_log(recording, request, tmp_path):
+    if recording.name == "sqlite":
+        storage = SqliteStorage(restore_sqlite(recording, tmp_path / "data"))
+    else:
+        url = await restore_postgres(recording, request.getfixturevalue("postgres"))
+        await sql(url, "SELECT retire(id) FROM nodes")  # The one that crashed.
+        storage = await PostgresStorage.connect(url)
+    states, snapshots = read(recording / "states.json"), 0
+    try:
+        records = await storage.list_rooms()
+        assert sorted(f"{record.game}/{record.name}" for record in records) == sorted(states)
+        for record in records:
+            new_machine = partial(replaying_machine, load_game(SOURCES[record.game]))
+            stored = await storage.open_room(RoomKey(record.game, record.name))
+            opened, _ = await rebuild(storage, stored, new_machine)
+            whole = await replay_onto(new_machine(), await storage.read_log(record.id))
+            assert (opened.seq, opened.state) == (whole.seq, whole.state), record
+            assert first_difference(states[f"{record.game}/{record.name}"], opened.state) is None, record
+            snapshots += stored.snapshot is not None
+    finally:
+        await storage.close()
+    assert snapshots
+
+
+@each_recording
+async def test_a_server_takes_the_old_guest_back_and_play_goes_on(recording, request, http, tmp_path):
+    visitors, states = read(recording / "visitors.json"), read(recording / "states.json")
+    with ExitStack() as running:
+        flags = ["--proxy=127.0.0.1"]
+        if recording.name == "sqlite":
+            restore_sqlite(recording, tmp_path / "data")
+        else:
+            url = await restore_postgres(recording, request.getfixturevalue("postgres"))
+            flags += ["--database", url, "--bus", running.enter_context(Redis()).url]
+        server = running.enter_context(Server(tmp_path, *SOURCES.values(), *flags))
+        rooms = [f"guild/{name}" for name in GUILD_ROOMS]
+        for room in (*rooms, "robots/kept", "scavenger/kept", "tictactoe/kept", "tictactoe/crashed"):
+            wire = await Wire.join(http, server, *room.split("/"), token=visitors["token"])
+            assert wire.you == visitors["player"] and "Good luck 🎲" in wire.received[0]
+            assert (await wire.command("Say", {"text": "Back again"}))["t"] == "ack"
+            if room in rooms:
+                assert (await wire.command("Work", {"note": "Back at work"}))["t"] == "ack"
+                assert wire.state["wallet"]["cents"] == states[room]["wallet"][wire.you]["cents"] + 700
+                assert wire.state["plan"]["notes"] == [*states[room]["plan"]["red"]["notes"], "Back at work"]
+                await wire.command("Say", {"text": "/vote yes"})  # In the poll that was left open.
+                assert wire.state["settings"]["wage"] == 9
+                await wire.command("AddBot", {"level": "apprentice"})
+                await wire.until(lambda state: len(state["ledger"]["days"]) == 5)
+            await wire.close()
+        _, answer = await Wire.knock(http, server, "/v1/queue/tictactoe", address=visitors["banned"])
+        assert answer["code"] == "banned"
+    assert "ERROR" not in server.output
+
+
+@pytest.mark.parametrize("path", sorted(HERE.glob("*/sqlite/*.jsonl")), ids=lambda path: path.stem)
+def test_a_replay_with_upcasters_and_add_ons_still_checks(path):
+    room = assert_replays(load_game(SOURCES["guild"]), path)
+    assert len(room.seats) == 3
+
+
+@pytest.mark.parametrize("path", sorted(HERE.glob("*/puzzles.json")), ids=lambda path: path.parent.name)
+def test_a_puzzle_code_gives_the_same_puzzle(path):
+    puzzles = read(path)
+    assert len(puzzles) >= 16
+    for code, recorded in puzzles.items():
+        assert first_difference({"puzzle": recorded}, {"puzzle": read_code(code)}) is None
+        assert read_code(write_code(read_code(code))) == read_code(code)
