@@ -10,6 +10,7 @@ import os
 import re
 from pathlib import Path
 from unittest.mock import patch
+from urllib.parse import urljoin
 
 import aiohttp
 
@@ -38,6 +39,9 @@ GETS = """/ /healthz /play/tictactoe /play/tictactoe/ /play/tictactoe/kept /play
 SOCKETS = ("/v1/rooms/tictactoe/other", "/v1/queue/tictactoe", "/ws/robots/other", "/ws/other")
 # Undocumented members, whose names the docs use for something else.
 HOMONYMS = {"initial", "machine", "open", "rules", "team_of", "translators"}
+# Programs are given these, and never make them.
+HANDED_OUT = {"BotView", "ClientSlice", "Context", "Link", "Player", "PrivateSlice", "Reader", "Room"}
+HANDED_OUT |= {"RoomClient", "Slice"}
 CALLABLE = " is callable"
 REQUIRES = " requires "
 
@@ -54,7 +58,7 @@ def python_facts(wanted=lambda member: True):
             yield path
             if not getattr(value, "__module__", "").startswith("playhall"):
                 continue
-            if inspect.isfunction(value) or inspect.isclass(value):
+            if inspect.isfunction(value) or (inspect.isclass(value) and name not in HANDED_OUT):
                 yield from signature_facts(path, value)
             if inspect.isclass(value):
                 for member in dir(instances.get(value, value)):
@@ -170,12 +174,12 @@ async def route_facts(http, url, token):
 
 
 async def export_facts(http, url):
-    async with http.get(f"{url}/play/tictactoe/kept") as page:
+    async with http.get(f"{url}/") as page:
         import_map = re.search(r'(?s)<script type="importmap"[^>]*>(.*?)</script>', await page.text())[1]
     for module, address in json.loads(import_map)["imports"].items():
         yield f'import "{module}"'
         if module.startswith("playhall"):
-            async with http.get(page.url.join(type(page.url)(address))) as script:
+            async with http.get(urljoin(f"{url}/", address), raise_for_status=True) as script:
                 for names in re.findall(r"export\s*\{([^}]*)\}", await script.text()):
                     for name in names.split(","):
                         yield f'import {{ {name.split()[-1]} }} from "{module}"'
