@@ -10,16 +10,15 @@ import msgspec
 from msgspec import Raw
 
 from playhall.client.link import Dial, Link, MessageTooLarge
-from playhall.client.predictions import JsonState, Prediction, Predictions
 from playhall.core.declare.codec import decoder, encode
 from playhall.core.declare.declarations import Command, PlayerId, Refused
 from playhall.core.declare.slices import AnySlice, S
-from playhall.core.replicate.patch import apply_patch
 from playhall.core.replicate.replication import HeardAction
 from playhall.core.run.receipts import IDS_PER_TAB
 from playhall.pacing import Backoff
 from playhall.protocol import messages
 from playhall.protocol.messages import Hello, checked
+from playhall.protocol.replica import JsonState, Prediction, Replica
 
 T = TypeVar("T")
 
@@ -54,16 +53,14 @@ class RoomClient:
     """Made by `Client.join`. It reconnects by itself and sends unanswered commands again."""
 
     def __init__(self, dial: Dial, path: str, hello: Hello, random: Random) -> None:
-        self.you: PlayerId = ""
         self.token = hello.token
-        self.confirmed: JsonState = {}  # The server's word, without predictions.
         self.connected = False
         self.ended: Disconnected | None = None
         self._dial, self._path, self._hello, self._random = dial, path, hello, random
         self._link: Link | None = None
         self._task: asyncio.Task[None] | None = None
         self._pending: dict[int, _Pending] = {}
-        self._predictions = Predictions()
+        self._replica = Replica()
         self._window = asyncio.Semaphore(IDS_PER_TAB)
         self._sending = asyncio.Lock()
         self._last_id = self._sent_id = 0
@@ -74,14 +71,22 @@ class RoomClient:
         self._pinged_at: float | None = None
 
     @property
+    def you(self) -> PlayerId:
+        return self._replica.you
+
+    @property
+    def confirmed(self) -> JsonState:
+        """The server's word, without predictions."""
+        return self._replica.confirmed
+
+    @property
     def state(self) -> JsonState:
         """This viewer's state as JSON, with the predictions of unanswered commands."""
-        return self._predictions.over(self.confirmed)
+        return self._replica.state
 
     def __getitem__(self, piece: AnySlice[S]) -> S:
         """A slice of `state`, checked against its declaration."""
-        value: S = decoder(piece.kind)(encode(self.state[piece.name]))
-        return value
+        return self._replica[piece]
 
     @property
     def now(self) -> float:
@@ -109,7 +114,7 @@ class RoomClient:
             answer = asyncio.get_running_loop().create_future()
             self._pending[self._last_id] = _Pending(message, answer)
             if predict is not None:
-                self._predictions.add(self._last_id, predict)
+                self._replica.expect(self._last_id, predict)
             self._notify()
             await self._send_pending()
             await answer
@@ -187,19 +192,18 @@ class RoomClient:
         local_time = asyncio.get_running_loop().time()
         match message:
             case messages.Welcome():
-                self._predictions.before_welcome(self.confirmed)
-                self.token, self.you, self.confirmed = message.token, message.you, message.state
+                self._replica.welcome(message.state, message.you)
+                self.token = message.token
                 # The name was for joining; the room knows of any later change.
                 self._hello = Hello(self._hello.tab, watch=self._hello.watch)
                 self._clock_offset = message.at - local_time
                 self.connected = True
             case messages.Update():
-                self._predictions.before_update(self.confirmed)
-                self.confirmed = apply_patch(self.confirmed, message.patch)
+                self._replica.update(message.patch)
                 for action in message.actions:
                     self.dispatch(action)
             case messages.Ack() | messages.Refusal() if message.id in self._pending:
-                self._predictions.settle(message.id)
+                self._replica.settle(message.id)
                 answer = self._pending.pop(message.id).answer
                 if not answer.done() and isinstance(message, messages.Refusal):
                     answer.set_exception(Refused(message.code, message.message))
@@ -232,7 +236,7 @@ class RoomClient:
             if not pending.answer.done():
                 pending.answer.set_exception(self.ended)
         self._pending.clear()
-        self._predictions = Predictions()
+        self._replica.drop_predictions()
         self._notify()
 
     def _notify(self) -> None:

@@ -200,7 +200,7 @@ class _Reader:
             self._checksum = _checksum(fields, self._checksum)
             if given != f"{self._checksum:08x}":
                 raise self._fault("The line was altered: it does not match its checksum.")
-            value: T = decoder(kind)(encode(fields))
+            value: T = decoder(kind)(encode(fields))  # `from_json` cannot fill a `Raw` field.
         except _UNREADABLE as error:
             raise self._fault(f"The line cannot be read: {error}.") from None
         return value

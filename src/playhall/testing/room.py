@@ -13,12 +13,12 @@ from playhall.core.declare.declarations import Command, PlayerId, Refused, Serve
 from playhall.core.declare.game import Game
 from playhall.core.declare.slices import AnySlice, RoomState, S
 from playhall.core.members.membership import Connect, CreateRoom, Disconnect, Leave, Profile
-from playhall.core.replicate.patch import apply_patch
 from playhall.core.run.entries import ReplayError, read_entry
 from playhall.core.run.machine import Machine
 from playhall.core.run.reduction import ImpureReducer
 from playhall.core.run.transition import Transition
 from playhall.core.run.work import Answer, Work, perform
+from playhall.protocol.replica import JsonState, Replica
 
 _WORK_IN_A_ROW_MAX = 1000
 _CHANGED_IN_PLACE = "Is state changed in place, or a team derived from a transient slice?"
@@ -39,16 +39,24 @@ class Player:
     def __init__(self, room: "TestRoom", arrival: Connect, forked_from: Self | None = None) -> None:
         self.id: PlayerId = arrival.profile.player
         self.online = False
-        self.state: dict[str, Any] = {}  # As JSON, built from the welcome and the patches alone.
+        self.replica = Replica()
         self.heard: list[dict[str, Any]] = []  # Actions: {"name": ..., "args": ...}
         self.received = bytearray()  # Every byte of state, updates and refusals.
         self._room = room
         self._arrival = arrival
         self._last_id = 0
         if forked_from is not None:
-            self.online, self.state = forked_from.online, forked_from.state
-            self._arrival, self._last_id = forked_from._arrival, forked_from._last_id
-            self.heard, self.received = forked_from.heard.copy(), forked_from.received.copy()
+            self._take_after(forked_from)
+
+    def _take_after(self, other: Self) -> None:
+        self.online, self.heard, self.received = other.online, other.heard.copy(), other.received.copy()
+        self._arrival, self._last_id = other._arrival, other._last_id
+        self.replica.welcome(other.state, self.id)
+
+    @property
+    def state(self) -> JsonState:
+        """As JSON, built from the welcome and the patches alone."""
+        return self.replica.confirmed
 
     def __getitem__(self, piece: AnySlice[S]) -> S:
         return read_view(self._room.machine.view(self.id), piece)
@@ -84,7 +92,7 @@ class Player:
         publish(room, transition)
         view = encode(room.machine.view(self.id))
         self.received += view
-        self.state = msgspec.json.decode(view)
+        self.replica.welcome(msgspec.json.decode(view), self.id)
         self.online = True
         _settle(room, None)
 
@@ -250,7 +258,7 @@ def _deliver(player: Player, message: bytes) -> None:
     update = msgspec.json.decode(message)
     player.heard += update["actions"]
     try:
-        player.state = apply_patch(player.state, update["patch"])
+        player.replica.update(update["patch"])
     except (LookupError, TypeError, AttributeError):
         raise GameFault(f"A patch does not fit {player.id}'s state. {_CHANGED_IN_PLACE}", "client") from None
 

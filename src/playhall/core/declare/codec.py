@@ -37,6 +37,11 @@ def decoder(kind: Any) -> Callable[[bytes | str | msgspec.Raw], Any]:
     return _decoders[kind]
 
 
+def from_json(plain: object, kind: Any) -> Any:
+    """Plain dicts and lists as that type. Raises `msgspec.ValidationError` naming the field."""
+    return msgspec.convert(plain, kind, str_keys=True, dec_hook=_decode_custom)
+
+
 def to_json(value: object) -> Any:
     """The value as a client sees it: plain dicts, lists, strings and numbers."""
     return msgspec.json.decode(encode(value))

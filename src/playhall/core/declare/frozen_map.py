@@ -57,11 +57,11 @@ class Map(Mapping[K, V]):
         """The map without that key, which need not be present."""
         if key not in self:
             return self
-        edited = self.set(key, _GONE)
+        edited: Self = self.set(key, _GONE)
         edited._size -= 1
         return edited
 
-    def keys_changed_from(self, old: "Map[K, V]") -> list[K]:
+    def keys_changed_from(self, old: Self) -> list[K]:
         """Every key that was added, removed, or now holds a different object, and possibly a few more."""
         if self._last_edit is not None and self._last_edit[0] is old._edits:
             return [self._last_edit[1]]

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from playhall.core.declare.codec import decoder, encode, to_json
+from playhall.core.declare.codec import from_json, to_json
 from playhall.core.declare.context import Reader, Room
 from playhall.core.declare.declarations import Action
 from playhall.testing.checker.inputs import leaves
@@ -35,7 +35,7 @@ def carriers(secret: Secret, move: Move, outcome: Outcome) -> list[Any]:
     if issubclass(secret.kind, Action):
         return [action for action in outcome.actions if type(action) is secret.kind]
     accepted = move.name == secret.kind.__name__ and outcome.played and outcome.refusal is None
-    return [decoder(secret.kind)(encode(move.args))] if move.kind == "send" and accepted else []
+    return [from_json(move.args, secret.kind)] if move.kind == "send" and accepted else []
 
 
 def values_of(secret: Secret, carrier: Any) -> dict[str, Any]:
@@ -135,7 +135,7 @@ class Comparison:
         args = to_json(self._carrier) | {json_names[name]: value for name, value in values.items()}
         twin = self._real.fork(self.index)
         try:
-            other = decoder(kind)(encode(args))
+            other = from_json(args, kind)
             if issubclass(kind, Action):
                 edit = Outcome(lambda action: other if type(action) is kind and next(seen) == nth else action)
                 varied = twin.play(move, edit)

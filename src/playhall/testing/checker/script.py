@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import msgspec
 
-from playhall.core.declare.codec import encode
+from playhall.core.declare.codec import from_json
 from playhall.core.declare.game import Game
 from playhall.testing.checks import Secret
 
@@ -76,7 +76,7 @@ def as_code(game: Game, move: Move) -> str:
             return f"{move.player}.disconnect()"
         case "send":
             try:
-                return f"{move.player}.send({game.rules.commands[move.name].decode(encode(move.args))!r})"
+                return f"{move.player}.send({from_json(move.args, game.rules.commands[move.name].kind)!r})"
             except msgspec.ValidationError:
                 return f"{move.player}.send_json({move.name!r}, {move.args!r})"
         case "wait":
