@@ -1,7 +1,7 @@
 """Which address a request counts under."""
 
 import pytest
-from aiohttp.test_utils import make_mocked_request
+from starlette.requests import Request
 
 from playhall.hall.admission import LOOPBACK
 from playhall.server.http.addresses import UNKNOWN, Addresses
@@ -26,5 +26,6 @@ from playhall.server.http.addresses import UNKNOWN, Addresses
     ],
 )
 def test_only_named_proxies_are_believed(peer, forwarded, expected):
-    request = make_mocked_request("GET", "/", [("X-Forwarded-For", value) for value in forwarded])
-    assert Addresses(["10.0.0.0/24"]).of(request.clone(remote=peer)) == expected
+    headers = [(b"x-forwarded-for", value.encode()) for value in forwarded]
+    request = Request({"type": "http", "headers": headers, "client": (peer, 5000)})
+    assert Addresses(["10.0.0.0/24"]).of(request) == expected

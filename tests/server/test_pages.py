@@ -4,13 +4,11 @@ import json
 import re
 
 import pytest
-from aiohttp import web
-from aiohttp.test_utils import TestClient, TestServer
 from yarl import URL
 
 from playhall import Game
 from playhall.games import tictactoe
-from playhall.server.http import pages
+from tests.support.application import application
 
 MARKER = "the-answer-is-42"
 
@@ -36,9 +34,7 @@ def folder(tmp_path):
 @pytest.fixture
 async def site(folder):
     quiz = Game("quiz", seats=2, title='</title></script><b>"Quiz"', view=folder / "view.js", table=True)
-    app = web.Application()
-    pages.add_routes(app, {"quiz": quiz, "tictactoe": tictactoe.game}, "/games")
-    async with TestClient(TestServer(app)) as client:
+    async with application([quiz, tictactoe.game], prefix="/games") as client:
         yield client
 
 
@@ -47,9 +43,9 @@ async def page_data(site, path):
     return json.loads(re.search(r'id="page">(.*?)</script>', html)[1])
 
 
-def test_a_missing_view_is_named_at_the_start(folder, caplog):
-    games = {name: Game(name, seats=2, view=folder / f"{name}.js") for name in ("view", "veiw")}
-    pages.add_routes(web.Application(), games)
+async def test_a_missing_view_is_named_at_the_start(folder, caplog):
+    async with application([Game(name, seats=2, view=folder / f"{name}.js") for name in ("view", "veiw")]):
+        pass
     assert caplog.messages == [f"The view of veiw is missing: there is no file {folder / 'veiw.js'}"]
 
 
@@ -86,6 +82,38 @@ async def test_markup_in_a_title_stays_text(site):
 async def test_an_address_may_have_capitals_and_a_final_slash(site):
     data = await page_data(site, "/play/Quiz/My-Den/")
     assert (data["game"]["name"], data["room"]) == ("quiz", "my-den")
+
+
+@pytest.mark.parametrize(
+    "added", [".", "/.", "./", "//", ")", "!", ").", "%20", "&fbclid=1", "/?ref=a.", "…"]
+)
+async def test_a_link_opens_whatever_a_sentence_or_an_app_has_added(site, added):
+    assert (await page_data(site, f"/play/quiz/den{added}"))["room"] == "den"
+    assert (await page_data(site, f"/play/tictactoe{added}"))["kind"] == "queue"
+    assert (await page_data(site, f"/new/quiz{added}"))["kind"] == "new"
+    assert (await page_data(site, f"/replay/quiz/den/game/3{added}"))["number"] == 3
+
+
+async def test_a_sound_is_served_in_parts_and_only_if_it_has_changed(site, folder):
+    (folder / "ding.mp3").write_bytes(b"0123456789")
+    sound = (await view_script(site)).replace("view.js", "ding.mp3")
+    whole = await site.get(sound)
+    tag, date = whole.headers["ETag"], whole.headers["Last-Modified"]
+    assert (whole.headers["Accept-Ranges"], whole.headers["Content-Type"]) == ("bytes", "audio/mpeg")
+    for headers, expected in [
+        ({"Range": "bytes=2-4"}, (206, "bytes 2-4/10", b"234")),
+        ({"Range": "bytes=-2"}, (206, "bytes 8-9/10", b"89")),
+        ({"Range": "bytes=7-", "If-Range": date}, (206, "bytes 7-9/10", b"789")),
+        ({"Range": "bytes=7-", "If-Range": '"other"'}, (200, None, b"0123456789")),
+        ({"Range": "bytes=10-"}, (416, "bytes */10", b"")),
+        ({"Range": "bytes=4-2"}, (416, "bytes */10", b"")),
+        ({"If-None-Match": f'"other", W/{tag}'}, (304, None, b"")),
+        ({"If-Modified-Since": date}, (304, None, b"")),
+        ({"If-Modified-Since": "never"}, (200, None, b"0123456789")),
+        ({"If-Match": '"other"'}, (412, None, b"")),
+    ]:
+        part = await site.get(sound, headers=headers)
+        assert (part.status, part.headers.get("Content-Range"), await part.read()) == expected, headers
 
 
 async def test_a_game_without_a_queue_leads_to_its_public_table(site):
@@ -141,6 +169,6 @@ async def test_a_view_brings_its_styles_icon_and_pictures(site):
 )
 async def test_nothing_else_in_or_near_the_folder_is_served(site, folder, name):
     path = (await view_script(site)).replace("view.js", name.format(folder=folder))
-    response = await site.session.get(URL(f"http://{site.host}:{site.port}{path}", encoded=True))
+    response = await site.get(URL(path, encoded=True))
     assert response.status == 404
     assert MARKER not in await response.text()

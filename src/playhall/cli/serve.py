@@ -8,7 +8,7 @@ from playhall.loading import installed_games
 from playhall.server.process import running
 from playhall.server.process.listening import CannotListen
 from playhall.server.process.logs import configure_logs
-from playhall.server.process.workers import Worker, WorkerFailed, supervise
+from playhall.server.process.nodes import Node, NodeFailed, supervise
 from playhall.settings import Settings
 from playhall.storage.interface import StorageError
 
@@ -30,13 +30,13 @@ def serve(settings: Settings, games: Sources = None) -> None:
     defaults = room_defaults(settings, loaded)
     configure_logs(settings.log_format)
 
-    def run_node(settings: Settings, worker: Worker | None = None) -> None:
-        running.run_loop(running.serve(loaded, settings, defaults, worker))
+    def run_node(settings: Settings, node: Node | None = None) -> None:
+        running.run_loop(running.serve(loaded, settings, defaults, node))
 
     try:
         if settings.workers == 1:
             run_node(settings)
         else:
             supervise(settings, run_node)
-    except (StorageError, CannotListen, WorkerFailed) as error:
+    except (StorageError, CannotListen, NodeFailed) as error:
         fail(str(error))

@@ -11,6 +11,7 @@ from playhall.hall.hall import Hall
 from playhall.inspector.fork import store_copy
 from playhall.replays.file import Replay
 from playhall.server.http.app import make_app
+from playhall.server.http.context import Context
 from playhall.server.process.listening import listening, url_of
 from playhall.server.process.running import stop_signal
 from playhall.settings import Settings
@@ -29,7 +30,7 @@ async def show_replay(replay: Replay, game: Game, settings: Settings) -> None:
         key = RoomKey(game.name, replay.header.room)
         await store_copy(hall, key, [encode(line.entry) for line in replay.lines])
         port = await running.enter_async_context(
-            listening(make_app(hall), settings.host, settings.port, hall.stop)
+            listening(make_app(Context(hall)), settings.host, settings.port, hall.stop)
         )
         link = f"{url_of(settings.host, port)}inspect/{key.game}/{key.name}#key={settings.inspector_token}"
         print(f"The replay is open at {link}", flush=True)

@@ -101,6 +101,8 @@ class FrameReader:
 
     def _assemble(self, first: int, payload: bytes) -> tuple[int, bytes]:
         if first & 0x0F >= CLOSE:
+            if first & 0x0F == CLOSE and payload:
+                _check_close(payload)
             return first & 0x0F, payload
         begun, message = self._begun or first, self._fragments + payload
         if not first & FINAL:
@@ -122,6 +124,17 @@ class FrameReader:
         if len(message) > self._message_bytes_max:
             raise BrokenFrame(TOO_BIG)
         return message
+
+
+def _check_close(payload: bytes) -> None:
+    """A close frame that is not empty has a code that may be sent, and then a reason in UTF-8."""
+    code = _from_bytes(payload[:2])
+    if not (1000 <= code <= 1003 or 1007 <= code <= 1014 or 3000 <= code <= 4999):
+        raise BrokenFrame(PROTOCOL_ERROR)
+    try:
+        payload[2:].decode()
+    except UnicodeDecodeError:
+        raise BrokenFrame(BAD_TEXT) from None
 
 
 def _unmasked(data: bytes, start: int, length: int) -> bytes:

@@ -11,21 +11,27 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
-from aiohttp import WSMsgType, web
 from msgspec import Meta, Raw, Struct
-from yarl import URL
+from starlette.exceptions import HTTPException
+from starlette.websockets import WebSocket
 
 from playhall.core.declare.codec import decoder, encode
+from playhall.core.declare.declarations import Refused
 from playhall.core.declare.game import Game
 from playhall.devtools.dev.faults import Fault, say
+from playhall.hall.session import Peer
 from playhall.inspector.notes import ARGS_BYTES_MAX, Note
 from playhall.server.http import pages
+from playhall.server.websocket.sockets import serve_socket
+from playhall.settings import Settings
 from playhall.storage.interface import RoomKey
 
 LOCAL_ACTIONS_KEPT = 500
 TAB_SECONDS = 0.5
 NEWS_SECONDS = 5.0  # A page that opens later is not told of the last reload.
 FAULT_LENGTH_MAX = 8000
+# A tab sends its whole store, and each local action.
+_LIMITS = Settings(message_bytes_max=4 * 2**20, commands_per_second=1e6)
 
 
 class _Message(Struct, tag_field="t", tag=str.lower):
@@ -62,21 +68,35 @@ _read = decoder(Here | Local | Store | ViewFailed | Afresh)
 
 
 class _Tab:
-    def __init__(self, socket: web.WebSocketResponse) -> None:
-        self.socket = socket
+    """One page's conversation. It is in `tabs` while it lasts."""
+
+    def __init__(self, peer: Peer, tabs: "list[_Tab]", hear: "Callable[[_Tab, _Message], None]") -> None:
+        self._peer = peer
+        self._tabs = tabs
+        self._hear = hear
         self.here = Here("", "")
         self.local: deque[Note] = deque(maxlen=LOCAL_ACTIONS_KEPT)
         self.questions: dict[int, asyncio.Future[Store]] = {}
+        tabs.append(self)
 
-    async def send(self, message: object) -> None:
-        with suppress(ConnectionError, TimeoutError):
-            await asyncio.wait_for(self.socket.send_str(encode(message).decode()), TAB_SECONDS)
+    def send(self, message: object) -> None:
+        self._peer.send(encode(message))
+
+    def receive(self, data: bytes | str) -> None:
+        with suppress(msgspec.DecodeError, RecursionError):
+            self._hear(self, _read(data))
+
+    def end(self, reason: Refused) -> None:
+        self._peer.close()
+
+    def lost(self) -> None:
+        self._tabs.remove(self)
 
     async def store(self, at: float | None) -> dict[str, Any] | None:
         question = secrets.randbits(32)
         answer = self.questions[question] = asyncio.get_running_loop().create_future()
         try:
-            await self.send({"t": "ask", "question": question, "at": at})
+            self.send({"t": "ask", "question": question, "at": at})
             store = await asyncio.wait_for(answer, TAB_SECONDS)
         except TimeoutError:
             return None
@@ -96,23 +116,23 @@ class Channel:
         self._news: dict[str, str] | None = None
         self._news_until = 0.0
 
-    async def complain(self, source: str, fault: Fault) -> None:
+    def complain(self, source: str, fault: Fault) -> None:
         if str(self._faults.get(source)) != str(fault) or source == "rules":
             self._faults[source] = fault
             say(fault)
-            await self._publish()
+            self._publish()
 
-    async def announce(self, title: str, detail: str = "") -> None:
+    def announce(self, title: str, detail: str = "") -> None:
         self._news = {"id": secrets.token_hex(4), "title": title, "detail": detail}
         self._news_until = time.monotonic() + NEWS_SECONDS
-        await self._publish()
+        self._publish()
 
     async def look_at_view(self) -> None:
         earlier, self._view = self._view, (await pages.game_files(self._game)).view
         if earlier is not None and self._view != earlier:
             self._faults.pop("view", None)
             say("The view has changed.")
-            await self._publish()
+            self._publish()
 
     def local_actions(self, key: RoomKey) -> list[Note]:
         return [note for tab in self._tabs if tab.here.room == key.name for note in tab.local]
@@ -121,27 +141,19 @@ class Channel:
         answers = await asyncio.gather(*(tab.store(at) for tab in self._tabs if tab.here.room == key.name))
         return [answer for answer in answers if answer is not None]
 
-    async def serve(self, request: web.Request) -> web.WebSocketResponse:
+    async def serve(self, socket: WebSocket) -> None:
         # Any site may open a WebSocket to this machine, and tracebacks quote the author's source.
-        if "Origin" in request.headers and URL(request.headers["Origin"]).authority != request.url.authority:
-            raise web.HTTPForbidden(text="This socket is for Playhall's own pages.")
-        tab = _Tab(web.WebSocketResponse(compress=False, timeout=0.05))
-        await tab.socket.prepare(request)
-        self._tabs.append(tab)
-        try:
-            await tab.send(self._status())
-            async for frame in tab.socket:
-                if frame.type is WSMsgType.TEXT:
-                    with suppress(msgspec.DecodeError, RecursionError):
-                        await self._receive(tab, _read(frame.data))
-        finally:
-            self._tabs.remove(tab)
-        return tab.socket
+        origin = socket.headers.get("Origin")
+        if origin is not None and origin.partition("://")[2].lower() != socket.headers["Host"].lower():
+            raise HTTPException(403, "This socket is for Playhall's own pages.")
+        await serve_socket(socket, self._begin, limits=_LIMITS)
 
-    async def close(self) -> None:
-        await asyncio.gather(*(tab.socket.close(drain=False) for tab in self._tabs))
+    def _begin(self, peer: Peer) -> _Tab:
+        tab = _Tab(peer, self._tabs, self._receive)
+        tab.send(self._status())
+        return tab
 
-    async def _receive(self, tab: _Tab, message: _Message) -> None:
+    def _receive(self, tab: _Tab, message: _Message) -> None:
         match message:
             case Here():
                 tab.here = message
@@ -151,7 +163,7 @@ class Channel:
             case Store(question) if question in tab.questions and not tab.questions[question].done():
                 tab.questions[question].set_result(message)
             case ViewFailed(script, text) if self._view and script == self._view["script"]:
-                await self.complain("view", Fault("The view has an error.", text[:FAULT_LENGTH_MAX]))
+                self.complain("view", Fault("The view has an error.", text[:FAULT_LENGTH_MAX]))
             case Afresh() if "rules" in self._faults and self._faults["rules"].afresh:
                 self._start_afresh()
 
@@ -168,6 +180,7 @@ class Channel:
         news = self._news if time.monotonic() < self._news_until else None
         return {"t": "status", "view": self._view, "faults": faults, "news": news}
 
-    async def _publish(self) -> None:
+    def _publish(self) -> None:
         status = self._status()
-        await asyncio.gather(*(tab.send(status) for tab in self._tabs))
+        for tab in self._tabs:
+            tab.send(status)

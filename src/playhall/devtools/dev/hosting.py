@@ -3,16 +3,19 @@
 import asyncio
 import socket
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from aiohttp import web
 from msgspec import Raw
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
 
 from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.core.declare.game import Game
 from playhall.core.members.membership import Disconnect
+from playhall.devtools.dev.accepting import accepting
 from playhall.devtools.dev.channel import Channel
 from playhall.devtools.dev.faults import Fault
 from playhall.devtools.dev.rehearsal import Rehearsal
@@ -22,13 +25,16 @@ from playhall.hall.jobs.running import Workers
 from playhall.hall.rooms.hosted import HostedRoom
 from playhall.hall.rooms.journal import archive_name
 from playhall.inspector.notes import Note, read_transient, write_transient
-from playhall.server.http import inspector, pages
+from playhall.server.http import pages
 from playhall.server.http.app import make_app
-from playhall.server.http.keys import HALL
+from playhall.server.http.context import Context, hall_of
+from playhall.server.process.listening import answering
+from playhall.server.websocket.sockets import socket_routes
 from playhall.settings import Settings
 from playhall.storage.interface import RoomKey, RoomRecord, RoomWrite
 from playhall.storage.sqlite.storage import SqliteStorage
 
+FINISH_SECONDS = 0.05
 RETURN_SECONDS = 5.0  # After a reload, players count as online for this long without a connection.
 
 
@@ -92,15 +98,13 @@ class Hosting:
     ) -> None:
         self.channel = channel
         self.hall = Hall([game], storage, settings, defaults=defaults, workers=workers, check_purity=True)
-        self._app = app = make_app(self.hall)
-        app[inspector.TABS] = channel
-        app[pages.EXTRA_SCRIPTS].append("dev")
-        app.router.add_get("/v1/dev", channel.serve)
-        app.router.add_get("/dev/{game}", _new_table)
-        app.router.add_get("/dev/{game}/{room}", _table)
+        self._context = Context(self.hall, extra_scripts=("dev",), tabs=channel)
+        tables = [Route("/dev/{game}", _new_table), Route("/dev/{game}/{room}", _table)]
+        self._app = make_app(self._context, [*socket_routes("/v1/dev", channel.serve), *tables])
+        self._answering, self._accepting = AsyncExitStack(), AsyncExitStack()
 
     async def start(self, listener: socket.socket, handover: Handover) -> None:
-        self._app[inspector.REFUSALS].kept.extend(handover.refusals)
+        self._context.refusals.kept.extend(handover.refusals)
         rooms = [self.hall.room(RoomKey(each.record.game, each.record.name)) for each in handover.rooms]
         for room, earlier in zip(rooms, handover.rooms, strict=True):
             room.returning = earlier.online
@@ -111,9 +115,8 @@ class Hosting:
                 machine.resume()
                 self.hall.spawn(_give_up_on_absent(room))
         await self.channel.look_at_view()
-        self._runner = web.AppRunner(self._app, access_log=None, shutdown_timeout=0.05)
-        await self._runner.setup()
-        await web.SockSite(self._runner, listener.dup()).start()  # A copy, so that the port outlasts it.
+        protocol = await self._answering.enter_async_context(answering(self._app, FINISH_SECONDS))
+        await self._accepting.enter_async_context(accepting(listener, protocol))
 
     def open_rooms(self) -> list[OpenRoom]:
         rooms = []
@@ -130,19 +133,17 @@ class Hosting:
 
     async def stop(self) -> Handover:
         """Finish what was accepted. New connections wait at the port for whoever serves next."""
-        for site in self._runner.sites:
-            await site.stop()
+        await self._accepting.aclose()
         hall, rooms = self.hall, self.open_rooms()
         await hall.stop()
-        await self.channel.close()
-        await self._runner.cleanup()
+        await self._answering.aclose()
         # Rooms that no longer replay must not wake, and complain, after every save.
         damaged = [record for key in hall.damaged if (record := await hall.storage.find_room(key))]
         resting = [RoomWrite(each.id, 0, record=each._replace(wake=None)) for each in damaged]
         if resting:
             await hall.storage.commit(resting, hall.storage.clock)
         await hall.storage.close()
-        return Handover(rooms, list(self._app[inspector.REFUSALS].kept))
+        return Handover(rooms, list(self._context.refusals.kept))
 
 
 async def _give_up_on_absent(room: HostedRoom) -> None:
@@ -154,15 +155,15 @@ async def _give_up_on_absent(room: HostedRoom) -> None:
             await room.execute(Disconnect(absent))
 
 
-async def _new_table(request: web.Request) -> web.Response:
-    hall = request.app[HALL]
-    path = f"/dev/{hall.game(request.match_info['game']).name}/{random_id(hall.random, 8)}"
-    raise web.HTTPFound(request.rel_url.with_path(path).with_query(request.query))
+async def _new_table(request: Request) -> Response:
+    hall = hall_of(request)
+    game = hall.game(request.path_params["game"])
+    return pages.redirect(request, f"dev/{game.name}/{random_id(hall.random, 8)}")
 
 
-async def _table(request: web.Request) -> web.Response:
-    game = request.app[HALL].games.get(request.match_info["game"].lower())
+async def _table(request: Request) -> Response:
+    game = hall_of(request).games.get(request.path_params["game"].lower())
     if game is None:
         return pages.no_such_game(request)
-    data = {"name": game.name, "title": game.title, "seats": game.seats, "room": request.match_info["room"]}
+    data = {"name": game.name, "title": game.title, "seats": game.seats, "room": request.path_params["room"]}
     return pages.render(request, "players", f"{game.title} side by side · Playhall", data | {"dev": True})

@@ -1,4 +1,4 @@
-"""Watches the game's folder, and moves the port and the rooms from one worker to the next."""
+"""Watches the game's folder, and moves the port and the rooms from one runner to the next."""
 
 import multiprocessing
 import signal
@@ -7,18 +7,22 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 import watchfiles
 
+from playhall.calls import Call, call
+from playhall.devtools.dev.runner import Runner
 from playhall.core.declare.game import Game
-from playhall.devtools.dev import worker
+from playhall.devtools.dev import runner
 from playhall.devtools.dev.faults import Fault, say
 from playhall.devtools.dev.hosting import Handover
 from playhall.server.http.assets import content_type
 from playhall.server.process.listening import CannotListen, url_of
 from playhall.settings import Settings
-from playhall.storage.interface import StorageError
+from playhall.storage.interface import RoomRecord, StorageError
+
+R = TypeVar("R")
 
 RULES_SUFFIXES = frozenset({".py", ".json", ".toml", ".txt", ".csv", ".yaml", ".yml"})
 ORDER_SECONDS = 30.0
@@ -26,16 +30,16 @@ STUCK_SECONDS = 5.0
 _processes = multiprocessing.get_context("spawn")
 
 
-class WorkerLost(Fault):
+class RunnerLost(Fault):
     pass
 
 
 class _Process:
-    """A worker. It imports Playhall at once, which is most of a start's cost, and the game when told to."""
+    """A runner. It imports Playhall at once, which is most of a start's cost, and the game when told to."""
 
-    def __init__(self, plan: worker.Plan) -> None:
+    def __init__(self, plan: runner.Plan) -> None:
         self._orders, theirs = _processes.Pipe()
-        self._process = _processes.Process(target=worker.main, args=(plan, theirs))
+        self._process = _processes.Process(target=runner.main, args=(plan, theirs))
         self._process.start()
         theirs.close()
 
@@ -43,16 +47,16 @@ class _Process:
     def alive(self) -> bool:
         return self._process.is_alive()
 
-    def ask(self, order: str, *arguments: object, seconds: float = ORDER_SECONDS) -> Any:
+    def ask(self, order: Call[R], seconds: float = ORDER_SECONDS) -> R:
         try:
-            self._orders.send((order, arguments))
+            self._orders.send(order)
             if not self._orders.poll(seconds):
                 self._process.kill()
                 self._process.join()
-                raise WorkerLost(f"The rules ran for {seconds:g} s without an end, and were stopped.")
-            answer = self._orders.recv()
+                raise RunnerLost(f"The rules ran for {seconds:g} s without an end, and were stopped.")
+            answer: R | Exception = self._orders.recv()
         except (EOFError, OSError):
-            raise WorkerLost("The process that ran the rules has ended.") from None
+            raise RunnerLost("The process that ran the rules has ended.") from None
         if isinstance(answer, Exception):
             raise answer
         return answer
@@ -69,7 +73,7 @@ class _Process:
 
 
 class Supervisor:
-    def __init__(self, plan: worker.Plan) -> None:
+    def __init__(self, plan: runner.Plan) -> None:
         self._plan = plan
         self._spare = _Process(plan)
         self._live: _Process | None = None
@@ -80,17 +84,17 @@ class Supervisor:
         """Put the code that is on disk in charge, or say why not. Raises `StorageError`."""
         started, fresh, old = time.monotonic(), self._spare, self._live
         try:
-            game = fresh.ask("load")
-            rooms = self._ask_live("open_rooms", seconds=STUCK_SECONDS)
+            game = fresh.ask(call(Runner.load))
+            rooms = self._ask_live(call(Runner.open_rooms), STUCK_SECONDS)
             if rooms and not afresh and game == self._game:
-                fresh.ask("rehearse", rooms)
+                fresh.ask(call(Runner.rehearse, rooms))
             rooms = self._hand_over(fresh, afresh)
         except Fault as fault:
             self._dismiss(fresh)
             self._spare = _Process(self._plan)
             if self._live is not None:
                 title = f"{fault.title} The old rules keep running."
-                self._ask_live("complain", "rules", Fault(title, fault.detail, fault.afresh))
+                self._ask_live(call(Runner.complain, "rules", Fault(title, fault.detail, fault.afresh)))
             else:
                 say(f"{fault}\nSave a file to try again.")
             return
@@ -101,31 +105,31 @@ class Supervisor:
             self._print_links()
         if old is not None:
             with suppress(Fault):
-                self._ask_live("compare", old.ask("logs", rooms) if rooms else {})
+                self._ask_live(call(Runner.compare, old.ask(call(Runner.logs, rooms)) if rooms else {}))
             self._dismiss(old)
         self._spare = _Process(self._plan)
 
-    def _hand_over(self, fresh: _Process, afresh: bool) -> Any:
-        handover = self._ask_live("stop") or Handover()
+    def _hand_over(self, fresh: _Process, afresh: bool) -> list[RoomRecord]:
+        handover = self._ask_live(call(Runner.stop)) or Handover()
         try:
-            rooms = fresh.ask("serve", handover, afresh)
+            rooms = fresh.ask(call(Runner.serve, handover, afresh))
         except Fault:
             # A command that came during the rehearsal does not replay.
-            self._ask_live("serve", handover, False)
+            self._ask_live(call(Runner.serve, handover, False))
             raise
         self._live = fresh
         return rooms
 
-    def _ask_live(self, order: str, *arguments: object, seconds: float = ORDER_SECONDS) -> Any:
+    def _ask_live(self, order: Call[R], seconds: float = ORDER_SECONDS) -> R | None:
         try:
-            return self._live and self._live.ask(order, *arguments, seconds=seconds)
-        except WorkerLost as fault:
+            return self._live.ask(order, seconds) if self._live else None
+        except RunnerLost as fault:
             say(fault)
             self._live = None
             return None
 
     def look_at_view(self) -> None:
-        self._ask_live("look_at_view")
+        self._ask_live(call(Runner.look_at_view))
 
     def revive(self) -> None:
         if self._live is not None and not self._live.alive:
@@ -161,14 +165,14 @@ def develop(
     source: str,
     folder: Path,
     settings: Settings,
-    defaults_for: Callable[[Settings, Sequence[Game]], worker.Defaults],
+    defaults_for: Callable[[Settings, Sequence[Game]], runner.Defaults],
 ) -> None:
     """Serve and reload until SIGINT or SIGTERM. Raises `CannotListen` or `StorageError`."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     wishes, wishing = _processes.Pipe(duplex=False)
     with _listen(settings) as listener, suppress(KeyboardInterrupt):
         _make_data_folder(settings.data)
-        supervisor = Supervisor(worker.Plan(source, folder, settings, listener, wishing, defaults_for))
+        supervisor = Supervisor(runner.Plan(source, folder, settings, listener, wishing, defaults_for))
         saves = watchfiles.watch(
             folder,
             debounce=300,

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address, ip_network
 
-from aiohttp import web
+from starlette.requests import HTTPConnection
 
 from playhall.hall.admission import LOOPBACK
 
@@ -20,12 +20,12 @@ class Addresses:
         self._proxies = [ip_network(proxy, strict=False) for proxy in trusted_proxies]
         self._warned = False
 
-    def of(self, request: web.Request) -> str:
+    def of(self, request: HTTPConnection) -> str:
         """The client's address, in the form that `group` gives."""
-        forwarded = request.headers.getall("X-Forwarded-For", ())
+        forwarded = request.headers.getlist("X-Forwarded-For")
         # Each proxy adds its own peer at the end, so only what named proxies added can be believed.
         hops = [hop for header in forwarded for hop in header.split(",")]
-        address = _parse(request.remote or "")
+        address = _parse(request.client.host if request.client else "")
         while hops and address is not None and any(address in proxy for proxy in self._proxies):
             address = _parse(hops.pop())
         if hops and not self._proxies and not self._warned:

@@ -4,8 +4,10 @@ It is a listener of its own on loopback, so no proxy in front of the public port
 in the data folder gives its port and a secret, both new at each start.
 """
 
+import asyncio
 import contextlib
 import hmac
+import http.client
 import json
 import logging
 import os
@@ -14,12 +16,15 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any
 
-import aiohttp
-from aiohttp import web
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
 
 from playhall.core.declare.declarations import Refused
 from playhall.hall.admin import Admin
-from playhall.server.http.api import json_response, refusals_as_json
+from playhall.server.http.answers import ERROR_HANDLERS, json_response
 from playhall.server.process.listening import listening
 from playhall.storage.interface import StorageError
 
@@ -35,17 +40,18 @@ _ANSWER_SECONDS = 60
 async def serving_admin(admin: Admin, folder: Path) -> AsyncIterator[None]:
     secret = secrets.token_urlsafe(32)
 
-    async def operate(request: web.Request) -> web.Response:
+    async def operate(request: Request) -> Response:
         presented = request.headers.get("Authorization", "").encode(errors="replace")
         if not hmac.compare_digest(presented, f"Bearer {secret}".encode()):
             raise Refused("bad_token", f"That is not the secret in this server's {ADMIN_FILE}.")
+        if request.path_params["name"] not in OPERATIONS:
+            raise HTTPException(404)
         try:
-            return json_response(await getattr(admin, request.match_info["name"])(*await request.json()))
+            return json_response(await getattr(admin, request.path_params["name"])(*await request.json()))
         except StorageError as error:
             raise Refused("storage_unavailable", str(error)) from None
 
-    app = web.Application(middlewares=[refusals_as_json])
-    app.router.add_post(f"/{{name:{'|'.join(OPERATIONS)}}}", operate)
+    app = Starlette(routes=[Route("/{name}", operate, methods=["POST"])], exception_handlers=ERROR_HANDLERS)
     path = folder / ADMIN_FILE
     async with listening(app, _HOST, 0) as port:
         try:
@@ -65,16 +71,17 @@ async def serving_admin(admin: Admin, folder: Path) -> AsyncIterator[None]:
 async def ask_live_server(folder: Path, operation: str, *arguments: object) -> Any:
     """The admin's answer as plain JSON. Raises `Refused`."""
     try:
-        admin = json.loads((folder / ADMIN_FILE).read_bytes())
-        headers = {"Authorization": f"Bearer {admin['secret']}"}
-        async with (
-            aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(_ANSWER_SECONDS), headers=headers) as http,
-            http.post(f"http://{_HOST}:{admin['port']:d}/{operation}", json=arguments) as response,
-        ):
-            answer = await response.json()
-    except (OSError, ValueError, LookupError, TypeError, aiohttp.ClientError) as error:
-        cause = str(error) or "it took too long"
-        raise Refused("unreachable", f"The server that uses {folder} did not answer: {cause}") from None
-    if not response.ok:
+        status, answer = await asyncio.to_thread(_post, folder, operation, json.dumps(arguments).encode())
+    except (OSError, ValueError, LookupError, TypeError, http.client.HTTPException) as error:
+        raise Refused("unreachable", f"The server that uses {folder} did not answer: {error}") from None
+    if status != 200:
         raise Refused(answer["code"], answer["message"])
     return answer
+
+
+def _post(folder: Path, path: str, body: bytes) -> tuple[int, Any]:
+    admin = json.loads((folder / ADMIN_FILE).read_bytes())
+    with contextlib.closing(http.client.HTTPConnection(_HOST, admin["port"], _ANSWER_SECONDS)) as connection:
+        connection.request("POST", f"/{path}", body, {"Authorization": f"Bearer {admin['secret']}"})
+        response = connection.getresponse()
+        return response.status, json.load(response)

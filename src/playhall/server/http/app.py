@@ -1,22 +1,31 @@
-"""The web application: every route, over one hall."""
+"""The ASGI application: every route, over one hall."""
 
-from aiohttp import web
+from collections.abc import Sequence
+from typing import Any
 
-from playhall.hall.hall import Hall
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.routing import BaseRoute
+
 from playhall.server.http import api, inspector, pages, replays
-from playhall.server.http.addresses import Addresses
-from playhall.server.http.keys import ADDRESSES, HALL
+from playhall.server.http.answers import ERROR_HANDLERS
+from playhall.server.http.context import Context
+from playhall.server.http.paths import TidyPaths
 from playhall.server.websocket import gateways, sockets
 
+# Each has `routes(context)`.
+_ROUTED = (sockets, gateways, api, replays, inspector, pages)
 
-def make_app(hall: Hall) -> web.Application:
-    app = web.Application(middlewares=[api.refusals_as_json], client_max_size=hall.settings.message_bytes_max)
-    app[HALL] = hall
-    app[ADDRESSES] = Addresses(hall.settings.proxy or ())
-    sockets.add_routes(app)
-    gateways.add_routes(app)
-    api.add_routes(app)
-    replays.add_routes(app)
-    inspector.add_routes(app)
-    pages.add_routes(app, hall.games, hall.settings.prefix)
+
+def make_app(context: Context, extra_routes: Sequence[BaseRoute] = ()) -> Starlette:
+    handlers: dict[Any, Any] = {**ERROR_HANDLERS, pages.NothingHere: pages.answer_nothing_here}
+    app = Starlette(
+        routes=[*(route for module in _ROUTED for route in module.routes(context)), *extra_routes],
+        middleware=[Middleware(TidyPaths)],
+        exception_handlers=handlers,
+        lifespan=lambda app: context.sockets.tended(),
+    )
+    app.state.context = context
+    app.router.redirect_slashes = False
+    app.router.default = pages.unrouted
     return app

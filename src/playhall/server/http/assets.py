@@ -1,4 +1,4 @@
-"""Serves folders of web files: the built library, and each game's view."""
+"""Which files of a folder may be served: the built library, and each game's view."""
 
 import hashlib
 import os
@@ -8,8 +8,6 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-
-from aiohttp import web
 
 # JSON and text are left out: a view often lies beside the rules, and such files may hold the answers.
 CONTENT_TYPES = {
@@ -31,7 +29,6 @@ CONTENT_TYPES = {
 }
 LICENCES = "licences.txt"
 FOLDER_ENTRIES_MAX = 5000
-IMMUTABLE = "public, max-age=31536000, immutable"
 
 
 def content_type(name: str) -> str | None:
@@ -56,19 +53,6 @@ def version(files: dict[str, Path]) -> str:
             status = path.stat()
             digest.update(os.fsencode(name) + _file_digest(path, status.st_ctime_ns, status.st_mtime_ns))
     return digest.hexdigest()[:12]
-
-
-def file_response(path: Path, *, immutable: bool) -> web.FileResponse:
-    """aiohttp sends the `.br` or `.gz` beside the file to a browser that takes it."""
-    headers = {
-        "Content-Type": content_type(path.name) or "application/octet-stream",
-        "Cache-Control": IMMUTABLE if immutable else "no-store",
-        "X-Content-Type-Options": "nosniff",
-        "Vary": "Accept-Encoding",
-    }
-    if path.suffix.lower() == ".svg":  # Opened by itself, a picture could run scripts as this site.
-        headers["Content-Security-Policy"] = "sandbox"
-    return web.FileResponse(path, headers=headers)
 
 
 def _walk(root: Path) -> Iterator[os.DirEntry[str]]:

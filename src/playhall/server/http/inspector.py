@@ -5,8 +5,9 @@ import hmac
 import math
 from collections.abc import Awaitable, Callable
 
-from aiohttp import web
-from aiohttp.typedefs import Handler
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route
 
 from playhall.core.declare.declarations import Refused
 from playhall.core.run.entries import ReplayError
@@ -14,27 +15,25 @@ from playhall.hall.hall import ROOM_NAME_LENGTH
 from playhall.hall.identity import random_id
 from playhall.hall.rooms.tenancy import NO_SUCH_ROOM
 from playhall.inspector.fork import store_copy
-from playhall.inspector.notes import Refusals, Tabs, answer_inspectors, ask_host
+from playhall.inspector.notes import answer_inspectors, ask_host
 from playhall.inspector.timeline import ROWS_MAX, Timeline
 from playhall.protocol.messages import room_name
 from playhall.server.http import pages
-from playhall.server.http.api import json_response
-from playhall.server.http.keys import HALL
-from playhall.server.http.replays import HISTORIES, bearer
+from playhall.server.http.answers import json_response
+from playhall.server.http.context import Context, context_of, hall_of
+from playhall.server.http.replays import bearer
 from playhall.storage.interface import RoomKey, StorageError
 
-REFUSALS = web.AppKey("refusals", Refusals)
-TABS = web.AppKey[Tabs]("tabs")  # Only in development.
 ROOMS_MAX = 100
 _END = 2**53
 
 
-def _guarded(answer: Callable[[web.Request], Awaitable[object]]) -> Handler:
-    async def handle(request: web.Request) -> web.Response:
+def _guarded(answer: Callable[[Request], Awaitable[object]]) -> Callable[[Request], Awaitable[Response]]:
+    async def handle(request: Request) -> Response:
         # Digests have one length, so the comparison's time says nothing of the token's either.
         given, wanted = (
             hashlib.sha256(token.encode()).digest()
-            for token in (bearer(request) or "", request.app[HALL].settings.inspector_token)
+            for token in (bearer(request) or "", hall_of(request).settings.inspector_token)
         )
         if not hmac.compare_digest(given, wanted):
             raise Refused("bad_token", "That is not this server's inspector token.")
@@ -48,8 +47,8 @@ def _guarded(answer: Callable[[web.Request], Awaitable[object]]) -> Handler:
     return handle
 
 
-async def _rooms(request: web.Request) -> object:
-    hall, text = request.app[HALL], request.query.get("q", "").strip().lower()
+async def _rooms(request: Request) -> object:
+    hall, text = hall_of(request), request.query_params.get("q", "").strip().lower()
     records = await hall.storage.latest_rooms(text, ROOMS_MAX) if text.isprintable() else []
     records.sort(key=lambda record: not record.hosted)
     rooms = [
@@ -61,29 +60,29 @@ async def _rooms(request: web.Request) -> object:
     return {"rooms": rooms, "more": len(records) == ROOMS_MAX, "titles": titles}
 
 
-def _key(request: web.Request) -> RoomKey:
-    path = request.match_info
-    return RoomKey(request.app[HALL].game(path["game"]).name, room_name(path["room"]))
+def _key(request: Request) -> RoomKey:
+    path = request.path_params
+    return RoomKey(hall_of(request).game(path["game"]).name, room_name(path["room"]))
 
 
-async def _open(request: web.Request, live: bool = False) -> Timeline:
-    app, key = request.app, _key(request)
-    record = await app[HALL].storage.find_room(key)
+async def _open(request: Request, live: bool = False) -> Timeline:
+    context, key = context_of(request), _key(request)
+    record = await context.hall.storage.find_room(key)
     if record is None:
         raise NO_SUCH_ROOM
-    history = await app[HISTORIES].open(app[HALL].games[key.game], record.id)
+    history = await context.histories.open(context.hall.games[key.game], record.id)
     if not history.entries:
         raise ReplayError(str(history.failure or "The log is empty."))
-    local = app[TABS].local_actions(key) if TABS in app else []
-    unlogged = await ask_host(app[HALL], key, record.id, live)
+    local = context.tabs.local_actions(key) if context.tabs else []
+    unlogged = await ask_host(context.hall, key, record.id, live)
     return Timeline(history, [*unlogged.refusals, *local], unlogged.transient)
 
 
-def _number(request: web.Request, name: str) -> float | None:
-    if name not in request.query:
+def _number(request: Request, name: str) -> float | None:
+    if name not in request.query_params:
         return None
     try:
-        number = float(request.query[name])
+        number = float(request.query_params[name])
     except ValueError:
         number = math.nan
     if not 0 <= number <= _END:
@@ -91,7 +90,7 @@ def _number(request: web.Request, name: str) -> float | None:
     return number
 
 
-def _place(request: web.Request, timeline: Timeline) -> tuple[int, int]:
+def _place(request: Request, timeline: Timeline) -> tuple[int, int]:
     """The place that `seq` and `index` name; without them, the newest."""
     seq, last = _number(request, "seq"), timeline.history.last_seq
     if seq is None or seq > last:
@@ -99,10 +98,10 @@ def _place(request: web.Request, timeline: Timeline) -> tuple[int, int]:
     return max(int(seq), 1), int(_number(request, "index") or 0)
 
 
-async def _timeline(request: web.Request) -> object:
+async def _timeline(request: Request) -> object:
     timeline = await _open(request)
     history = timeline.history
-    rows = await timeline.rows(request.query.get("q", ""), _place(request, timeline))
+    rows = await timeline.rows(request.query_params.get("q", ""), _place(request, timeline))
     return {
         "rows": rows,
         "earlier": len(rows) == ROWS_MAX and (rows[0]["seq"], rows[0]["index"]) != (1, 0),
@@ -112,48 +111,46 @@ async def _timeline(request: web.Request) -> object:
     }
 
 
-async def _step(request: web.Request) -> object:
-    key, live = _key(request), "seq" not in request.query
+async def _step(request: Request) -> object:
+    key, live = _key(request), "seq" not in request.query_params
     timeline = await _open(request, live)
     slices = timeline.history.game.rules.slices
-    step = timeline.step(*_place(request, timeline), request.query.get("as") or None)
-    tabs = (
-        await request.app[TABS].stores(key, None if live else step["row"]["at"])
-        if TABS in request.app
-        else []
-    )
+    step = timeline.step(*_place(request, timeline), request.query_params.get("as") or None)
+    open_tabs = context_of(request).tabs
+    tabs = await open_tabs.stores(key, None if live else step["row"]["at"]) if open_tabs else []
     kinds = {name: piece.visibility + ", transient" * piece.transient for name, piece in slices.items()}
     return step | {"tabs": tabs, "kinds": kinds}
 
 
-async def _fork(request: web.Request) -> object:
-    hall, timeline = request.app[HALL], await _open(request)
+async def _fork(request: Request) -> object:
+    hall, timeline = hall_of(request), await _open(request)
     key = _key(request)._replace(name=random_id(hall.random, ROOM_NAME_LENGTH))
     await store_copy(hall, key, timeline.history.entries[: _place(request, timeline)[0]])
     return {"room": key.name}
 
 
-async def _page(request: web.Request) -> web.Response:
-    data = {"kind": "inspector", "dev": TABS in request.app, **request.match_info}
+async def _page(request: Request) -> Response:
+    data = {"kind": "inspector", "dev": context_of(request).tabs is not None, **request.path_params}
     return pages.render(request, "inspector", "Inspector · Playhall", data)
 
 
-async def _stage(request: web.Request) -> web.Response:
+async def _stage(request: Request) -> Response:
     """An empty frame for a game's view. The inspector posts it the state to draw."""
-    game = request.app[HALL].game(request.match_info["game"])
+    game = hall_of(request).game(request.path_params["game"])
     data = {"kind": "stage", "name": game.name, "view": (await pages.game_files(game)).view}
     return pages.render(request, "inspector", game.title, data)
 
 
-def add_routes(app: web.Application) -> None:
-    hall = app[HALL]
-    if not hall.settings.inspector_token:
-        return
-    app[REFUSALS] = answer_inspectors(hall)
-    for path in ("/inspect", "/inspect/", "/inspect/{game}/{room}"):
-        app.router.add_get(path, _page)
-    app.router.add_get("/inspect-stage/{game}", _stage)
-    app.router.add_get("/v1/inspect", _guarded(_rooms))
-    app.router.add_get("/v1/inspect/{game}/{room}/timeline", _guarded(_timeline))
-    app.router.add_get("/v1/inspect/{game}/{room}/step", _guarded(_step))
-    app.router.add_post("/v1/inspect/{game}/{room}/fork", _guarded(_fork))
+def routes(context: Context) -> list[BaseRoute]:
+    if not context.hall.settings.inspector_token:
+        return []
+    context.refusals = answer_inspectors(context.hall)
+    return [
+        Route("/inspect", _page),
+        Route("/inspect/{game}/{room}", _page),
+        Route("/inspect-stage/{game}", _stage),
+        Route("/v1/inspect", _guarded(_rooms)),
+        Route("/v1/inspect/{game}/{room}/timeline", _guarded(_timeline)),
+        Route("/v1/inspect/{game}/{room}/step", _guarded(_step)),
+        Route("/v1/inspect/{game}/{room}/fork", _guarded(_fork), methods=["POST"]),
+    ]

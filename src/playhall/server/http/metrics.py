@@ -4,7 +4,6 @@ import asyncio
 from collections import Counter as Tally
 from collections.abc import Iterator
 
-from aiohttp import web
 from prometheus_client import (
     CONTENT_TYPE_LATEST,
     CollectorRegistry,
@@ -15,6 +14,10 @@ from prometheus_client import (
 )
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
 
 from playhall.hall.hall import Hall
 from playhall.storage.interface import RoomWrite
@@ -49,7 +52,7 @@ class _HallCollector(Collector):
         yield byes
 
 
-def metrics_app(hall: Hall) -> web.Application:
+def metrics_app(hall: Hall) -> Starlette:
     registry = CollectorRegistry()
     registry.register(_HallCollector(hall))
     ProcessCollector(registry=registry)
@@ -69,8 +72,8 @@ def metrics_app(hall: Hall) -> web.Application:
             await asyncio.sleep(LAG_PROBE_SECONDS)
             lag.observe(max(0, hall.now() - began - LAG_PROBE_SECONDS))
 
-    async def metrics(request: web.Request) -> web.Response:
-        return web.Response(body=generate_latest(registry), headers={"Content-Type": CONTENT_TYPE_LATEST})
+    async def metrics(request: Request) -> Response:
+        return Response(generate_latest(registry), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
     hall.committer.observers.append(note_commit)
     # A game may build its codes from what players type, so they would make a label without bounds.
@@ -80,6 +83,4 @@ def metrics_app(hall: Hall) -> web.Application:
         )
     )
     hall.spawn(probe_lag())
-    app = web.Application()
-    app.router.add_get("/metrics", metrics)
-    return app
+    return Starlette(routes=[Route("/metrics", metrics)])

@@ -5,30 +5,30 @@ import base64
 import hashlib
 import json
 import logging
-from collections.abc import Mapping
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from aiohttp import web
-from aiohttp.typedefs import Handler
+from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.routing import BaseRoute, Route
+from starlette.types import Receive, Scope, Send
 
 from playhall.core.declare.declarations import Refused
 from playhall.core.declare.game import Game
 from playhall.protocol.messages import room_name
 from playhall.server.http import assets
+from playhall.server.http.answers import answer_http_error
+from playhall.server.http.context import Context, context_of, hall_of
+from playhall.server.http.files import file_response
 
 log = logging.getLogger("playhall")
 
 STATIC = Path(__file__).parents[2] / "static"
 SUMMARY = "Play with friends or whoever is here. Nothing to install: a link is all it takes."
-
-# Further built pages (web/NAME/main.tsx) whose scripts run in every page, as the development tools' do.
-EXTRA_SCRIPTS = web.AppKey("extra_scripts", list[str])
-_GAMES = web.AppKey("page_games", Mapping[str, Game])
-_BASE = web.AppKey("page_base", str)
 
 DOCUMENT = """<!doctype html>
 <html lang="en">
@@ -63,34 +63,44 @@ class GameFiles:
     icon: str | None = None
 
 
-def add_routes(app: web.Application, games: Mapping[str, Game], prefix: str = "") -> None:
-    """`prefix` is the path under which browsers reach the app, such as "/games"."""
-    for game in games.values():
+class NothingHere(Exception):
+    """No route has this address."""
+
+
+def routes(context: Context) -> list[BaseRoute]:
+    for game in context.hall.games.values():
         if game.view is not None and not Path(game.view).is_file():
             log.warning("The view of %s is missing: there is no file %s", game.name, game.view)
-    app[_GAMES] = games
-    app[_BASE] = prefix.rstrip("/") + "/"
-    app.setdefault(EXTRA_SCRIPTS, [])
-    app.middlewares.append(_friendly_not_found)
-    app.router.add_get("/", _lobby)
-    app.router.add_get("/play/{game}", _queue)
-    app.router.add_get("/play/{game}/", _queue)
-    app.router.add_get("/play/{game}/{room}", _room)
-    app.router.add_get("/play/{game}/{room}/", _room)
-    app.router.add_get("/new/{game}", _new_room)
-    app.router.add_get("/static/{name}", _static_file)
-    app.router.add_get("/views/{game}/{version}/{name:.+}", _view_file)
+    return [
+        Route("/", _lobby),
+        Route("/play/{game}", _queue),
+        Route("/play/{game}/{room}", _room),
+        Route("/new/{game}", _new_room),
+        Route("/static/{name}", _static_file),
+        Route("/views/{game}/{version}/{name:path}", _view_file),
+    ]
+
+
+def base(request: HTTPConnection) -> str:
+    """The path under which browsers reach the application, with a final slash."""
+    return (hall_of(request).settings.prefix or quote(request.scope.get("root_path", "").rstrip("/"))) + "/"
+
+
+def redirect(request: Request, path: str) -> Response:
+    """To another of our pages, with the same query."""
+    query = request.scope["query_string"].decode("latin-1")
+    return RedirectResponse(base(request) + path + (f"?{query}" if query else ""), 302)
 
 
 def render(
-    request: web.Request, page: str, title: str, data: object, *, summary: str = SUMMARY, status: int = 200
-) -> web.Response:
+    request: Request, page: str, title: str, data: object, *, summary: str = SUMMARY, status: int = 200
+) -> Response:
     """The page built from web/PAGE/main.tsx. It finds `data` as JSON in the element with the id "page"."""
     try:
         manifest = json.loads((STATIC / "manifest.json").read_bytes())
     except FileNotFoundError:
-        raise web.HTTPServiceUnavailable(text="The pages are not built. Run `npm run build`.") from None
-    entries = [manifest["pages"][name] for name in (page, *request.app[EXTRA_SCRIPTS])]
+        raise HTTPException(503, "The pages are not built. Run `npm run build`.") from None
+    entries = [manifest["pages"][name] for name in (page, *context_of(request).extra_scripts)]
     styles = [*manifest["styles"], *(name for entry in entries for name in entry["styles"])]
     chunks = dict.fromkeys(name for entry in entries for name in entry["chunks"])
     files = [
@@ -100,7 +110,7 @@ def render(
     ]
     import_map = _inert({"imports": {name: f"./static/{file}" for name, file in manifest["imports"].items()}})
     document = DOCUMENT.format(
-        base=escape(request.app[_BASE]),
+        base=escape(base(request)),
         title=escape(title),
         summary=escape(summary),
         icon=manifest["icon"],
@@ -114,7 +124,7 @@ def render(
         "Referrer-Policy": "no-referrer",  # A room's address is its invitation.
         "X-Content-Type-Options": "nosniff",
     }
-    return web.Response(text=document, status=status, content_type="text/html", headers=headers)
+    return HTMLResponse(document, status, headers)
 
 
 async def game_files(game: Game) -> GameFiles:
@@ -133,39 +143,38 @@ async def game_files(game: Game) -> GameFiles:
     )
 
 
-async def _lobby(request: web.Request) -> web.Response:
-    icons = {name: (await game_files(game)).icon for name, game in request.app[_GAMES].items()}
+async def _lobby(request: Request) -> Response:
+    icons = {name: (await game_files(game)).icon for name, game in hall_of(request).games.items()}
     return render(request, "shell", "Playhall", {"kind": "lobby", "icons": icons})
 
 
-async def _queue(request: web.Request) -> web.Response:
+async def _queue(request: Request) -> Response:
     game = _game(request)
     if game is None:
         return no_such_game(request)
     if not game.queue:
-        query = f"?{request.rel_url.raw_query_string}" if request.query else ""
-        raise web.HTTPFound(request.app[_BASE] + (f"play/{game.name}/public" if game.table else "") + query)
+        return redirect(request, f"play/{game.name}/public" if game.table else "")
     return await _game_page(request, game, kind="queue")
 
 
-async def _room(request: web.Request) -> web.Response:
+async def _room(request: Request) -> Response:
     game = _game(request)
     if game is None:
         return no_such_game(request)
     try:
-        room = room_name(request.match_info["room"])
+        room = room_name(request.path_params["room"])
     except Refused as refusal:
         return _missing(request, "There is no such room", f"{refusal.message} Check the link.")
     return await _game_page(request, game, kind="room", room=room)
 
 
-async def _new_room(request: web.Request) -> web.Response:
+async def _new_room(request: Request) -> Response:
     """The page makes the room, so a chat app that previews the link makes none."""
     game = _game(request)
     return no_such_game(request) if game is None else await _game_page(request, game, kind="new")
 
 
-async def _game_page(request: web.Request, game: Game, **data: str) -> web.Response:
+async def _game_page(request: Request, game: Game, **data: str) -> Response:
     files = await game_files(game)
     shown = ("name", "title", "summary", "seats", "start", "late_join", "rematch", "queue")
     card = {name: getattr(game, name) for name in shown} | {"bots": list(game.rules.bots), "icon": files.icon}
@@ -173,32 +182,35 @@ async def _game_page(request: web.Request, game: Game, **data: str) -> web.Respo
     return render(request, "shell", f"{game.title} · Playhall", page, summary=game.summary or SUMMARY)
 
 
-async def _static_file(request: web.Request) -> web.StreamResponse:
-    name = request.match_info["name"]
+async def _static_file(request: Request) -> Response:
+    name = request.path_params["name"]
     path = (await asyncio.to_thread(assets.web_files, STATIC)).get(name)
     if path is None:
-        raise web.HTTPNotFound
-    return assets.file_response(path, immutable=name != assets.LICENCES)
+        raise HTTPException(404)
+    return await asyncio.to_thread(file_response, path, request.headers, immutable=name != assets.LICENCES)
 
 
-async def _view_file(request: web.Request) -> web.StreamResponse:
+async def _view_file(request: Request) -> Response:
     game = _game(request)
     if game is None or game.view is None:
-        raise web.HTTPNotFound
+        raise HTTPException(404)
     files, version = await asyncio.to_thread(_scan, Path(game.view).parent)
-    path = files.get(request.match_info["name"])
+    path = files.get(request.path_params["name"])
     if path is None:
-        raise web.HTTPNotFound
+        raise HTTPException(404)
     # A page from before an update still gets its pictures and sounds, but must not keep them.
-    return assets.file_response(path, immutable=request.match_info["version"] == version)
+    current = request.path_params["version"] == version
+    return await asyncio.to_thread(file_response, path, request.headers, immutable=current)
 
 
-@web.middleware
-async def _friendly_not_found(request: web.Request, handler: Handler) -> web.StreamResponse:
-    unrouted = isinstance(request.match_info.http_exception, web.HTTPNotFound)
-    if unrouted and "text/html" in request.headers.get("Accept", ""):
+async def unrouted(scope: Scope, receive: Receive, send: Send) -> None:
+    raise NothingHere
+
+
+async def answer_nothing_here(request: HTTPConnection, error: NothingHere) -> Response:
+    if isinstance(request, Request) and "text/html" in request.headers.get("Accept", ""):
         return _missing(request, "There is nothing here", "The link may be cut short, or mistyped.")
-    return await handler(request)
+    return await answer_http_error(request, HTTPException(404))
 
 
 def _scan(folder: Path) -> tuple[dict[str, Path], str]:
@@ -206,17 +218,17 @@ def _scan(folder: Path) -> tuple[dict[str, Path], str]:
     return files, assets.version(files)
 
 
-def _game(request: web.Request) -> Game | None:
-    return request.app[_GAMES].get(request.match_info["game"].lower())
+def _game(request: Request) -> Game | None:
+    return hall_of(request).games.get(request.path_params["game"].lower())
 
 
-def no_such_game(request: web.Request) -> web.Response:
+def no_such_game(request: Request) -> Response:
     return _missing(
         request, "There is no such game", "This server does not have it, or the link is mistyped."
     )
 
 
-def _missing(request: web.Request, title: str, text: str) -> web.Response:
+def _missing(request: Request, title: str, text: str) -> Response:
     data = {"kind": "missing", "title": title, "text": text}
     return render(request, "shell", "Not found · Playhall", data, status=404)
 

@@ -2,9 +2,12 @@
 
 import asyncio
 import logging
+import re
 from collections import Counter
 
-from aiohttp import web
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route
 
 from playhall.core.declare.declarations import Refused
 from playhall.core.run.entries import ReplayError
@@ -13,23 +16,29 @@ from playhall.protocol.messages import room_name
 from playhall.replays.history import Histories
 from playhall.replays.rewatch import Rewatcher
 from playhall.server.http import pages
-from playhall.server.http.api import json_response
-from playhall.server.http.keys import ADDRESSES, HALL
+from playhall.server.http.answers import json_response
+from playhall.server.http.context import Context, address_of, hall_of
 from playhall.storage.interface import StorageError
 
 log = logging.getLogger("playhall")
 
-HISTORIES = web.AppKey("histories", Histories)
 AT_ONCE_MAX = 2
 WAITING_MAX = 1024
 WAITING_PER_ADDRESS_MAX = 32
-_PATH = "{game}/{room}/{kind:game|round}/{number:[0-9]{1,9}}"
+_PATH = "{game}/{room}/{kind}/{number}"
 
 
-def bearer(request: web.Request) -> str | None:
+def bearer(request: Request) -> str | None:
     """Tokens travel in a header, which no access log records."""
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" and token.isascii() else None
+
+
+def _path(request: Request) -> dict[str, str]:
+    path = request.path_params
+    if path["kind"] not in ("game", "round") or not re.fullmatch("[0-9]{1,9}", path["number"]):
+        raise pages.NothingHere
+    return path
 
 
 class _Replays:
@@ -38,18 +47,18 @@ class _Replays:
         self._turns = asyncio.Semaphore(AT_ONCE_MAX)
         self._waiting: Counter[str] = Counter()
 
-    async def serve(self, request: web.Request) -> web.Response:
-        hall, path = request.app[HALL], request.match_info
+    async def serve(self, request: Request) -> Response:
+        hall, path = hall_of(request), _path(request)
         game, room = hall.game(path["game"]), room_name(path["room"])
         viewer = hall.identity.identify(bearer(request)).player
-        address = request.app[ADDRESSES].of(request)
+        address = address_of(request)
         hall.admission.check_bans(viewer, address)
         if self._waiting.total() >= WAITING_MAX or self._waiting[address] >= WAITING_PER_ADDRESS_MAX:
             raise Refused("busy", "Many people are rewatching just now. Try again in a moment.")
         self._waiting[address] += 1
         try:
             async with self._turns:
-                if request.transport is None:
+                if await request.is_disconnected():
                     raise Refused("busy", "The visitor has gone.")
                 replay = await self._rewatcher.rewatch(game, room, path["kind"], int(path["number"]), viewer)
         except StorageError as error:
@@ -64,9 +73,9 @@ class _Replays:
         return json_response(replay)
 
 
-async def _page(request: web.Request) -> web.Response:
-    path = request.match_info
-    game = request.app[HALL].games.get(path["game"].lower())
+async def _page(request: Request) -> Response:
+    path = _path(request)
+    game = hall_of(request).games.get(path["game"].lower())
     if game is None:
         return pages.no_such_game(request)
     data = {
@@ -80,7 +89,8 @@ async def _page(request: web.Request) -> web.Response:
     return pages.render(request, "replay", f"{game.title} replay · Playhall", data)
 
 
-def add_routes(app: web.Application) -> None:
-    app[HISTORIES] = Histories(app[HALL].storage)
-    app.router.add_get(f"/replay/{_PATH}", _page)
-    app.router.add_get(f"/v1/replays/{_PATH}", _Replays(app[HISTORIES]).serve)
+def routes(context: Context) -> list[BaseRoute]:
+    return [
+        Route(f"/replay/{_PATH}", _page),
+        Route(f"/v1/replays/{_PATH}", _Replays(context.histories).serve),
+    ]

@@ -1,11 +1,10 @@
 """Log lines, readable or JSON. Whatever players typed, it cannot forge a line or drive a terminal."""
 
+import asyncio
 import json
 import logging
 import re
 from datetime import UTC, datetime
-
-from aiohttp.http import HttpProcessingError
 
 from playhall.core.members.names import printable
 from playhall.settings import LogFormat
@@ -34,11 +33,11 @@ class Formatter(logging.Formatter):
 def configure_logs(log_format: LogFormat) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(Formatter(log_format))
-    handler.addFilter(_is_not_a_malformed_request)
+    handler.addFilter(_is_not_a_cancelled_request)
     logging.basicConfig(level=logging.INFO, handlers=[handler], force=True)
     logging.captureWarnings(True)
 
 
-def _is_not_a_malformed_request(record: logging.LogRecord) -> bool:
-    """Scanners send those all day, and aiohttp logs a traceback for each."""
-    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
+def _is_not_a_cancelled_request(record: logging.LogRecord) -> bool:
+    """uvicorn logs a traceback for each that a stop cuts short."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))

@@ -19,8 +19,9 @@ from playhall.hall.hall import Defaults, Hall
 from playhall.server.http.addresses import group
 from playhall.server.http.admin import serving_admin
 from playhall.server.http.app import make_app
+from playhall.server.http.context import Context
 from playhall.server.process.listening import listening, url_of
-from playhall.server.process.workers import Worker
+from playhall.server.process.nodes import Node
 from playhall.settings import Durability, LogFormat, Settings
 from playhall.storage.sqlite.storage import SqliteStorage
 
@@ -40,7 +41,7 @@ def run_loop(main: Coroutine[Any, Any, None]) -> None:
 
 
 async def serve(
-    games: Sequence[Game], settings: Settings, defaults: Defaults, worker: Worker | None = None
+    games: Sequence[Game], settings: Settings, defaults: Defaults, node: Node | None = None
 ) -> None:
     """Serve until SIGTERM or SIGINT. Raises `StorageError` or `CannotListen` if it cannot start."""
     stop = stop_signal()
@@ -59,14 +60,18 @@ async def serve(
             metrics = listening(metrics_app(hall), settings.metrics_host, settings.metrics_port)
             metrics_url = url_of(settings.metrics_host, await running.enter_async_context(metrics))
         public = listening(
-            make_app(hall), settings.host, settings.port, before_closing=hall.stop, shared=worker is not None
+            make_app(Context(hall)),
+            settings.host,
+            settings.port,
+            before_closing=hall.stop,
+            shared=node is not None,
         )
         gc.freeze()  # Modules and games stay for good, so later collections need not walk them.
         port = await running.enter_async_context(public)
-        if worker is None or worker.announces:
+        if node is None or node.announces:
             _announce(hall, port, metrics_url)
-        if worker is not None:
-            worker.ready()
+        if node is not None:
+            node.ready()
         await stop.wait()
         log.info("Stopping. %d connections are told to come back.", len(hall.sessions))
 

@@ -6,11 +6,11 @@ from playhall.protocol.frames cimport FrameReader, frame
 @cython.final
 cdef class Connection:
     cdef public object address
-    cdef object _hall, _transport, _conversation, _last_shared, _open, _outbox_bytes_max
+    cdef object _hall, _limits, _transport, _conversation, _last_shared, _open, _outbox_bytes_max
     cdef FrameReader _reader
     cdef bint _closing, _counted, _deflate
     cdef int _frames, _silent_beats
-    cdef double _rested_at
+    cdef object _flood_limit
 
     cdef bytes _frame_shared(self, message)
 

@@ -7,6 +7,7 @@ from typing import Protocol
 from playhall.core.declare.declarations import Refused
 from playhall.hall.hall import Hall
 from playhall.hall.session import Peer, bye
+from playhall.pacing import RateLimit
 from playhall.protocol.frames import (
     BAD_TEXT,
     BINARY,
@@ -20,6 +21,8 @@ from playhall.protocol.frames import (
     frame,
 )
 from playhall.protocol.sharing import COMPRESS_FROM_BYTES, Shared
+from playhall.server.websocket.heartbeat import Socket
+from playhall.settings import Settings
 
 CLOSE_SECONDS = 2.0
 FRAMES_PER_TURN = 16  # After so many frames or KiB from one client at once, the others get the event loop.
@@ -56,33 +59,42 @@ class Connection:
         "_frames",
         "_hall",
         "_last_shared",
+        "_limits",
         "_open",
         "_outbox_bytes_max",
         "_reader",
-        "_rested_at",
+        "_flood_limit",
         "_silent_beats",
         "_transport",
         "address",
     )
 
     def __init__(
-        self, hall: Hall, transport: asyncio.Transport, address: str, deflate: bool, open: "set[Connection]"
+        self,
+        hall: Hall,
+        limits: Settings,
+        transport: asyncio.Transport,
+        address: str,
+        deflate: bool,
+        open: "set[Socket]",
     ) -> None:
         self.address = address
         self._hall = hall
+        self._limits = limits
         self._transport = transport
         self._deflate = deflate
         self._open = open
-        self._outbox_bytes_max = hall.settings.outbox_bytes_max
-        self._reader: FrameReader | None = FrameReader(hall.settings.message_bytes_max, deflate)
+        self._outbox_bytes_max = limits.outbox_bytes_max
+        self._reader: FrameReader | None = FrameReader(limits.message_bytes_max, deflate)
         self._conversation: Conversation | None = None
         self._last_shared: object = None
         self._closing = self._counted = False
         self._frames = self._silent_beats = 0
-        self._rested_at = 0.0
+        self._flood_limit: RateLimit | None = None  # Made when it is first needed.
 
     def start(self, begin: Callable[[Peer], Conversation]) -> None:
         self._transport.set_protocol(self)  # type: ignore[arg-type]  # A compiled class cannot inherit it.
+        self._transport.resume_reading()
         self._open.add(self)
         try:
             self._hall.admission.connect(self.address)
@@ -188,10 +200,11 @@ class Connection:
 
     def _meter(self) -> None:
         """A flood is twice the rate at which commands are refused, kept up for more than two seconds."""
-        now, cost = self._hall.now(), 0.5 / self._hall.settings.commands_per_second
         self._frames = 0
-        self._rested_at = max(self._rested_at, now) + FRAMES_PER_TURN * cost
-        if self._rested_at - now > max(2, FLOOD_FRAMES_MIN * cost):
+        if self._flood_limit is None:
+            rate = 2 * self._limits.commands_per_second
+            self._flood_limit = RateLimit(rate, max(2 * rate, FLOOD_FRAMES_MIN))
+        if not self._flood_limit.take(self._hall.now(), FRAMES_PER_TURN):
             self._end(_FLOOD)
 
     def _end(self, reason: Refused) -> None:

@@ -8,7 +8,8 @@ from functools import partial
 from typing import Any
 
 import msgspec
-from aiohttp import web
+from starlette.routing import BaseRoute
+from starlette.websockets import WebSocket
 
 from playhall.core.declare.codec import decoder, encode
 from playhall.core.declare.declarations import Action, Command, PlayerId, Refused
@@ -18,9 +19,10 @@ from playhall.core.members.membership import Leave
 from playhall.core.replicate.patch import apply_patch
 from playhall.hall.hall import Hall
 from playhall.hall.session import Peer, Session
+from playhall.pacing import RateLimit
 from playhall.protocol.messages import Hello
-from playhall.server.http.keys import HALL
-from playhall.server.websocket.sockets import serve_socket
+from playhall.server.http.context import Context, hall_of
+from playhall.server.websocket.sockets import serve_socket, socket_routes
 
 log = logging.getLogger("playhall")
 
@@ -64,7 +66,8 @@ class Gateway:
         self._early: deque[str] | None = None
         self._unanswered: dict[int, Command] = {}
         self._last_id = 0
-        self._rested_at = 0.0
+        # A translator answers many frames by itself, so the session's limit never sees them.
+        self._rate_limit = RateLimit(hall.settings.commands_per_second, 2 * hall.settings.commands_per_second)
         silent = Refused("no_hello", "The client did not introduce itself in time.")
         self._timer = self._loop.call_later(hall.settings.hello_seconds, self.end, silent)
         self._translator = game.translators[path](self)
@@ -112,21 +115,13 @@ class Gateway:
         self._client.send(encode(message))
 
     def receive(self, data: bytes | str) -> None:
-        if self._ended or not self._within_rate():
+        if self._ended or not self._rate_limit.take(self._hall.now()):
             return
         text = data if isinstance(data, str) else data.decode(errors="replace")
         if self._early is None:
             self._tell(self._translator.received, text)
         else:
             self._early.append(text)
-
-    def _within_rate(self) -> bool:
-        """A translator answers many frames by itself, so the session's limit never sees them."""
-        now = self._loop.time()
-        if self._rested_at - now > 2:
-            return False
-        self._rested_at = max(self._rested_at, now) + 1 / self._hall.settings.commands_per_second
-        return True
 
     def hear_room(self, data: bytes) -> None:
         if self._ended:
@@ -183,22 +178,21 @@ class Gateway:
             self._session.lost()
 
 
-async def _gateway_socket(game_name: str, path: str, request: web.Request) -> web.StreamResponse:
-    hall = request.app[HALL]
-    game, room = hall.game(game_name), request.match_info["room"]
-    if path not in game.translators:  # The game was reloaded without it.
-        raise web.HTTPNotFound
-    return await serve_socket(request, lambda peer: Gateway(hall, peer, game, path, room))
+async def _gateway_socket(game: Game, path: str, socket: WebSocket) -> None:
+    hall, room = hall_of(socket), socket.path_params["room"]
+    await serve_socket(socket, lambda peer: Gateway(hall, peer, game, path, room))
 
 
-def add_routes(app: web.Application) -> None:
-    hall = app[HALL]
+def routes(context: Context) -> list[BaseRoute]:
+    hall = context.hall
     if not (hall.settings.translators and hall.settings.guests):
-        return
+        return []
+    found: list[BaseRoute] = []
     owners: dict[str, str] = {}
     for game in hall.games.values():
         for path in game.translators:
             if owners.setdefault(path, game.name) == game.name:
-                app.router.add_get(path, partial(_gateway_socket, game.name, path))
+                found += socket_routes(path, partial(_gateway_socket, game, path))
             else:
                 log.warning("%s is served for %s, so it is not served for %s.", path, owners[path], game.name)
+    return found

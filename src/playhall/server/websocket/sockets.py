@@ -1,68 +1,77 @@
-"""The WebSocket routes for rooms and the queue, and the heartbeat of every socket."""
+"""The WebSocket routes for rooms and the queue."""
 
-import asyncio
-from collections.abc import AsyncIterator, Callable
+import re
+from collections.abc import Awaitable, Callable
 
-from aiohttp import web
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.websockets import WebSocket
 
 from playhall.hall.session import Peer
-from playhall.server.http.keys import ADDRESSES, HALL
+from playhall.server.http.context import Context, address_of, context_of, hall_of
 from playhall.server.websocket.connection import Connection, Conversation
-from playhall.server.websocket.handshake import offers_deflate, upgrade
+from playhall.server.websocket.handshake import BARE_TRANSPORT
+from playhall.settings import Settings
 
-SOCKETS_PER_TURN = 100
-SHUTDOWN_SECONDS = 1.0
-SOCKETS = web.AppKey("sockets", set[Connection])
+_DEFLATE_OFFERS = ("permessage-deflate", "permessage-deflate;client_max_window_bits")
+_DEFLATE_ANSWER = (b"Sec-WebSocket-Extensions", b"permessage-deflate; client_no_context_takeover")
+_CHROMIUM = re.compile(r"Chrom(e|ium)/")  # On iOS, where it is WebKit inside, Chrome says "CriOS/".
 
 
 async def serve_socket(
-    request: web.Request, begin: Callable[[Peer], Conversation], *, compress: bool = False
-) -> web.Response:
+    socket: WebSocket,
+    begin: Callable[[Peer], Conversation],
+    *,
+    compress: bool = False,
+    limits: Settings | None = None,
+) -> None:
     """Begin one conversation over a WebSocket. It outlives the request, until either side ends it."""
-    address, deflate = request.app[ADDRESSES].of(request), compress and offers_deflate(request)
-    if transport := upgrade(request, deflate):
-        Connection(request.app[HALL], transport, address, deflate, request.app[SOCKETS]).start(begin)
-    return web.Response(status=101)
+    context, deflate = context_of(socket), compress and _takes_deflate(socket)
+    hall, transport = context.hall, socket.scope["extensions"][BARE_TRANSPORT]["transport"]
+    await socket.accept(headers=[_DEFLATE_ANSWER] if deflate else [])
+    if not transport.is_closing():
+        address, limits = address_of(socket), limits or hall.settings
+        Connection(hall, limits, transport, address, deflate, context.sockets.open).start(begin)
 
 
-async def _tend_sockets(app: web.Application) -> AsyncIterator[None]:
-    sockets = app[SOCKETS]
-    heartbeat = asyncio.create_task(_keep_beat(sockets, app[HALL].settings.heartbeat_seconds))
-    yield
-    heartbeat.cancel()
-    for socket in list(sockets):
-        socket.close()
-    for _ in range(100):  # Clients get a moment to read their byes.
-        await asyncio.sleep(SHUTDOWN_SECONDS / 100 if sockets else 0)
-    for socket in list(sockets):
-        socket.abort()
+def _takes_deflate(socket: WebSocket) -> bool:
+    """As browsers offer it. A client with further terms could not share a room's stream, and goes without.
+
+    So does WebKit, which is reported to drop a socket that mixes compressed and plain frames.
+    """
+    agent = socket.headers.get("User-Agent", "")
+    if "AppleWebKit/" in agent and not _CHROMIUM.search(agent):
+        return False
+    offers = socket.headers.get("Sec-WebSocket-Extensions", "").replace(" ", "").split(",")
+    return any(offer in _DEFLATE_OFFERS for offer in offers)
 
 
-async def _keep_beat(sockets: set[Connection], beat_seconds: float) -> None:
-    while True:
-        await asyncio.sleep(beat_seconds)
-        for number, socket in enumerate(list(sockets), 1):
-            socket.beat()
-            if number % SOCKETS_PER_TURN == 0:
-                await asyncio.sleep(0.005)
+def socket_routes(path: str, endpoint: Callable[[WebSocket], Awaitable[None]]) -> list[BaseRoute]:
+    return [WebSocketRoute(path, endpoint), Route(path, _not_a_handshake)]
 
 
-async def room_socket(request: web.Request) -> web.Response:
-    hall, name, room = request.app[HALL], request.match_info["game"], request.match_info["room"]
+async def _not_a_handshake(request: Request) -> Response:
+    raise HTTPException(400, "This address takes a WebSocket of version 13.", {"Sec-WebSocket-Version": "13"})
+
+
+async def _room_socket(socket: WebSocket) -> None:
+    hall, name, room = hall_of(socket), socket.path_params["game"], socket.path_params["room"]
     # Only ticks are worth compressing, and a browser that may compress does so to all that it sends.
     game = hall.games.get(name.lower())
     ticks = game is not None and any(action.transient for action in game.rules.actions.values())
     compress = ticks and hall.settings.compression
-    return await serve_socket(request, lambda peer: hall.room_session(peer, name, room), compress=compress)
+    await serve_socket(socket, lambda peer: hall.room_session(peer, name, room), compress=compress)
 
 
-async def queue_socket(request: web.Request) -> web.Response:
-    hall = request.app[HALL]
-    return await serve_socket(request, lambda peer: hall.queue_session(peer, request.match_info["game"]))
+async def _queue_socket(socket: WebSocket) -> None:
+    hall, name = hall_of(socket), socket.path_params["game"]
+    await serve_socket(socket, lambda peer: hall.queue_session(peer, name))
 
 
-def add_routes(app: web.Application) -> None:
-    app[SOCKETS] = set()
-    app.cleanup_ctx.append(_tend_sockets)
-    app.router.add_get("/v1/rooms/{game}/{room}", room_socket)
-    app.router.add_get("/v1/queue/{game}", queue_socket)
+def routes(context: Context) -> list[BaseRoute]:
+    return [
+        *socket_routes("/v1/rooms/{game}/{room}", _room_socket),
+        *socket_routes("/v1/queue/{game}", _queue_socket),
+    ]

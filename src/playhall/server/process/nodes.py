@@ -24,44 +24,44 @@ WATCH_SECONDS = 0.2
 RESTART_PAUSE_SECONDS = 1.0
 
 
-class WorkerFailed(Exception):
-    """A worker could not start. The message is fit for the host."""
+class NodeFailed(Exception):
+    """A node could not start. The message is fit for the host."""
 
 
-class Worker(NamedTuple):
+class Node(NamedTuple):
     announces: bool
     ready: Callable[[], None]
 
 
-RunNode = Callable[[Settings, Worker], None]
+RunNode = Callable[[Settings, Node], None]
 
 
 def supervise(settings: Settings, run_node: RunNode) -> None:
-    """Run until SIGTERM or SIGINT. Raises `CannotListen` or `WorkerFailed` if it cannot start."""
+    """Run until SIGTERM or SIGINT. Raises `CannotListen` or `NodeFailed` if it cannot start."""
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())
-    workers: list[BaseProcess] = []
+    nodes: list[BaseProcess] = []
     with _reserve_port(settings) as reservation:
         settings = replace(settings, port=reservation.getsockname()[1])
         try:
-            while len(workers) < settings.workers and not stop.is_set():
-                workers.append(_start(settings, run_node, len(workers), len(workers) + 1 == settings.workers))
+            while len(nodes) < settings.workers and not stop.is_set():
+                nodes.append(_start(settings, run_node, len(nodes), len(nodes) + 1 == settings.workers))
             while not stop.is_set():
-                wait([worker.sentinel for worker in workers], WATCH_SECONDS)
-                for index, worker in enumerate(workers):
-                    if worker.is_alive() or stop.wait(RESTART_PAUSE_SECONDS):
+                wait([node.sentinel for node in nodes], WATCH_SECONDS)
+                for index, node in enumerate(nodes):
+                    if node.is_alive() or stop.wait(RESTART_PAUSE_SECONDS):
                         continue
-                    log.error("Worker %d ended with status %s, and is replaced.", index, worker.exitcode)
+                    log.error("Node %d ended with status %s, and is replaced.", index, node.exitcode)
                     try:
-                        workers[index] = _start(settings, run_node, index, announces=False)
-                    except WorkerFailed as error:
+                        nodes[index] = _start(settings, run_node, index, announces=False)
+                    except NodeFailed as error:
                         log.error("%s", error)
         finally:
-            for worker in workers:
-                worker.terminate()
-            for worker in workers:
-                worker.join()
+            for node in nodes:
+                node.terminate()
+            for node in nodes:
+                node.join()
 
 
 def _reserve_port(settings: Settings) -> socket.socket:
@@ -83,26 +83,26 @@ def _reserve_port(settings: Settings) -> socket.socket:
 
 
 def _start(settings: Settings, run_node: RunNode, index: int, announces: bool) -> BaseProcess:
-    """Returns once the worker is serving."""
+    """Returns once the node is serving."""
     if settings.metrics_port:
         settings = replace(settings, metrics_port=settings.metrics_port + index)
     context = multiprocessing.get_context("fork")  # The games are loaded, and no loop or thread runs yet.
     reading, writing = context.Pipe(duplex=False)
-    worker = context.Process(target=_work, args=(settings, run_node, announces, writing, os.getpid()))
+    node = context.Process(target=_run, args=(settings, run_node, announces, writing, os.getpid()))
     with reading:
         with writing:
-            worker.start()
+            node.start()
         try:
             failure = reading.recv()
         except EOFError:
-            failure = f"Worker {index} ended before it could listen."
+            failure = f"Node {index} ended before it could listen."
     if failure is not None:
-        worker.join()
-        raise WorkerFailed(failure)
-    return worker
+        node.join()
+        raise NodeFailed(failure)
+    return node
 
 
-def _work(settings: Settings, run_node: RunNode, announces: bool, report: Connection, parent: int) -> None:
+def _run(settings: Settings, run_node: RunNode, announces: bool, report: Connection, parent: int) -> None:
     def end_with_parent() -> None:
         while os.getppid() == parent:
             time.sleep(WATCH_SECONDS)
@@ -111,7 +111,7 @@ def _work(settings: Settings, run_node: RunNode, announces: bool, report: Connec
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=end_with_parent, daemon=True).start()
     try:
-        run_node(settings, Worker(announces, lambda: report.send(None)))
+        run_node(settings, Node(announces, lambda: report.send(None)))
     except (StorageError, CannotListen) as error:
         with contextlib.suppress(OSError):
             report.send(str(error))

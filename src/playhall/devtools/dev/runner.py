@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import playhall.social  # noqa: F401 Most games import it, so a spare process does while it waits.
+from playhall.calls import Call
 from playhall.core.declare.game import Game
 from playhall.devtools.dev.channel import Channel
 from playhall.devtools.dev.faults import Fault, authors_traceback, say
@@ -40,7 +41,7 @@ class Plan(NamedTuple):
     defaults_for: Callable[[Settings, Sequence[Game]], Defaults]
 
 
-class Worker:
+class Runner:
     """Each public method is an order. Its arguments, result or `Fault` cross between the processes."""
 
     game: Game
@@ -89,7 +90,7 @@ class Worker:
         await self._hosting.start(plan.listener, handover)
         if self._unyielded:
             detail = "\n".join(f"{slip.traceback.strip()}: {slip.message}" for slip in self._unyielded)
-            await channel.complain("play", Fault(f"{TITLES['unyielded']}.", detail))
+            channel.complain("play", Fault(f"{TITLES['unyielded']}.", detail))
         return [room.record for room in handover.rooms]
 
     async def stop(self) -> Handover:
@@ -110,11 +111,11 @@ class Worker:
         if detail:
             say(detail)
         if self._hosting:
-            await self._hosting.channel.announce("Rules reloaded", detail)
+            self._hosting.channel.announce("Rules reloaded", detail)
 
     async def complain(self, source: str, fault: Fault) -> None:
         if self._hosting:
-            await self._hosting.channel.complain(source, fault)
+            self._hosting.channel.complain(source, fault)
 
     async def look_at_view(self) -> None:
         if self._hosting:
@@ -124,15 +125,15 @@ class Worker:
 class _ToAuthor(logging.Handler):
     """A fault in the rules during play goes to the page as well as the terminal."""
 
-    def __init__(self, worker: Worker) -> None:
+    def __init__(self, runner: Runner) -> None:
         super().__init__(logging.INFO)
-        self._worker = worker
+        self._runner = runner
         self._loop = asyncio.get_running_loop()
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.exc_info and record.exc_info[1] is not None:
             fault = Fault(record.getMessage(), authors_traceback(record.exc_info[1]))
-            asyncio.run_coroutine_threadsafe(self._worker.complain("play", fault), self._loop)
+            asyncio.run_coroutine_threadsafe(self._runner.complain("play", fault), self._loop)
         else:
             say(record.getMessage())
 
@@ -144,11 +145,11 @@ def main(plan: Plan, orders: Connection) -> None:
 
 
 async def _obey(plan: Plan, orders: Connection) -> None:
-    worker, loop = Worker(plan), asyncio.get_running_loop()
+    runner, loop = Runner(plan), asyncio.get_running_loop()
     log = logging.getLogger("playhall")
-    log.addHandler(_ToAuthor(worker))
+    log.addHandler(_ToAuthor(runner))
     log.propagate = False
-    inbox: asyncio.Queue[tuple[str, tuple[Any, ...]] | None] = asyncio.Queue()
+    inbox: asyncio.Queue[Call[Any] | None] = asyncio.Queue()
 
     def read_orders() -> None:
         with suppress(EOFError, OSError):
@@ -159,9 +160,9 @@ async def _obey(plan: Plan, orders: Connection) -> None:
     threading.Thread(target=read_orders, daemon=True).start()
     while order := await inbox.get():
         try:
-            answer = await getattr(worker, order[0])(*order[1])
+            answer = await order.on(runner)
         except (Fault, StorageError) as error:
             answer = error
         with suppress(OSError):
             orders.send(answer)
-    await worker.stop()
+    await runner.stop()

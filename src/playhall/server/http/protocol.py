@@ -1,0 +1,72 @@
+"""uvicorn's HTTP/1.1, with the limits that it lacks."""
+
+import asyncio
+
+import h11
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+from uvicorn.protocols.http.h11_impl import H11Protocol
+
+# Longer than nginx keeps an idle connection. It also ends one that never sends a whole request.
+IDLE_HTTP_SECONDS = 75
+HEAD_BYTES_MAX = 64 * 1024
+LINE_BYTES_MAX = 8190
+HEADERS_MAX = 128
+
+
+class HttpProtocol(H11Protocol):
+    """uvicorn's own timer starts only after a response, and any byte stops it for good."""
+
+    _patience: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._wait()
+
+    def on_response_complete(self) -> None:
+        self._wait()  # First, since the next request may be waiting, and may be a handshake.
+        super().on_response_complete()
+
+    def resume_writing(self) -> None:
+        self._wait()
+        super().resume_writing()
+
+    def handle_websocket_upgrade(self, event: h11.Request) -> None:
+        self._stop_waiting()
+        super().handle_websocket_upgrade(event)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._stop_waiting()
+        super().connection_lost(exc)
+
+    def _wait(self) -> None:
+        self._stop_waiting()
+        if self in self.connections:
+            self._patience = self.loop.call_later(IDLE_HTTP_SECONDS, self._give_up)
+
+    def _stop_waiting(self) -> None:
+        if self._patience is not None:
+            self._patience.cancel()
+            self._patience = None
+
+    def _give_up(self) -> None:
+        answering = self.cycle is not None and not self.cycle.response_complete
+        if answering and not self.transport.get_write_buffer_size():
+            self._wait()  # It is the client that waits.
+        else:
+            self.transport.abort()
+
+
+def limiting_heads(app: ASGIApp) -> ASGIApp:
+    """h11 limits only a head that has not all come."""
+
+    async def limited(scope: Scope, receive: Receive, send: Send) -> None:
+        lines = [len(name) + len(value) for name, value in scope["headers"]]
+        target = len(scope["raw_path"]) + len(scope["query_string"])
+        if len(lines) > HEADERS_MAX or max([target, *lines]) > LINE_BYTES_MAX or sum(lines) > HEAD_BYTES_MAX:
+            text = "This request's address or headers are too long."
+            await PlainTextResponse(text, 400)(scope, receive, send)
+        else:
+            await app(scope, receive, send)
+
+    return limited
