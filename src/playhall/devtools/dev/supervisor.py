@@ -12,11 +12,11 @@ from typing import TypeVar
 import watchfiles
 
 from playhall.calls import Call, call
-from playhall.devtools.dev.runner import Runner
 from playhall.core.declare.game import Game
 from playhall.devtools.dev import runner
 from playhall.devtools.dev.faults import Fault, say
 from playhall.devtools.dev.hosting import Handover
+from playhall.devtools.dev.runner import Runner
 from playhall.server.http.assets import content_type
 from playhall.server.process.listening import CannotListen, url_of
 from playhall.settings import Settings
