@@ -1,10 +1,10 @@
-"""What the host does to a hall: list and delete rooms, kick and ban players, and let old rooms go."""
+"""What the host does to a hall: list and delete rooms, and kick and ban players."""
 
 import asyncio
 import logging
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from msgspec import Struct
 
@@ -13,18 +13,17 @@ from playhall.core.members.membership import Expel
 from playhall.core.members.names import name_key
 from playhall.core.members.roster import Member
 from playhall.hall.admission import BANNED, LOOPBACK
+from playhall.hall.deletion import delete_rooms
 from playhall.hall.hall import Hall
 from playhall.hall.identity import is_player_id
+from playhall.hall.retention import DAY_SECONDS, Retention
 from playhall.hall.rooms.hosted import HostedRoom
 from playhall.hall.session import Session
-from playhall.storage.interface import RoomKey, RoomRecord, StorageError
+from playhall.storage.interface import RoomKey, StorageError
 
 log = logging.getLogger("playhall")
 
 ROUND_SECONDS = 60.0
-DELETIONS_PER_COMMIT = 20  # Players' commits wait behind each.
-DAY_SECONDS = 86_400
-DELETED = Refused("room_deleted", "The host has deleted this room.")
 
 
 class RoomRow(Struct):
@@ -105,7 +104,7 @@ class Admin:
         record = await self._hall.storage.find_room(RoomKey(game, room))
         if record is None:
             raise Refused("unknown_room", f"There is no room {game}/{room}.")
-        await self._delete([record])
+        await delete_rooms(self._hall, [record])
         log.info("The host deleted %s/%s.", game, room)
 
     async def kick(self, game: str, room: str, who: str, seconds: float) -> PlayerId:
@@ -157,58 +156,13 @@ class Admin:
 
     async def keep_up(self) -> None:
         """Run until cancelled."""
+        self._hall.spawn(Retention(self._hall).run())
         while True:
+            await asyncio.sleep(ROUND_SECONDS)
             try:
-                await self._delete_old_rooms()
-                await asyncio.sleep(ROUND_SECONDS)
                 await self.catch_up()
             except StorageError as error:
-                log.error("Could not look for old rooms and new bans. %s", error)
-                await asyncio.sleep(ROUND_SECONDS)
-
-    async def _delete_old_rooms(self) -> None:
-        hall, days = self._hall, self._hall.settings.keep_days
-        if days is None:
-            return
-        before, deleted = time.time() - days * DAY_SECONDS, 0
-        old = await hall.storage.list_rooms(before)
-        for start in range(0, len(old), DELETIONS_PER_COMMIT):
-            # A room may have been used, and even unloaded again, while earlier ones were being deleted.
-            keys = [RoomKey(record.game, record.name) for record in old[start : start + DELETIONS_PER_COMMIT]]
-            fresh = await asyncio.gather(*map(hall.storage.find_room, keys))
-            unused = [
-                each for each in fresh if each and each.updated_unix < before and self._is_at_rest(each)
-            ]
-            await self._delete(unused)
-            deleted += len(unused)
-        if deleted:
-            log.info("Deleted %d rooms that were last used over %g days ago.", deleted, days)
-
-    def _is_at_rest(self, record: RoomRecord) -> bool:
-        hall, key = self._hall, RoomKey(record.game, record.name)
-        # The record of a room that was open at a crash dates from when it was loaded, until it wakes.
-        due = record.wake is not None and record.wake <= hall.now()
-        waking = due and key.game in hall.games and key not in hall.damaged
-        return not (record.hosted or waking or key in hall.rooms)
-
-    async def _delete(self, records: Sequence[RoomRecord]) -> None:
-        hall = self._hall
-        ids = {RoomKey(record.game, record.name): record.id for record in records}
-        ids = {key: room_id for key, room_id in ids.items() if key not in hall.deleting}
-        hall.deleting |= ids.keys()
-        try:
-            for key in ids:
-                if (room := hall.rooms.get(key)) is not None:
-                    room.close(DELETED)
-                    await room.outbox.stored()
-                    if (latest := await hall.storage.find_room(key)) is not None:
-                        ids[key] = latest.id  # It may have just rolled over.
-            if ids:
-                await hall.storage.delete_rooms(list(ids.values()))
-        finally:
-            hall.deleting -= ids.keys()
-        hall.damaged -= ids.keys()
-        hall.admission.stored_rooms -= len(ids)
+                log.error("Could not look for new bans. %s", error)
 
     async def _ban(self, subjects: list[str], days: float | None) -> list[str]:
         for subject in subjects:
