@@ -11,16 +11,16 @@ import msgspec
 from starlette.routing import BaseRoute
 from starlette.websockets import WebSocket
 
-from playhall.core.declare.codec import decoder, encode
+from playhall.core.declare.codec import encode, from_json
 from playhall.core.declare.declarations import Action, Command, PlayerId, Refused
 from playhall.core.declare.game import Game
 from playhall.core.declare.slices import AnySlice, S
 from playhall.core.members.membership import Leave
-from playhall.core.replicate.patch import apply_patch
 from playhall.hall.hall import Hall
 from playhall.hall.session import Peer, Session
 from playhall.pacing import RateLimit
-from playhall.protocol.messages import Hello
+from playhall.protocol.messages import CommandMessage, Hello
+from playhall.protocol.replica import Replica
 from playhall.server.http.context import Context, hall_of
 from playhall.server.websocket.sockets import serve_socket, socket_routes
 
@@ -60,8 +60,7 @@ class Gateway:
         self._loop = asyncio.get_running_loop()
         self._session: Session | None = None
         self._ended = False
-        self._state: dict[str, Any] = {}
-        self._typed: dict[str, tuple[Any, Any]] = {}  # A slice's JSON, and what it was read as.
+        self._replica = Replica()
         self._clock_offset = 0.0
         self._early: deque[str] | None = None
         self._unanswered: dict[int, Command] = {}
@@ -78,11 +77,7 @@ class Gateway:
         return self._loop.time() + self._clock_offset
 
     def __getitem__(self, piece: AnySlice[S]) -> S:
-        plain = self._state[piece.name]
-        if piece.name not in self._typed or self._typed[piece.name][0] is not plain:
-            self._typed[piece.name] = plain, decoder(piece.kind)(encode(plain))
-        value: S = self._typed[piece.name][1]
-        return value
+        return self._replica[piece]
 
     def join(self) -> None:
         if self._session is not None or self._ended:
@@ -102,12 +97,12 @@ class Gateway:
         if self._session is None:
             raise RuntimeError("Call link.join(), and wait for `welcomed`, before sending a command.")
         name = type(command).__name__
-        message: dict[str, object] = {"t": "command", "name": name, "args": command}
+        message = CommandMessage(name, msgspec.Raw(encode(command)))
         if not self._game.rules.commands[name].transient:
             if len(self._unanswered) >= WAITING_MAX and not isinstance(command, Leave):
                 self._loop.call_soon(self._tell, self._translator.answered, command, _TOO_FAST)
                 return
-            message["id"] = self._last_id = self._last_id + 1
+            message.id = self._last_id = self._last_id + 1
             self._unanswered[self._last_id] = command
         self._session.receive(encode(message))
 
@@ -129,26 +124,27 @@ class Gateway:
         message, translator = msgspec.json.decode(data), self._translator
         match message["t"]:
             case "welcome":
-                self.player, self._state = message["you"], message["state"]
+                self.player = message["you"]
+                self._replica.welcome(message["state"], self.player)
                 self._clock_offset = message["at"] - self._loop.time()
                 early, self._early = self._early, None
                 self._tell(translator.welcomed)
                 for text in early or ():
                     self._tell(translator.received, text)
             case "update":
-                self._state = apply_patch(self._state, message["patch"])
+                self._replica.update(message["patch"])
                 self._tell(translator.updated, self._read_actions(message["actions"]))
             case "ack" | "refused" if message["id"] in self._unanswered:
                 refusal = Refused(message["code"], message["message"]) if "code" in message else None
                 self._tell(translator.answered, self._unanswered.pop(message["id"]), refusal)
             case "bye":
                 reason = Refused(message["code"], message["message"])
-                (self.end if self._state or message["retry"] else self._turn_away)(reason)
+                (self.end if self._replica.you or message["retry"] else self._turn_away)(reason)
 
     def _read_actions(self, heard: list[dict[str, Any]]) -> list[Action]:
         rules = self._game.rules.actions_by_name
         known = (action for action in heard if "args" in action and action["name"] in rules)
-        return [rules[action["name"]].decode(encode(action["args"])) for action in known]
+        return [from_json(action["args"], rules[action["name"]].kind) for action in known]
 
     def _tell(self, method: Callable[..., None], *arguments: object) -> None:
         if self._ended:
