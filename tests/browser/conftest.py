@@ -26,6 +26,7 @@ def shared_server(tmp_path_factory):
         ROOT / "examples/liars_dice",
         ROOT / "tests/social/parlour.py",
         ROOT / "tests/social/sides.py",
+        ROOT / "tests/browser/notebook",
     )
     island = ("--set", "scavenger.round_time=900", "--set", "scavenger.item_count=8")
     folder = tmp_path_factory.mktemp("browsers")

@@ -158,6 +158,7 @@ def test_a_game_without_a_view_is_played_through_forms(authors_server, player):
     ada = player(f"{authors_server.url}/play/bare/den", name="Ada")
     bo = player(ada.url, name="Bo", phone=True)
     start_game(ada, bo)
+    expect(ada.get_by_role("button", name="Send")).to_have_text(["Send Pay", "Send Eject"])
     ada.get_by_label("coins").fill("7")
     ada.get_by_role("button", name="Send Pay").click()
     expect(ada.get_by_text("Seven is unlucky.")).to_be_visible()

@@ -73,6 +73,12 @@ async def test_a_bad_argument_is_refused_by_name(pair, args, field):
         ('{"t":"command","name":"Place","args":{"cell":4}}', None),
         ('{"t":"command","id":7}', 7),
         ('{"t":"dance","id":7}', 7),
+        (r'{"t":"command","id":7,"name":"Place","args":{"id":3,"text":"\ud83d"}}', 7),
+        (r'{"t":"command","name":"Place","args":{"id":3,"text":"\ude00"}, "id": 7}', 7),
+        (r'{"t":"command","name":"Place","args":{"id":3,"text":"\ude00"}}', None),
+        pytest.param(
+            '{"t":"command","id":7,"name":"Place","args":' + "[" * 5000 + "]" * 5000 + "}", 7, id="deep"
+        ),
         ('{"t":"hello","tab":"again"}', None),
     ],
 )

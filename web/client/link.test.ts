@@ -1,7 +1,7 @@
-import { beforeEach, expect, test, vi } from "vitest";
+import { beforeEach, describe, expect, test, vi } from "vitest";
 import { Identity } from "./identity";
 import { joinQueue } from "./queue";
-import { BASE, connect, drop, FakeSocket, fakeBrowser } from "./testing";
+import { BASE, connect, counterSchema, drop, FakeSocket, fakeBrowser, fakeWindow } from "./testing";
 
 beforeEach(fakeBrowser);
 
@@ -10,17 +10,109 @@ test("the socket's address keeps the path prefix", () => {
   expect(FakeSocket.last.url).toBe("ws://127.0.0.1/games/v1/rooms/counter/den");
 });
 
-test("attempts back off to at most five seconds apart", () => {
-  connect();
-  const waits = Array.from({ length: 10 }, () => {
-    const before = performance.now();
-    drop();
-    return performance.now() - before;
+/** Makes probes fail as `network.up` says, and notes when each left. */
+function fakeNetwork(down: () => Promise<Response> = () => Promise.reject(new TypeError())) {
+  const network = { up: false, probes: [] as number[] };
+  vi.stubGlobal("fetch", async (url) => {
+    if (!url.pathname.endsWith("healthz")) return Response.json(counterSchema());
+    network.probes.push(performance.now());
+    return network.up ? new Response("ok") : down();
   });
-  expect(waits[0]).toBeLessThanOrEqual(250);
-  expect(Math.min(...waits.slice(5))).toBeGreaterThanOrEqual(2499);
+  return network;
+}
+
+const gapsOf = (times: number[]) => times.slice(1).map((time, index) => time - times[index]);
+
+function joinRunningGame() {
+  const client = connect();
+  FakeSocket.last.onopen();
+  const state = { members: { phase: "playing" } };
+  FakeSocket.last.say({ t: "welcome", token: "token-1", you: "ada", at: 100, state });
+  FakeSocket.last.say({ t: "pong", at: 100 });
+  return client;
+}
+
+test("attempts back off to at most five seconds apart, and only probes are let fail", async () => {
+  const network = fakeNetwork(async () => new Response("", { status: 502 }));
+  connect();
+  drop().onclose({ code: 1006 });
+  await vi.advanceTimersByTimeAsync(60_000);
+  const waits = gapsOf(network.probes).slice(4);
+  expect(Math.min(...waits)).toBeGreaterThanOrEqual(2499);
   expect(Math.max(...waits)).toBeLessThanOrEqual(5000);
-  expect(new Set(waits.slice(5)).size).toBeGreaterThan(1);
+  expect(new Set(waits).size).toBeGreaterThan(1);
+  expect(FakeSocket.all).toHaveLength(2);
+  network.up = true;
+  await vi.advanceTimersByTimeAsync(5000);
+  expect(FakeSocket.all).toHaveLength(3);
+});
+
+describe.each(["closes", "goes silent"])("in a ten-second outage where the socket %s", (how) => {
+  test.each([0, 900, 2400, 5000, 8000])(
+    "a move made after %i ms shows as sent, and then arrives",
+    async (ms) => {
+      const network = fakeNetwork(how === "closes" ? undefined : () => new Promise(() => {}));
+      const client = joinRunningGame();
+      if (how === "closes") drop().onclose({ code: 1006 });
+      await vi.advanceTimersByTimeAsync(ms);
+      const answer = client.send("Add", { by: 1 });
+      await vi.advanceTimersByTimeAsync(1500);
+      expect(client.store.snapshot().stalled).toBe(true);
+      await vi.advanceTimersByTimeAsync(8500 - ms);
+      expect(client.store.snapshot().status).toBe("reconnecting");
+      expect(Math.max(...gapsOf(network.probes))).toBeLessThanOrEqual(1500);
+
+      const sockets = FakeSocket.all.length;
+      network.up = true;
+      await vi.advanceTimersByTimeAsync(1200);
+      expect(FakeSocket.all).toHaveLength(sockets + 1);
+      expect(FakeSocket.last.welcome().commands).toMatchObject([{ id: 1, name: "Add" }]);
+      FakeSocket.last.say({ t: "ack", id: 1 });
+      expect(await answer).toEqual({ ok: true });
+      expect(client.store.snapshot()).toMatchObject({ stalled: false, pausedAt: null });
+    },
+  );
+});
+
+test("a slow answer on a link that is alive does not end it", async () => {
+  const client = joinRunningGame();
+  client.send("Add", { by: 1 });
+  for (let seconds = 0; seconds < 10; seconds++) {
+    await vi.advanceTimersByTimeAsync(1000);
+    FakeSocket.last.say({ t: "pong", at: 100 });
+  }
+  expect(client.store.snapshot()).toMatchObject({ status: "online", stalled: true });
+});
+
+test("a large welcome gets its time while the server can be reached, and the server hears from it", async () => {
+  fakeNetwork().up = true;
+  const client = connect();
+  const server = FakeSocket.last;
+  server.onopen();
+  await vi.advanceTimersByTimeAsync(100_000);
+  expect(server.sent.filter(({ t }) => t === "ping").length).toBeGreaterThan(10);
+  server.say({ t: "welcome", token: "token-1", you: "ada", at: 100, state: {} });
+  expect(client.store.snapshot().status).toBe("online");
+});
+
+test("a welcome is not waited for once the server cannot be reached", async () => {
+  fakeNetwork();
+  connect();
+  FakeSocket.last.onopen();
+  await vi.advanceTimersByTimeAsync(3000);
+  expect(FakeSocket.last.closed).toBe(true);
+});
+
+test("a page that is left hangs up, and connects again if the browser brings it back", () => {
+  const window = fakeWindow();
+  const client = joinRunningGame();
+  window.dispatchEvent(new Event("pagehide"));
+  vi.advanceTimersByTime(60_000);
+  expect(FakeSocket.all).toMatchObject([{ closed: true }]);
+  window.dispatchEvent(Object.assign(new Event("pageshow"), { persisted: true }));
+  vi.advanceTimersToNextTimer();
+  FakeSocket.last.welcome();
+  expect(client.store.snapshot().status).toBe("online");
 });
 
 test("a silent connection is given up, and one that answers is kept", () => {
@@ -97,8 +189,7 @@ test("with storage blocked, the guest still lasts across reconnects", () => {
 });
 
 test("without locks, a new guest gives way to the one that another tab stored later", () => {
-  const window = new EventTarget();
-  vi.stubGlobal("addEventListener", window.addEventListener.bind(window));
+  const window = fakeWindow();
   connect();
   FakeSocket.last.welcome();
   new Identity().token = "other-tab";

@@ -1,22 +1,29 @@
 import { monotonic } from "./clock";
 import type { Identity } from "./identity";
+import { isReachable, PROBE_MS, whenReachable } from "./probe";
 import type { Problem } from "./types";
 import { type ClientMessage, decode, encode, type ServerMessage } from "./wire";
 
 const RETRY_FIRST_MS = 250;
-const RETRY_MAX_MS = 5000;
-const PING_EVERY_MS = 5000;
 /** The first pong waits behind the drawing of the page, so it says little about the clock. */
 const SECOND_PING_MS = 1000;
-const SILENCE_MAX_MS = 8000;
-/** A phone that wakes often holds a socket that is dead but looks open, so it gets less time. */
-const SILENCE_AFTER_WAKING_MS = 3000;
+const CALM = { pingEveryMs: 5000, silenceMaxMs: 8000, retryMaxMs: 5000 };
+const URGENT = { pingEveryMs: 2500, silenceMaxMs: 3000, retryMaxMs: 1200 };
+const SLOWNESS_MAX_MS = 5000;
+const WELCOME_MAX_MS = 120_000;
+/** A timer that is later than this was held up by the page, and so was any message. */
+const LATE_MS = 500;
 const CLOSE_TOO_BIG = 1009;
 
 export interface LinkOptions {
+  base: string;
   url: URL;
   identity: Identity;
   watch?: boolean;
+  /** The name of the tab that this one goes on from. */
+  tab?: string;
+  /** Whether every second counts now, as it does in a running game. */
+  isUrgent?(): boolean;
   /** `first` marks the message that admits a new socket. */
   onMessage(message: ServerMessage, first: boolean): void;
   onPong?(at: number, pingedAt: number): void;
@@ -29,12 +36,19 @@ type Timer = ReturnType<typeof setTimeout> | undefined;
 
 /** A WebSocket that says hello, notices when it has died, and comes back until it is told not to. */
 export class Link {
+  readonly tab: string;
   #options: LinkOptions;
-  #tab = randomName();
   #socket: WebSocket | null = null;
   #admitted = false;
   #closed = false;
   #failures = 0;
+  /** Sockets given up since the last welcome. Each doubles the time that the next one gets. */
+  #timeouts = 0;
+  /** How long the last welcome took. A slow link, or a large state, gets more time for every answer. */
+  #slownessMs = SLOWNESS_MAX_MS / 2;
+  #openedAt = 0;
+  #answerDue = 0;
+  #stopProbing: (() => void) | null = null;
   /** When the oldest unanswered ping left. A server may refuse a ping, so pongs cannot be counted off. */
   #pingedAt: number | null = null;
   #newGuestToken: string | null = null;
@@ -47,10 +61,16 @@ export class Link {
 
   constructor(options: LinkOptions) {
     this.#options = options;
+    this.tab = options.tab ?? randomName();
     const { signal } = this.#listening;
     globalThis.addEventListener?.("online", this.wake, { signal });
     globalThis.addEventListener?.("offline", this.wake, { signal });
     globalThis.addEventListener?.("storage", this.#joinOtherTab, { signal });
+    // The back-forward cache would keep the socket open, and the player online, on a page that they have left.
+    globalThis.addEventListener?.("pagehide", () => this.#hangUp(), { signal });
+    globalThis.addEventListener?.("pageshow", (event) => event.persisted && this.#down(null, true), {
+      signal,
+    });
     globalThis.document?.addEventListener("visibilitychange", () => document.hidden || this.wake(), {
       signal,
     });
@@ -72,9 +92,9 @@ export class Link {
 
   /** Tries now rather than after the back-off, or tests a connection that seems to be up. */
   wake = (): void => {
-    if (this.#retry !== undefined) this.#connect();
+    if (this.#retry !== undefined || this.#stopProbing) this.#reconnect(this.#failures > 1);
     else if (this.#admitted) {
-      this.#expectAnswer(SILENCE_AFTER_WAKING_MS);
+      this.#expectAnswer(URGENT.silenceMaxMs);
       this.#ping();
     }
   };
@@ -83,6 +103,28 @@ export class Link {
     this.#closed = true;
     this.#listening.abort();
     this.#hangUp();
+  }
+
+  get #pace(): typeof CALM {
+    return this.#options.isUrgent?.() ? URGENT : CALM;
+  }
+
+  /** Firefox delays a socket for up to a minute after others have failed, so only a probe is let fail. */
+  #reconnect(probeFirst: boolean): void {
+    this.#hangUp();
+    if (!probeFirst) this.#connect();
+    else
+      this.#stopProbing = whenReachable(
+        this.#options.base,
+        () => this.#nextPause(),
+        () => this.#connect(),
+      );
+  }
+
+  /** Jitter keeps a restarted server from meeting all its players in the same instant. */
+  #nextPause(): number {
+    const ceiling = Math.min(this.#pace.retryMaxMs, RETRY_FIRST_MS * 2 ** this.#failures++);
+    return ceiling * (0.5 + Math.random() / 2);
   }
 
   #connect(): void {
@@ -102,7 +144,7 @@ export class Link {
     const socket = new WebSocket(url.href.replace(/^http/, "ws"));
     let token: string | null = null;
     this.#socket = socket;
-    this.#expectAnswer(SILENCE_MAX_MS);
+    this.#expectAnswer(URGENT.silenceMaxMs);
     this.#largestSent = null;
     socket.onclose = ({ code }) => {
       this.#down(null, true);
@@ -110,7 +152,9 @@ export class Link {
     };
     socket.onopen = () => {
       token = identity.token;
-      socket.send(encode({ t: "hello", token, tab: this.#tab, watch, ...identity.profile }));
+      socket.send(encode({ t: "hello", token, tab: this.tab, watch, ...identity.profile }));
+      this.#openedAt = monotonic();
+      this.#awaitWelcome(socket);
     };
     socket.onmessage = ({ data }) => {
       clearTimeout(this.#silence);
@@ -118,12 +162,30 @@ export class Link {
       try {
         const message = decode(data);
         if (message) this.#receive(message, token);
+        if (this.#socket === socket && !this.#admitted) this.#awaitWelcome(socket);
       } catch (error) {
         // The state can no longer be trusted; a new connection brings all of it again.
         console.error(error);
         this.#down(null, true);
       }
     };
+  }
+
+  /**
+   * A browser shows nothing of a message until it has all come, so a large welcome on a slow link looks like
+   * silence. The socket is kept for as long as the server can be reached beside it.
+   */
+  #awaitWelcome(socket: WebSocket): void {
+    const patience = 2 ** this.#timeouts;
+    clearTimeout(this.#silence);
+    this.#silence = setTimeout(async () => {
+      socket.send(encode({ t: "ping" })); // Or the server would take this end for dead.
+      const reachable = await isReachable(this.#options.base, PROBE_MS * patience + 2 * this.#slownessMs);
+      if (this.#socket !== socket || this.#admitted) return;
+      const waitedMs = (monotonic() - this.#openedAt) * 1000;
+      if (reachable && waitedMs < WELCOME_MAX_MS * patience) this.#awaitWelcome(socket);
+      else this.#giveUp();
+    }, URGENT.silenceMaxMs);
   }
 
   #receive(message: ServerMessage, presented: string | null): void {
@@ -141,6 +203,8 @@ export class Link {
       identity.token = message.token;
       this.#newGuestToken = presented === null ? message.token : null;
       this.#admitted = true;
+      this.#timeouts = 0;
+      this.#slownessMs = Math.min((monotonic() - this.#openedAt) * 1000, SLOWNESS_MAX_MS);
       this.#introduced();
       this.#ping(SECOND_PING_MS);
       onMessage(message, true);
@@ -153,25 +217,38 @@ export class Link {
     if (this.#newGuestToken && token && token !== this.#newGuestToken) this.#down(null, true);
   };
 
-  #ping(nextInMs = PING_EVERY_MS): void {
+  #ping(nextInMs = this.#pace.pingEveryMs): void {
     this.#pingedAt ??= monotonic();
     this.send({ t: "ping" });
-    if (this.#silence === undefined) this.#expectAnswer(SILENCE_MAX_MS);
+    this.#expectAnswer(this.#pace.silenceMaxMs);
     clearTimeout(this.#nextPing);
     this.#nextPing = setTimeout(() => this.#ping(), nextInMs);
   }
 
+  /** The first deadline stands: a player who taps on and on must not keep a dead socket alive. */
   #expectAnswer(withinMs: number): void {
+    const allowedMs = (withinMs + 2 * this.#slownessMs) * 2 ** this.#timeouts;
+    const due = monotonic() + allowedMs / 1000;
+    if (this.#silence !== undefined && this.#answerDue <= due) return;
     clearTimeout(this.#silence);
-    this.#silence = setTimeout(() => this.#down(null, true), withinMs);
+    this.#answerDue = due;
+    this.#silence = setTimeout(() => {
+      if ((monotonic() - due) * 1000 < LATE_MS) this.#giveUp();
+      else this.#silence = setTimeout(() => this.#giveUp(), LATE_MS);
+    }, allowedMs);
+  }
+
+  #giveUp(): void {
+    if (!this.#admitted) this.#timeouts = Math.min(this.#timeouts + 1, 4);
+    this.#failures++;
+    this.#down(null, true);
   }
 
   #down(problem: Problem | null, retrying: boolean): void {
     if (retrying) {
       this.#hangUp();
-      // Jitter keeps a restarted server from meeting all its players in the same instant.
-      const ceiling = Math.min(RETRY_MAX_MS, RETRY_FIRST_MS * 2 ** this.#failures++);
-      this.#retry = setTimeout(() => this.#connect(), ceiling * (0.5 + Math.random() / 2));
+      const probeFirst = this.#failures > 0;
+      this.#retry = setTimeout(() => this.#reconnect(probeFirst), this.#nextPause());
     } else this.close();
     this.#options.onDown(problem, retrying);
   }
@@ -179,6 +256,8 @@ export class Link {
   #hangUp(): void {
     for (const timer of [this.#retry, this.#nextPing, this.#silence]) clearTimeout(timer);
     this.#retry = this.#nextPing = this.#silence = undefined;
+    this.#stopProbing?.();
+    this.#stopProbing = null;
     this.#admitted = false;
     this.#newGuestToken = null;
     this.#pingedAt = null;

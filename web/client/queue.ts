@@ -15,6 +15,7 @@ export function joinQueue(
   onChange: (state: QueueState) => void,
 ): () => void {
   const link = new Link({
+    base,
     url: new URL(`v1/queue/${game}`, base),
     identity,
     onDown: (problem, retrying) => onChange({ status: retrying ? "reconnecting" : "closed", problem }),

@@ -126,6 +126,41 @@ describe("validation", () => {
     expect(server.commands).toEqual([]);
   });
 
+  test.each([
+    [{ type: "string", pattern: "^\\w+$" }, "José"],
+    [{ type: "string", pattern: "(?i)\\Aabc\\Z" }, "ABC"],
+    [{ type: "string", format: "uuid" }, "0".repeat(32)],
+    [{ type: "string", format: "decimal" }, 1.5],
+    [{ type: "array", uniqueItems: true }, [1, 1]],
+  ])("leaves %j to the server, in commands and in actions", (field, value) => {
+    const schema = counterSchema();
+    schema.commands.Say = schema.actions.Said = { type: "object", properties: { pattern: field } };
+    const heard = vi.fn();
+    client = connect(undefined, schema);
+    client.store.onAction(heard);
+    FakeSocket.last.welcome().say(update(1, [{ name: "Said", args: { pattern: value } }]));
+    client.send("Say", { pattern: value });
+    client.send("Say", { pattern: null });
+    expect(FakeSocket.last.commands).toMatchObject([{ args: { pattern: value } }]);
+    expect(heard).toHaveBeenCalledOnce();
+  });
+
+  test("mends half an emoji, and keeps whole ones and backslashes", () => {
+    const schema = counterSchema();
+    schema.commands.Say = { type: "object" };
+    client = connect(undefined, schema);
+    FakeSocket.last.welcome();
+    client.send("Say", { "\ude00": "😀 \\ud83d \\\ud83d" });
+    expect(FakeSocket.last.commands[0].args).toEqual({ "\ufffd": "😀 \\ud83d \\\ufffd" });
+  });
+
+  test.each([[{ by: 1n }], [null], [() => {}]])(
+    "answers for arguments that are no JSON object: %s",
+    async (args) => {
+      expect(await client.send("Add", args)).toMatchObject({ ok: false, code: "invalid" });
+    },
+  );
+
   test("keeps an ill-typed action from listeners, but not one whose fields are withheld", () => {
     const logged = vi.spyOn(console, "error").mockImplementation(() => {});
     const heard = [];

@@ -1,26 +1,31 @@
-import { RoomClock } from "./clock";
+import { monotonic, RoomClock } from "./clock";
 import { fetchSchema, type Visit } from "./http";
 import { Link } from "./link";
 import type { Patch } from "./patch";
-import { Checker, type GameSchema } from "./schema";
+import { Checker, type GameSchema, loosened } from "./schema";
 import type { Session } from "./session";
 import { Signal } from "./signal";
 import { Store } from "./store";
 import type { Action, Answer, AnyGame, GameTypes, Problem, Send, SendOptions } from "./types";
-import type { ServerMessage } from "./wire";
+import { keep, takeKept } from "./unanswered";
+import { type ServerMessage, toJson } from "./wire";
 
 /** The room remembers this many ids of each tab, so more could be applied twice. */
 export const UNANSWERED_MAX = 64;
+const STALLED_SECONDS = 1;
 
 export interface RoomOptions extends Visit {
   game: string;
   room: string;
   watch?: boolean;
+  /** Commands that are unanswered when the page is reloaded go again from the new page. */
+  surviveReload?: boolean;
 }
 
 interface Unanswered {
   name: string;
   args: Record<string, unknown>;
+  sentAt: number;
   answer(answer: Answer): void;
 }
 
@@ -43,21 +48,29 @@ export class RoomClient<G extends GameTypes = AnyGame> implements Session<G> {
   #checkers: { commands: Checker; actions: Checker } | null;
   #unanswered = new Map<number, Unanswered>();
   #lastId = 0;
+  #stallTimer: ReturnType<typeof setTimeout> | undefined;
+  /** Whose commands were carried over a reload, until the welcome says who this is. */
+  #keptFor: string | null = null;
+  #listening = new AbortController();
 
   now = this.#clock.now;
   /** Hears every refusal whose sender did not ask for quiet. */
   onRefusal = this.#refusals.listen;
 
-  constructor({ base, identity, game, room, watch }: RoomOptions, schema: GameSchema) {
+  constructor({ base, identity, game, room, watch, surviveReload }: RoomOptions, schema: GameSchema) {
     this.game = game;
     this.room = room;
     this.schema = schema;
     this.#base = base;
     this.#checkers = checkersFor(schema);
+    const url = new URL(`v1/rooms/${game}/${encodeURIComponent(room)}`, base);
     this.#link = new Link({
-      url: new URL(`v1/rooms/${game}/${encodeURIComponent(room)}`, base),
+      base,
+      url,
       identity,
       watch,
+      tab: surviveReload ? this.#carryOverReloads(url) : undefined,
+      isUrgent: () => this.#isUrgent(),
       onMessage: (message, first) => this.#receive(message, first),
       onPong: (at, pingedAt) => this.#clock.sample(at, pingedAt),
       onTooLarge: (message) => {
@@ -74,9 +87,7 @@ export class RoomClient<G extends GameTypes = AnyGame> implements Session<G> {
         if (!result.ok && !quiet) this.#refusals.emit(result);
         resolve(result);
       };
-      // Checked as the server will read it, and safe from changes by the caller before a resend.
-      const args = JSON.parse(JSON.stringify(given));
-      const fault = this.#checkers?.commands.fault(name, args);
+      const { args, fault } = this.#read(name, given);
       if (fault) answer({ ok: false, code: "invalid", message: fault });
       else if (this.store.snapshot().status === "closed") resolve({ ok: false, ...CLOSED });
       else if (this.schema.transient.includes(name)) {
@@ -85,9 +96,10 @@ export class RoomClient<G extends GameTypes = AnyGame> implements Session<G> {
       } else if (this.#windowIsFull()) answer({ ok: false, ...BACKLOG });
       else {
         const id = ++this.#lastId;
-        this.#unanswered.set(id, { name, args, answer });
+        this.#unanswered.set(id, { name, args, answer, sentAt: monotonic() });
         this.#link.send({ t: "command", id, name, args });
         this.store.expect(id, name, predict);
+        this.#watchForStall();
       }
     })) as Send<G>;
 
@@ -97,6 +109,59 @@ export class RoomClient<G extends GameTypes = AnyGame> implements Session<G> {
   close(): void {
     this.#link.close();
     this.#down(null, false);
+  }
+
+  /** The arguments as the server will read them, and safe from changes by the caller before a resend. */
+  #read(name: string, given: object): { args: Record<string, unknown>; fault?: string | null } {
+    try {
+      const args = JSON.parse(toJson(given));
+      if (typeof args !== "object" || args === null || Array.isArray(args))
+        return { args, fault: `${name}: Its arguments must be an object.` };
+      return { args, fault: this.#checkers?.commands.fault(name, args) };
+    } catch (error) {
+      return { args: {}, fault: `${name}: Its arguments cannot be sent as JSON. ${error}` };
+    }
+  }
+
+  /** Takes up what the page before a reload left unanswered, and returns the name that its tab had. */
+  #carryOverReloads(url: URL): string | undefined {
+    const save = () => {
+      // Whoever reloads means to stay.
+      const commands = [...this.#unanswered]
+        .map(([id, { name, args }]) => ({ id, name, args }))
+        .filter(({ name }) => name !== "Leave");
+      const you = this.#keptFor ?? this.store.snapshot().you;
+      keep(url, { tab: this.#link.tab, you, lastId: this.#lastId, commands });
+    };
+    addEventListener("pagehide", save, { signal: this.#listening.signal });
+    const kept = takeKept(url);
+    if (!kept) return undefined;
+    this.#keptFor = kept.you;
+    this.#lastId = kept.lastId;
+    const answer = (result: Answer) => result.ok || this.#refusals.emit(result);
+    for (const { id, name, args } of kept.commands) {
+      this.#unanswered.set(id, { name, args, answer, sentAt: monotonic() });
+      this.store.expect(id, name);
+    }
+    return kept.tab;
+  }
+
+  #isUrgent(): boolean {
+    const { members } = this.store.snapshot().confirmed as Partial<AnyGame["state"]>;
+    return this.#unanswered.size > 0 || members?.phase === "playing";
+  }
+
+  /** Once the oldest command is overdue, says so, and has the link find out whether it is still alive. */
+  #watchForStall(): void {
+    clearTimeout(this.#stallTimer);
+    const [oldest] = this.#unanswered.values();
+    const left = oldest ? oldest.sentAt + STALLED_SECONDS - monotonic() : Infinity;
+    this.store.setStalled(left <= 0);
+    if (!oldest || left <= 0) return;
+    this.#stallTimer = setTimeout(() => {
+      this.store.setStalled(true);
+      this.#link.wake();
+    }, left * 1000);
   }
 
   #windowIsFull(): boolean {
@@ -109,6 +174,9 @@ export class RoomClient<G extends GameTypes = AnyGame> implements Session<G> {
       if (this.store.snapshot().you) this.#refreshSchema();
       if (first) {
         this.#clock.reset(message.at);
+        if (this.#keptFor && this.#keptFor !== message.you) this.#refuseAll();
+        this.#keptFor = null;
+        this.#watchForStall();
         for (const [id, { name, args }] of this.#unanswered)
           this.#link.send({ t: "command", id, name, args });
       }
@@ -138,12 +206,13 @@ export class RoomClient<G extends GameTypes = AnyGame> implements Session<G> {
       (schema) => {
         this.schema = schema;
         this.#checkers = checkersFor(schema);
+        // A command that has become transient will get no ack.
+        for (const [id, { name }] of this.#unanswered)
+          if (schema.transient.includes(name)) this.#settle(id, { ok: true });
         const { status, problem } = this.store.snapshot();
         this.store.setStatus(status, problem); // Redraws whatever is made from the schema.
       },
-      () => {
-        this.#checkers = checkersFor(this.schema);
-      },
+      () => {}, // The old schema might refuse what the server now accepts.
     );
   }
 
@@ -152,13 +221,20 @@ export class RoomClient<G extends GameTypes = AnyGame> implements Session<G> {
     if (!command) return;
     this.store.settle(id);
     this.#unanswered.delete(id);
+    this.#watchForStall();
     command.answer(answer);
+  }
+
+  #refuseAll(): void {
+    for (const id of this.#unanswered.keys()) this.#settle(id, { ok: false, ...CLOSED });
   }
 
   #down(problem: Problem | null, retrying: boolean): void {
     const waiting = this.store.snapshot().you ? "reconnecting" : "connecting";
-    this.store.setStatus(retrying ? waiting : "closed", problem);
-    if (!retrying) for (const id of this.#unanswered.keys()) this.#settle(id, { ok: false, ...CLOSED });
+    this.store.setStatus(retrying ? waiting : "closed", problem, this.now());
+    if (retrying) return;
+    this.#listening.abort();
+    this.#refuseAll();
   }
 }
 
@@ -167,6 +243,7 @@ const TOO_LARGE = { code: "too_large", message: "That is too long to send." };
 const OFFLINE = { code: "offline", message: "There is no connection." };
 const BACKLOG = { code: "backlog", message: "Too many moves are waiting for the server. Give it a moment." };
 
-function checkersFor({ $defs, commands, actions }: GameSchema) {
+function checkersFor(schema: GameSchema) {
+  const { $defs, commands, actions } = loosened(schema);
   return { commands: new Checker($defs, commands), actions: new Checker($defs, actions) };
 }

@@ -12,6 +12,20 @@ export interface GameSchema {
   transient: string[];
 }
 
+/** Rules that JavaScript reads more strictly than Python, or cannot read: there, `\w` does not match "é". */
+const SERVER_ONLY = new Set(["pattern", "format", "multipleOf", "uniqueItems"]);
+
+/** The schema without what only the server can judge, so the browser refuses nothing that it would accept. */
+export function loosened(schema: GameSchema): GameSchema {
+  return JSON.parse(
+    JSON.stringify(schema, (key, value) => {
+      if (value?.format === "decimal") return { type: ["string", "number"] };
+      // A field that happens to have such a name holds an object.
+      return SERVER_ONLY.has(key) && typeof value !== "object" ? undefined : value;
+    }),
+  );
+}
+
 /** Checks values against a family of named schemas that share definitions. */
 export class Checker {
   #schemas: Map<string, Schema>;

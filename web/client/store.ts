@@ -16,6 +16,10 @@ export interface Snapshot<G extends GameTypes = AnyGame> {
   problem: Problem | null;
   /** The names of this tab's unanswered commands. */
   pending: readonly string[];
+  /** A command has waited for its answer for so long that the player should be told. */
+  stalled: boolean;
+  /** The room's clock when the connection was lost, until it is back. */
+  pausedAt: number | null;
 }
 
 export interface Update {
@@ -46,6 +50,8 @@ export class Store<G extends GameTypes = AnyGame> {
     status: "connecting",
     problem: null,
     pending: [],
+    stalled: false,
+    pausedAt: null,
   };
 
   snapshot = (): Snapshot<G> => this.#snapshot;
@@ -63,7 +69,7 @@ export class Store<G extends GameTypes = AnyGame> {
     }
     if (you !== this.#snapshot.you) this.#kept = null;
     this.slices.apply({ origin: "server", action: { name: "Welcomed" }, state, you, at });
-    this.#publish({ confirmed: state, you, at, status: "online", problem: null });
+    this.#publish({ confirmed: state, you, at, status: "online", problem: null, pausedAt: null });
   }
 
   /**
@@ -96,8 +102,14 @@ export class Store<G extends GameTypes = AnyGame> {
     this.#changed.emit();
   }
 
-  setStatus(status: Status, problem: Problem | null): void {
-    this.#publish({ status, problem });
+  /** `now` is the room's clock, at which what is shown of it stops if the connection is lost. */
+  setStatus(status: Status, problem: Problem | null, now = this.#snapshot.at): void {
+    const pausedAt = status === "reconnecting" ? (this.#snapshot.pausedAt ?? now) : null;
+    this.#publish({ status, problem, pausedAt });
+  }
+
+  setStalled(stalled: boolean): void {
+    if (stalled !== this.#snapshot.stalled) this.#publish({ stalled });
   }
 
   #pending(): string[] {

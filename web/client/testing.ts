@@ -74,8 +74,14 @@ export function fakeBrowser() {
   });
 }
 
-export function connect(identity = new Identity()) {
-  return new RoomClient({ base: BASE, identity, game: "counter", room: "den" }, counterSchema());
+export function fakeWindow() {
+  const window = new EventTarget();
+  vi.stubGlobal("addEventListener", window.addEventListener.bind(window));
+  return window;
+}
+
+export function connect(identity = new Identity(), schema = counterSchema()) {
+  return new RoomClient({ base: BASE, identity, game: "counter", room: "den" }, schema);
 }
 
 /** Breaks the connection, and returns the socket with which the client tries again. */

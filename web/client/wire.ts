@@ -9,8 +9,12 @@ const definitions = $defs as unknown as Record<string, Schema>;
 const outgoing = new Checker(definitions, client);
 const incoming = new Checker(definitions, server);
 
+/** JSON in which half an emoji, as `slice()` can leave, is U+FFFD: it is not text, and no server can read it. */
+export const toJson = (value: unknown): string =>
+  JSON.stringify(value).replace(/\\(?:\\|ud[89a-f]..)/g, (found) => (found.length > 2 ? "\ufffd" : found));
+
 export function encode(message: ClientMessage): string {
-  const text = JSON.stringify(message);
+  const text = toJson(message);
   const fault = outgoing.fault(message.t, JSON.parse(text));
   if (fault) throw new Error(`This message breaks the protocol, and is not sent. ${fault}`);
   return text;

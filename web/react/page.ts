@@ -54,13 +54,23 @@ export function useAnnounce(text: string | false | null | undefined): void {
 export function isTyping(event: KeyboardEvent): boolean {
   const fields = "input:not([type=checkbox], [type=button]), textarea, select, [contenteditable], dialog";
   const inField = event.target instanceof Element && event.target.closest(fields) !== null;
-  return inField || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented;
+  // The focus falls out of a dialog when its button goes or is disabled.
+  const inDialog = document.querySelector("dialog:modal") !== null;
+  return inField || inDialog || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented;
+}
+
+/** The letter or digit that a US keyboard has there, for a key that types neither: "&" in AZERTY, "у" in Russian. */
+function keyByPosition({ key, code, shiftKey }: KeyboardEvent): string {
+  if (shiftKey || /^[a-z\d]$/i.test(key)) return "";
+  return /^(?:Key|Digit)(.)$/.exec(code)?.[1]?.toLowerCase() ?? "";
 }
 
 /** Shortcuts by `event.key` in lower case ("e", "arrowup", "escape"). They stay quiet while one types. */
 export function useKeys(shortcuts: Record<string, ((event: KeyboardEvent) => void) | undefined>): void {
   const press = useLatest((event: KeyboardEvent) => {
-    const shortcut = isTyping(event) ? undefined : shortcuts[event.key.toLowerCase()];
+    // An Esc that is still held after closing a dialog was meant for that alone.
+    if (isTyping(event) || (event.repeat && event.key === "Escape")) return;
+    const shortcut = shortcuts[event.key.toLowerCase()] ?? shortcuts[keyByPosition(event)];
     if (!shortcut) return;
     event.preventDefault();
     shortcut(event);

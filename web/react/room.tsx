@@ -78,14 +78,15 @@ export function useAction<Args = unknown>(name: string, listener: (args: Args | 
   useEffect(() => store.onAction(hear), [store, hear]);
 }
 
-/** Renders when `read` of the room's clock gives a new value. */
+/** Renders when `read` of the room's clock gives a new value. The clock stands still while the connection is lost. */
 export function useClock<Value>(read: (now: number) => Value): Value {
   const session = useSession();
   const [, render] = useReducer((renders: number) => renders + 1, 0);
-  const shown = read(session.now());
+  const now = () => session.store.snapshot().pausedAt ?? session.now();
+  const shown = read(now());
   // Against what is shown, not the last reading: a render between two readings may catch a passing value.
   const check = useLatest(() => {
-    if (!Object.is(read(session.now()), shown)) render();
+    if (!Object.is(read(now()), shown)) render();
   });
   useEffect(() => {
     if (!session.live) return session.store.subscribe(check);

@@ -11,7 +11,7 @@ import {
 import { Signal } from "../client/signal";
 import { visit } from "./site";
 
-const RETRY_MS = 2000;
+const RETRY_MS = 1000;
 
 interface Current {
   client?: RoomClient;
@@ -44,7 +44,7 @@ export async function openRoom(game: string, room: string, view: ViewAddress | n
   const watch = new URLSearchParams(location.search).has("watch");
   while (!current.client) {
     try {
-      set({ client: await joinRoom({ ...visit, game, room, watch }) });
+      set({ client: await joinRoom({ ...visit, game, room, watch, surviveReload: true }) });
     } catch (error) {
       const passing = error instanceof RequestFailed && ["unreachable", "server_error"].includes(error.code);
       if (!passing) return set({ problem: error as RequestFailed });

@@ -17,12 +17,12 @@ import type { FormEvent } from "react";
 export const layout = "wide";
 
 /** The page around the view has controls for these. */
-const BUILT_IN = new Set(["Leave", "Sit", "Start", "Rename", "AddBot"]);
+const BUILT_IN = /^(Leave|Sit|Start|Rename|AddBot|RemoveBot|Playhall.*)$/;
 
 export default function Forms() {
   const { schema, live } = useSession() as RoomClient;
   const { state, members, you } = useRoom();
-  const commands = Object.entries(live ? schema.commands : {}).filter(([name]) => !BUILT_IN.has(name));
+  const commands = Object.entries(live ? schema.commands : {}).filter(([name]) => !BUILT_IN.test(name));
   const slices = Object.entries(state).filter(([name]) => name !== "members");
   return (
     <div className="ph-forms">

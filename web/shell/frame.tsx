@@ -10,13 +10,19 @@ import {
   type Problem,
   usePage,
 } from "playhall";
-import { type ReactNode, useEffect, useMemo, useState } from "react";
-import { address, go, pageData, visit } from "./site";
+import { type MouseEvent, type ReactNode, useEffect, useMemo, useState } from "react";
+import { clickForSecondFingers, guardDoubleClicks } from "./pointers";
+import { address, go, onHeldUp, pageData, reload, visit } from "./site";
+import { surviveTranslation } from "./translation";
 
 const TOAST_MS = 4500;
 const TOASTS_MAX = 3;
 const plainTitle = document.title;
 const roomLink = location.origin + location.pathname;
+
+guardDoubleClicks();
+clickForSecondFingers();
+surviveTranslation();
 
 export function Frame({ children }: { children: ReactNode }) {
   const [toasts, setToasts] = useState<{ text: string }[]>([]);
@@ -62,6 +68,11 @@ export function Frame({ children }: { children: ReactNode }) {
     };
   }, []);
 
+  useEffect(
+    () => onHeldUp(() => page.toast("No connection. The page will open as soon as it is back.")),
+    [page],
+  );
+
   const flag = flags.at(-1)?.text;
   useEffect(() => {
     document.title = flag ? `● ${flag} · ${plainTitle}` : plainTitle;
@@ -81,7 +92,10 @@ export function Frame({ children }: { children: ReactNode }) {
         ))}
       </div>
       {shownLink && (
-        <Dialog title="Invite a friend" onClose={() => setShownLink(null)}>
+        <Dialog
+          title={shownLink === roomLink ? "Invite a friend" : "Share this link"}
+          onClose={() => setShownLink(null)}
+        >
           <InviteLink link={shownLink} />
         </Dialog>
       )}
@@ -92,16 +106,17 @@ export function Frame({ children }: { children: ReactNode }) {
 export function InviteLink({ link = roomLink }: { link?: string }) {
   return (
     <label className="ph-field ph-invite-link">
-      <span>Anyone with this link can join</span>
+      <span>Anyone with this link can {link === roomLink ? "join" : "open it"}</span>
       <input readOnly value={link} onFocus={(event) => event.target.select()} />
     </label>
   );
 }
 
-export function Header({ title, children }: { title?: string; children?: ReactNode }) {
+export function Header(props: { title?: string; onLogo?(event: MouseEvent): void; children?: ReactNode }) {
+  const { title, onLogo, children } = props;
   return (
     <header className="ph-header">
-      <a className="ph-brand" href={address("")} aria-label="Playhall lobby">
+      <a className="ph-brand" href={address("")} aria-label="Playhall lobby" onClick={onLogo}>
         <svg viewBox="0 0 32 32" aria-hidden="true">
           <path d="M3 15a13 13 0 0 1 26 0v13a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2z" fill="#d1402a" />
           <path
@@ -126,13 +141,29 @@ export function Header({ title, children }: { title?: string; children?: ReactNo
   );
 }
 
-export function ConnectionBanner(props: { lost: boolean; problem?: Problem | null; onRetry?(): void }) {
+interface BannerProps {
+  lost: boolean;
+  /** A command is waiting for its answer. */
+  sending?: boolean;
+  problem?: Problem | null;
+  onRetry?(): void;
+}
+
+export function ConnectionBanner(props: BannerProps) {
   return (
     <div className="ph-banner-slot" role="status">
+      {props.sending && !props.lost && (
+        <div className="ph-banner ph-warn">
+          <span>
+            <strong>Sending…</strong> The connection is slow.
+          </span>
+        </div>
+      )}
       {props.lost && (
         <div className="ph-banner ph-warn">
           <span>
-            <strong>Connection lost.</strong> {props.problem?.message} Reconnecting…
+            <strong>Connection lost.</strong> {props.problem?.message}{" "}
+            {props.sending ? "Sending as soon as it is back…" : "Reconnecting…"}
           </span>
           {props.onRetry && (
             <Button small onClick={props.onRetry}>
@@ -192,9 +223,7 @@ export function Farewell({ problem }: { problem: Problem | null }) {
       <Button kind={signIn ? undefined : "primary"} onClick={() => go("")}>
         Back to the lobby
       </Button>
-      <Button onClick={() => location.reload()}>
-        {problem?.code === "left" ? "Join again" : "Try again"}
-      </Button>
+      <Button onClick={reload}>{problem?.code === "left" ? "Join again" : "Try again"}</Button>
     </Notice>
   );
 }

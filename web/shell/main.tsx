@@ -5,7 +5,7 @@ import { LobbyPage } from "./lobby";
 import { NewRoomPage } from "./new-room";
 import { QueuePage } from "./queue";
 import { RoomPage } from "./room";
-import { adoptIdentity, pageData } from "./site";
+import { adoptIdentity, pageData, reload } from "./site";
 import "./shell.css";
 import "./lobby.css";
 
@@ -25,8 +25,8 @@ function CurrentPage() {
 }
 
 adoptIdentity();
-// A page that comes back from the browser's history has left its queue or room.
-addEventListener("pageshow", (event) => event.persisted && location.reload());
+// A page that comes back from the browser's history has left its queue. A room reconnects by itself.
+addEventListener("pageshow", (event) => event.persisted && pageData.kind !== "room" && reload());
 
 createRoot(document.getElementById("app") as HTMLElement).render(
   <Frame>

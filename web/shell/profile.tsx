@@ -64,6 +64,7 @@ export function ProfileDialog({ me, onClose }: { me: Person; onClose(): void }) 
   const send = useSend();
   const [profile, setProfile] = useState<Profile>({ name: me.name, color: me.color });
   const [refusal, setRefusal] = useState("");
+  const [saving, setSaving] = useState(false);
 
   async function save(event: FormEvent) {
     event.preventDefault();
@@ -73,7 +74,9 @@ export function ProfileDialog({ me, onClose }: { me: Person; onClose(): void }) 
       ...(profile.color !== me.color && { color: profile.color }),
     };
     if (Object.keys(changes).length === 0) return onClose();
+    setSaving(true);
     const answer = await send("Rename", changes, { quiet: true });
+    setSaving(false);
     if (!answer.ok) return setRefusal(answer.message);
     visit.identity.profile = { ...visit.identity.profile, ...changes };
     onClose();
@@ -88,8 +91,8 @@ export function ProfileDialog({ me, onClose }: { me: Person; onClose(): void }) 
             {refusal}
           </p>
         )}
-        <Button kind="primary" type="submit">
-          Save
+        <Button kind="primary" type="submit" disabled={saving}>
+          {saving ? "Saving…" : "Save"}
         </Button>
       </form>
     </Dialog>

@@ -17,7 +17,7 @@ import {
   type ViewAddress,
   type ViewModule,
 } from "playhall";
-import { useEffect, useState, useSyncExternalStore } from "react";
+import { type MouseEvent, useEffect, useState, useSyncExternalStore } from "react";
 import { currentRoom, openRoom, watchRoom } from "./current";
 import { ConnectionBanner, Farewell, Header } from "./frame";
 import { ProfileDialog } from "./profile";
@@ -46,16 +46,45 @@ export function RoomPage({
 
 function OpenRoom({ game, client, view }: { game: GameCard; client: RoomClient; view: ViewModule }) {
   const { store } = client;
-  const { toast } = usePage();
+  const { go, toast } = usePage();
   const status = useSyncExternalStore(store.subscribe, () => store.snapshot().status);
   const problem = useSyncExternalStore(store.subscribe, () => store.snapshot().problem);
+  const stalled = useSyncExternalStore(store.subscribe, () => store.snapshot().stalled);
+  const [leaving, setLeaving] = useState(false);
   useEffect(() => client.onRefusal((refusal) => toast(refusal.message)), [client, toast]);
   const inside = status === "online" || status === "reconnecting";
+  const lost = status === "reconnecting";
+
+  function isPlaying() {
+    const { state, you } = store.snapshot();
+    return inside && state.members.phase === "playing" && state.members.seats.includes(you);
+  }
+  function warnOfLeaving(event: MouseEvent) {
+    if (!isPlaying() || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    setLeaving(true);
+  }
+  async function leave() {
+    setLeaving(false);
+    // Without a connection the answer may never come; the seat is then given up after the grace period.
+    const answered = client.send("Leave", {}, { quiet: true });
+    await Promise.race([answered, new Promise((done) => setTimeout(done, 1500))]);
+    go("");
+  }
+
   return (
     <SessionContext value={client}>
-      <Header title={game.title}>{inside && <RoomTools game={game} />}</Header>
-      <main className={inside && view.layout === "full" ? "ph-fills-screen" : undefined}>
-        <ConnectionBanner lost={status === "reconnecting"} problem={problem} onRetry={client.retryNow} />
+      <Header title={game.title} onLogo={warnOfLeaving}>
+        {inside && <RoomTools game={game} onLeave={() => (isPlaying() ? setLeaving(true) : leave())} />}
+        {inside && leaving && <LeaveDialog onLeave={leave} onClose={() => setLeaving(false)} />}
+      </Header>
+      <main className={classes(inside && view.layout === "full" && "ph-fills-screen", lost && "ph-paused")}>
+        <ConnectionBanner
+          lost={lost}
+          sending={inside && stalled}
+          problem={problem}
+          onRetry={client.retryNow}
+        />
         {status === "closed" && <Farewell problem={problem} />}
         {status === "connecting" && <Spinner label={problem?.message ?? "Opening the room"} />}
         {inside && <Table game={game} client={client} view={view} />}
@@ -70,13 +99,12 @@ function Table({ game, client, view }: { game: GameCard; client: RoomClient; vie
   return <GameView session={client} view={view} />;
 }
 
-function RoomTools({ game }: { game: GameCard }) {
+function RoomTools({ game, onLeave }: { game: GameCard; onLeave(): void }) {
   const { people, seats, phase, matched } = useMembers();
   const you = useYou();
   const send = useSend();
-  const { go, invite } = usePage();
-  const [dialog, setDialog] = useState<"profile" | "leave" | null>(null);
-  const close = () => setDialog(null);
+  const { invite } = usePage();
+  const [renaming, setRenaming] = useState(false);
   const me = people[you];
   const seated = seats.includes(you);
   const maySit =
@@ -87,12 +115,6 @@ function RoomTools({ game }: { game: GameCard }) {
   const watchers = Object.entries(people).filter(
     ([id, person]) => person.online && !seats.includes(id),
   ).length;
-
-  async function leave() {
-    // Without a connection the answer may never come; the seat is then given up after the grace period.
-    await Promise.race([send("Leave", {}, { quiet: true }), new Promise((done) => setTimeout(done, 1500))]);
-    go("");
-  }
 
   return (
     <>
@@ -121,34 +143,32 @@ function RoomTools({ game }: { game: GameCard }) {
           small
           kind="quiet"
           aria-label={`${me.name}: change name and colour`}
-          onClick={() => setDialog("profile")}
+          onClick={() => setRenaming(true)}
         >
           <Avatar person={me} size={26} />
           <bdi className="ph-roomy-only">{me.name}</bdi>
         </Button>
       )}
-      <Button
-        small
-        kind="quiet"
-        icon="leave"
-        onClick={seated && phase === "playing" ? () => setDialog("leave") : leave}
-      >
+      <Button small kind="quiet" icon="leave" onClick={onLeave}>
         <span className="ph-roomy-only">Leave</span>
       </Button>
-      {dialog === "profile" && me && <ProfileDialog me={me} onClose={close} />}
-      {dialog === "leave" && (
-        <Dialog title="Leave this game?" onClose={close}>
-          <div className="ph-stack">
-            <p>It is still going, and you will give up your seat.</p>
-            <div className="ph-row">
-              <Button onClick={close}>Keep playing</Button>
-              <Button kind="primary" onClick={leave}>
-                Leave the game
-              </Button>
-            </div>
-          </div>
-        </Dialog>
-      )}
+      {renaming && me && <ProfileDialog me={me} onClose={() => setRenaming(false)} />}
     </>
+  );
+}
+
+function LeaveDialog({ onLeave, onClose }: { onLeave(): void; onClose(): void }) {
+  return (
+    <Dialog title="Leave this game?" onClose={onClose}>
+      <div className="ph-stack">
+        <p>It is still going, and you will give up your seat.</p>
+        <div className="ph-row">
+          <Button onClick={onClose}>Keep playing</Button>
+          <Button kind="primary" onClick={onLeave}>
+            Leave the game
+          </Button>
+        </div>
+      </div>
+    </Dialog>
   );
 }

@@ -1,5 +1,7 @@
 /** What this page is, who is visiting, and how to get to the other pages. */
 import { Identity, type Page, type ViewAddress, type Visit } from "playhall";
+import { whenReachable } from "../client/probe";
+import { Signal } from "../client/signal";
 
 export interface GameCard {
   name: string;
@@ -50,17 +52,49 @@ function withIdentity(href: string): string {
   return fragment && adopts ? new URL(`#${fragment}`, href).href : href;
 }
 
+const PROBE_EVERY_MS = 1000;
+const heldUp = new Signal();
+let cancelDeparture = () => {};
+
+/** Hears when the page wants to move on and the server cannot be reached. */
+export const onHeldUp = heldUp.listen;
+
+/** Leaves this page once the server answers. The browser's error page would never come back by itself. */
+function depart(leave: () => void): void {
+  cancelDeparture();
+  const notice = setTimeout(() => heldUp.emit(), 1.5 * PROBE_EVERY_MS);
+  const stop = whenReachable(
+    base,
+    () => PROBE_EVERY_MS,
+    () => {
+      clearTimeout(notice);
+      leave();
+    },
+  );
+  cancelDeparture = () => {
+    clearTimeout(notice);
+    stop();
+  };
+}
+
 export const go: Page["go"] = (path, options) =>
-  location[options?.replace ? "replace" : "assign"](withIdentity(address(path)));
+  depart(() => location[options?.replace ? "replace" : "assign"](withIdentity(address(path))));
+
+export const reload = (): void => depart(() => location.reload());
 
 function followLink(event: MouseEvent): void {
   const link = event.target instanceof Element ? event.target.closest("a[href]") : null;
   if (!(link instanceof HTMLAnchorElement) || event.defaultPrevented) return;
   const href = withIdentity(link.href);
-  if (href === link.href) return;
-  event.preventDefault();
   const inNewTab = link.target === "_blank" || event.ctrlKey || event.metaKey || event.shiftKey;
-  open(href, inNewTab ? "_blank" : "_self", inNewTab ? "noreferrer" : "");
+  const plain = !inNewTab && !link.target && !event.altKey && !link.hasAttribute("download");
+  if (plain && href.startsWith(base)) {
+    event.preventDefault();
+    depart(() => location.assign(href));
+  } else if (href !== link.href) {
+    event.preventDefault();
+    open(href, inNewTab ? "_blank" : "_self", inNewTab ? "noreferrer" : "");
+  }
 }
 
 /** The fragment leaves the address bar at once, so a token is never shared. Returns whether there was one. */
@@ -79,6 +113,7 @@ function adoptFragment(): boolean {
 /** Takes the token that a host's site passed, or without storage, the guest that the last page passed on. */
 export function adoptIdentity(): void {
   adoptFragment();
-  addEventListener("hashchange", () => adoptFragment() && location.reload());
+  addEventListener("hashchange", () => adoptFragment() && reload());
+  addEventListener("pagehide", () => cancelDeparture());
   addEventListener("click", followLink);
 }

@@ -14,10 +14,24 @@ interface ButtonProps extends ComponentProps<"button"> {
   kind?: "primary" | "plain" | "quiet";
   small?: boolean;
   icon?: IconName;
+  /** A double click counts as one, and clicks are ignored until a promise that `onClick` returns has settled. */
+  once?: boolean;
 }
 
-export function Button({ kind = "plain", small, icon, className, children, ...rest }: ButtonProps) {
+export function Button({ kind = "plain", small, icon, once, className, children, ...rest }: ButtonProps) {
   const [keyboardFocus, setKeyboardFocus] = useState(false);
+  const [busy, setBusy] = useState(false);
+  const single: ComponentProps<"button"> & { "data-once": string } = {
+    "data-once": "", // For the page's guard against double clicks.
+    "aria-busy": busy,
+    onClick(event) {
+      if (busy) return event.preventDefault();
+      const outcome: unknown = rest.onClick?.(event);
+      if (!(outcome instanceof Promise)) return;
+      setBusy(true);
+      void outcome.finally(() => setBusy(false));
+    },
+  };
   // A disabled element drops the focus, so the button that the keyboard is on only acts disabled.
   const resting: ComponentProps<"button"> = {
     disabled: false,
@@ -29,6 +43,7 @@ export function Button({ kind = "plain", small, icon, className, children, ...re
       type="button"
       className={classes("ph-button", `ph-${kind}`, small && "ph-small", className)}
       {...rest}
+      {...(once && single)}
       {...(rest.disabled && keyboardFocus && resting)}
       onFocus={(event) => {
         setKeyboardFocus(event.target.matches(":focus-visible"));
@@ -145,7 +160,7 @@ export function PlayerTag({ person, you }: { person: Someone; you?: boolean }) {
   return (
     <span className="ph-player">
       <Avatar person={person} size={24} />
-      <bdi>{person.name}</bdi>
+      <bdi translate="no">{person.name}</bdi>
       {you && <Badge>you</Badge>}
     </span>
   );

@@ -15,7 +15,11 @@ export function Countdown({ deadline, urgentBelow = 6 }: { deadline: number | nu
   const unknown = useSyncExternalStore(store.subscribe, () => store.snapshot().status === "reconnecting");
   if (seconds === null) return null;
   return (
-    <span className={classes("ph-countdown", !unknown && seconds < urgentBelow && "ph-bad")} role="timer">
+    <span
+      className={classes("ph-countdown", !unknown && seconds < urgentBelow && "ph-bad")}
+      role="timer"
+      translate="no"
+    >
       <Icon name="clock" />
       {unknown ? "–:––" : formatSeconds(seconds)}
     </span>
@@ -32,7 +36,8 @@ export function InviteButton({ kind = "primary" }: { kind?: "primary" | "plain" 
 
 /** A link to the replay of that round, or without one, of the game once it has finished. */
 export function Rewatch(props: { round?: number; className?: string; children?: ReactNode }) {
-  const { game, room, live } = useSession();
+  const { game, room, live, store } = useSession();
+  const { toast } = usePage();
   const members = useMembers();
   const number = props.round ?? (members.phase === "finished" ? members.round : 0);
   if (!live || number < 1) return null;
@@ -45,6 +50,11 @@ export function Rewatch(props: { round?: number; className?: string; children?: 
       href={`replay/${game}/${room}/${kind}/${number}${alias ? `?as=${encodeURIComponent(alias)}` : ""}`}
       target="_blank"
       rel="noreferrer"
+      onClick={(event) => {
+        if (store.snapshot().status === "online") return;
+        event.preventDefault();
+        toast("The replay needs a connection. Try again when it is back.");
+      }}
     >
       <Icon name="rewatch" />
       {props.children ?? `Rewatch the ${kind}`}
@@ -110,16 +120,17 @@ function WaysOn({ note, announced, children }: { note: string; announced?: boole
 }
 
 function Requeue() {
-  const { game } = useSession();
+  const { game, store } = useSession();
   const { go } = usePage();
   const [seconds, setSeconds] = useState<number | null>(REQUEUE_SECONDS);
   useEffect(() => {
     if (seconds === null) return;
     if (seconds === 0) return go(`play/${game}`, { replace: true });
     // A hidden tab stays out of the queue: a stranger would be matched with nobody.
-    const timer = setInterval(() => document.hidden || setSeconds(seconds - 1), 1000);
+    const paused = () => document.hidden || store.snapshot().status !== "online";
+    const timer = setInterval(() => paused() || setSeconds(seconds - 1), 1000);
     return () => clearInterval(timer);
-  }, [seconds, game, go]);
+  }, [seconds, game, store, go]);
   useEffect(() => {
     // Someone who starts to write, in the chat for one, means to stay.
     const stop = () => setSeconds(null);

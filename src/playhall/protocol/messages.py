@@ -95,11 +95,24 @@ class _Numbered(Struct):
     id: CommandId
 
 
-def refusal_of_unreadable(data: bytes | str, error: Exception) -> Refusal:
+_OUTER_FIELDS = re.compile(rb"[^\[\]{}]*.?[^\[\]{}]*")
+_ID_FIELD = re.compile(rb'[{,]\s*"id"\s*:\s*(\d{1,15})\s*[,}]')
+
+
+def _id_of(data: bytes) -> int | None:
+    """A command's id, also when its arguments are past reading: half an emoji, or nested without end."""
     try:
-        command_id = decoder(_Numbered)(data).id
+        numbered: _Numbered = decoder(_Numbered)(data)
     except UNREADABLE:
-        command_id = None
+        # Only what stands before the first inner bracket, or after the last, is surely the message's own.
+        head, tail = (_OUTER_FIELDS.match(text) for text in (data, data[::-1]))
+        found = head and tail and (_ID_FIELD.search(head[0]) or _ID_FIELD.search(tail[0][::-1]))
+        return int(found[1]) if found else None
+    return numbered.id
+
+
+def refusal_of_unreadable(data: bytes | str, error: Exception) -> Refusal:
+    command_id = _id_of(data.encode(errors="replace") if isinstance(data, str) else data)
     return Refusal(command_id, "bad_message", f"That message could not be read: {str(error)[:200]}")
 
 

@@ -38,7 +38,8 @@ export function useWalkingKeys(steer: Steer): void {
     };
     const listening = new AbortController();
     const { signal } = listening;
-    addEventListener("keydown", press, { signal });
+    // Ahead of the shortcuts: Dvorak has its E where D is, and a step must not open the bag.
+    addEventListener("keydown", press, { signal, capture: true });
     addEventListener("keyup", (event) => held.delete(event.code) && update(), { signal });
     addEventListener("blur", letGo, { signal });
     return () => {

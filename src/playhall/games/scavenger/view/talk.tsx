@@ -45,6 +45,7 @@ function BackButton({ onClose }: { onClose(): void }) {
     function press(event: KeyboardEvent) {
       // The chat box answers Esc by letting go of the focus, once it has no list left to close.
       const unclaimed = !isTyping(event) || document.activeElement === document.body;
+      if (document.querySelector("dialog:modal")) return;
       if (event.key === "Escape" && unclaimed) onClose();
     }
     addEventListener("keydown", press);

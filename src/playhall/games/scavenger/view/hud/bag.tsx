@@ -51,6 +51,7 @@ export function Bag({ legs }: { legs: Legs }) {
               item && (
                 <Button
                   key={item.id}
+                  once
                   kind="quiet"
                   aria-keyshortcuts={key}
                   onClick={() => {

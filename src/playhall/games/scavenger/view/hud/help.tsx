@@ -36,6 +36,7 @@ export function Help({ onClose }: { onClose(): void }) {
           </dt>
           <dd>Have a screen reader give directions</dd>
         </dl>
+        <p className="scav-by-keys ph-muted">On another layout, use the keys in the same places.</p>
       </div>
     </Dialog>
   );

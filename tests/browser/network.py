@@ -1,0 +1,67 @@
+"""A line between a browser and its server, on loopback, which a test can cut or slow down."""
+
+import contextlib
+import socket
+import threading
+import time
+
+
+class Line:
+    """Open `line.url` in place of the server's."""
+
+    def __init__(self, server):
+        self.bytes_per_second = None  # Towards the browser, for each connection.
+        self._server = server
+        self._up = True
+        self._cuts = 0
+        self._silent = False
+        self._sockets = []
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def cut(self, *, silently=False):
+        """Silently, nothing is closed. Either way no connection survives, as when a phone changes network."""
+        self._up, self._silent = False, silently
+        self._cuts += 1
+        if not silently:
+            _hang_up(*self._sockets)
+
+    def restore(self):
+        self._up = True
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        _hang_up(self._listener, *self._sockets)
+        for each in (self._listener, *self._sockets):
+            each.close()
+
+    def _accept(self):
+        with contextlib.suppress(OSError):
+            while True:
+                near, _ = self._listener.accept()
+                self._sockets.append(near)
+                if self._up:
+                    far = socket.create_connection(("127.0.0.1", self._server.port))
+                    self._sockets.append(far)
+                    for ends in ((near, far, False), (far, near, True)):
+                        threading.Thread(target=self._carry, args=(*ends, self._cuts), daemon=True).start()
+                elif not self._silent:
+                    _hang_up(near)
+
+    def _carry(self, source, sink, downwards, cuts):
+        with contextlib.suppress(OSError):
+            while (data := source.recv(16384)) and cuts == self._cuts:
+                sink.sendall(data)
+                if downwards and self.bytes_per_second:
+                    time.sleep(len(data) / self.bytes_per_second)
+        if cuts == self._cuts:
+            _hang_up(source, sink)
+
+
+def _hang_up(*sockets):
+    for each in sockets:
+        with contextlib.suppress(OSError):
+            each.shutdown(socket.SHUT_RDWR)
