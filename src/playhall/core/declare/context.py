@@ -1,12 +1,14 @@
 """What a game's functions are handed to read the room with."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Mapping
 from random import Random
-from typing import Any, overload
+from typing import Any, TypeAlias, overload
 
 from playhall.core.declare.declarations import PlayerId
-from playhall.core.declare.slices import AnySlice, PrivateSlice, RoomState, S, Slice, TeamOf
+from playhall.core.declare.slices import AnySlice, PrivateSlice, RoomState, S, Slice
 from playhall.core.members.roster import Members, bans, members
+
+TeamOf: TypeAlias = Callable[["Reader", PlayerId], str | None]
 
 
 class Reader:

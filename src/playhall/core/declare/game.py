@@ -2,15 +2,14 @@
 
 import re
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from inspect import isgeneratorfunction
 from pathlib import PurePath
 from typing import Any, Literal, TypeVar, overload
 
-import msgspec
-
-from playhall.core.declare.codec import decoder, encode, to_json
-from playhall.core.declare.context import BotView, Reader, Room
+from playhall.core.declare import settings
+from playhall.core.declare.codec import to_json
+from playhall.core.declare.context import BotView, Reader, Room, TeamOf
 from playhall.core.declare.declarations import (
     Action,
     Actions,
@@ -26,20 +25,18 @@ from playhall.core.declare.rules import (
     RoundsRule,
     Rules,
     TimerRule,
-    Upcaster,
-    annotated_kinds,
     checked_decoder,
     parameter_types,
 )
-from playhall.core.declare.slices import A, AnySlice, PrivateSlice, S, Slice, TeamOf
+from playhall.core.declare.slices import A, AnySlice, PrivateSlice, S, Slice
 from playhall.core.declare.translators import Translator
+from playhall.core.declare.versions import UpgradeT, Versioned
 from playhall.core.members.membership import add_membership
 from playhall.core.members.roster import Configured
 
 HandlerT = TypeVar("HandlerT", bound=Callable[[Any, Any], Actions | None])
 TimerT = TypeVar("TimerT", bound=Callable[[Room], Actions | None])
 BotT = TypeVar("BotT", bound=Callable[[BotView], Command | None])
-UpgradeT = TypeVar("UpgradeT", bound=Callable[[dict[str, Any]], dict[str, Any]])
 SliceT = TypeVar("SliceT", bound=AnySlice[Any])
 TranslatorT = TypeVar("TranslatorT", bound=type[Translator])
 JobT = TypeVar("JobT", bound=Callable[[Any], ServerCommand])
@@ -78,8 +75,6 @@ class Game:
             raise DeclarationError(f"`seats` is a number or (fewest, most) from 1 up, not {seats!r}.")
         if start not in ("auto", "ready"):
             raise DeclarationError(f'`start` is "auto" or "ready", not {start!r}.')
-        if not (isinstance(version, int) and version >= 1):
-            raise DeclarationError(f"`version` is a whole number from 1 up, not {version!r}.")
         if not grace_seconds >= 0:
             raise DeclarationError(f"`grace_seconds` is a number from 0 up, not {grace_seconds!r}.")
         self.name = name
@@ -87,16 +82,16 @@ class Game:
         self.summary = summary
         declared_in = sys._getframe(1).f_globals.get("__file__", "")
         self.view = None if view is None else PurePath(declared_in).parent / view
-        self.start = start
+        self.start: Literal["auto", "ready"] = start
         self.late_join = late_join
         self.rematch = rematch
         self.queue = queue
         self.table = table
         self.grace_seconds = grace_seconds
         self.version = version
+        self.versions = Versioned(name, version)
         self.settings_slices: list[Slice[Any]] = []
         self.host_settings: set[str] = set()
-        self._setting_names: set[str] = set()
         self.presets: dict[str, Mapping[str, Any]] = {}
         self.translators: dict[str, type[Translator]] = {}
         self.source: str | None = None  # What `load_game` found it by, so that a worker can too.
@@ -105,19 +100,19 @@ class Game:
 
     def common(self, kind: type[S], *, transient: bool = False) -> Slice[S]:
         """A slice that everyone sees. A transient one is not stored, and is sent once per tick."""
-        return self._add(Slice(kind, "common", transient, self.rules))
+        return self._add(Slice(kind, "common", transient, self.rules.add_reducer))
 
     def private(
         self, kind: type[S], *, team: TeamOf | None = None, transient: bool = False
     ) -> PrivateSlice[S]:
         """A slice with a copy per player; or per team, given a function from (room, player) to a team."""
-        piece = PrivateSlice(kind, "private", transient, self.rules)
+        piece = PrivateSlice(kind, "private", transient, self.rules.add_reducer)
         piece.team_of = team and _naming_teams(team)
         return self._add(piece)
 
     def server(self, kind: type[S], *, transient: bool = False) -> Slice[S]:
         """A slice that never leaves the server."""
-        return self._add(Slice(kind, "server", transient, self.rules))
+        return self._add(Slice(kind, "server", transient, self.rules.add_reducer))
 
     def _add(self, piece: SliceT) -> SliceT:
         self.rules.add_slice(piece)
@@ -141,18 +136,12 @@ class Game:
         names = to_json(kind()).keys()
         if clash := sorted(names & taken):
             raise DeclarationError(f"This game already has a setting named `{clash[0]}`. Rename one.")
+        if not self.settings_slices:
+            self.on(self._check_configured)
         self.settings_slices.append(piece)
         if host_only:
             self.host_settings |= names
-
-        def configure(state: Any, action: Configured) -> Any:
-            if unknown := action.values.keys() - self._setting_names:
-                raise LookupError(f"{self.title} has no setting named {min(unknown)!r}.")
-            values = {name: value for name, value in action.values.items() if name in names}
-            return decoder(kind)(encode({**to_json(state), **values})) if values else state
-
-        self._setting_names = {*taken, *names}
-        piece.reducer(configure)
+        piece.reducer(settings.configure)
         self.presets |= presets or {}
         for label, values in self.presets.items():
             try:
@@ -163,20 +152,10 @@ class Game:
 
     def complete_settings(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """The values over the defaults. Raises `Refused` if one is unknown or out of range."""
-        complete: dict[str, Any] = {}
-        for piece in self.settings_slices:
-            own = {name: values[name] for name in to_json(piece.kind()) if name in values}
-            try:
-                complete |= to_json(decoder(piece.kind)(encode(own)))
-            except msgspec.ValidationError as error:
-                cause, _, path = str(error).partition(" - at `$.")
-                subject = f"The setting {path.rstrip('`')}" if path else "A setting"
-                message = f"{subject} of {self.title} is not valid. {cause.replace('`', '').rstrip('.')}."
-                raise Refused("bad_settings", message) from None
-        if unknown := values.keys() - complete.keys():
-            known = f"Its settings are: {', '.join(complete)}." if complete else "It has no settings."
-            raise Refused("bad_settings", f"{self.title} has no setting named {min(unknown)[:64]!r}. {known}")
-        return complete
+        return settings.complete(self.title, self.settings_slices, values)
+
+    def _check_configured(self, room: Room, action: Configured) -> None:
+        settings.check_configured(self.title, self.settings_slices, room, action)
 
     def action(self, kind: type[A]) -> type[A]:
         """Declare an action that has no reducer, such as a signal sent with `to`."""
@@ -217,8 +196,7 @@ class Game:
 
         What it yields is part of the same command. Replay does not run it.
         """
-        for kind in annotated_kinds(handle, "room, action: SomeAction", Action):
-            self.rules.action(kind).hooks.append(handle)
+        self.rules.add_hook(handle)
         return handle
 
     def start_condition(self, check: Callable[[Reader], None]) -> Callable[[Reader], None]:
@@ -318,16 +296,13 @@ class Game:
         self, name: str, *, version: int, renamed_to: str | None = None
     ) -> Callable[[UpgradeT], UpgradeT]:
         """Bring the JSON of an action or slice, as `version` stored it, forward to the next version."""
-        if not 1 <= version < self.version:
-            raise DeclarationError(
-                f"An upcaster from version {version} needs Game(version={version + 1}) or later."
-            )
+        return self.versions.upcast(name, version=version, renamed_to=renamed_to)
 
-        def declare(upgrade: UpgradeT) -> UpgradeT:
-            self.rules.upcasters[version, name] = Upcaster(upgrade, renamed_to or name)
-            return upgrade
-
-        return declare
+    def add_on(self, name: str, *, owns: Iterable[type], version: int = 1) -> Versioned:
+        """Give some actions and slices a version apart from the game's, with an `upcast` of their own."""
+        add_on = Versioned(name, version)
+        self.rules.add_add_on(add_on, owns)
+        return add_on
 
     def __repr__(self) -> str:
         return f"<Game {self.name}>"

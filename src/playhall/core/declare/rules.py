@@ -2,7 +2,7 @@
 
 import inspect
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from types import UnionType
 from typing import Any, NamedTuple
 
@@ -10,10 +10,19 @@ import msgspec
 
 from playhall.core.declare.codec import decoder, encode
 from playhall.core.declare.context import BotView, Reader
-from playhall.core.declare.declarations import Action, Actions, Command, DeclarationError, ServerCommand
+from playhall.core.declare.declarations import (
+    Action,
+    Actions,
+    Command,
+    DeclarationError,
+    ServerCommand,
+    State,
+)
 from playhall.core.declare.dispatch import ActionRule, CommandRule, Handler, Reducer
 from playhall.core.declare.frozen_map import Map
-from playhall.core.declare.slices import AnySlice
+from playhall.core.declare.slices import AnySlice, slice_name
+from playhall.core.declare.versions import Versioned, new_engine
+from playhall.core.members.roster import Configured
 
 _COMPOUND_TYPES = (msgspec.inspect.TupleType, msgspec.inspect.VarTupleType, msgspec.inspect.StructType)
 
@@ -45,11 +54,6 @@ class RoundsRule(NamedTuple):
     playing: Callable[[Reader], object]
 
 
-class Upcaster(NamedTuple):
-    upgrade: Callable[[dict[str, Any]], dict[str, Any]]
-    renamed_to: str
-
-
 class Rules:
     def __init__(self) -> None:
         self.slices: dict[str, AnySlice[Any]] = {}
@@ -62,7 +66,29 @@ class Rules:
         self.jobs: dict[str, JobRule] = {}
         self.bots: dict[str, BotRule] = {}
         self.rounds: RoundsRule | None = None
-        self.upcasters: dict[tuple[int, str], Upcaster] = {}
+        self.engine = new_engine()
+        self.add_ons = {self.engine.name: self.engine}  # The engine is versioned like one.
+        # As they are stored: None while all are at their first version.
+        self.add_on_versions: dict[str, int] | None = None
+        self._note_versions()
+
+    def add_add_on(self, add_on: Versioned, kinds: Iterable[type]) -> None:
+        if add_on.name in self.add_ons:
+            raise DeclarationError(f"This game already has the add-on {add_on.name!r}.")
+        for kind in kinds:
+            if not (isinstance(kind, type) and issubclass(kind, Action | State)):
+                raise DeclarationError(f"An add-on owns subclasses of Action and State, not {kind!r}.")
+            add_on.names.add(kind.__name__ if issubclass(kind, Action) else slice_name(kind))
+        self.add_ons[add_on.name] = add_on
+        self._note_versions()
+
+    def _note_versions(self) -> None:
+        versions = {name: each.version for name, each in self.add_ons.items() if each.version > 1}
+        self.add_on_versions = versions or None
+
+    def add_on_of(self, name: str) -> Versioned | None:
+        """The owner of a stored action or slice; None for the game's own."""
+        return next((add_on for add_on in self.add_ons.values() if name in add_on.names), None)
 
     def add_slice(self, piece: AnySlice[Any]) -> None:
         kind = piece.kind
@@ -78,6 +104,8 @@ class Rules:
                 f"Give every field of the slice {kind.__name__} a default of its own type: {error}"
             ) from None
         self.slices[piece.name] = piece
+        if _is_built_in(kind):
+            self.engine.names.add(piece.name)
         if piece.team_of:
             self.team_slices.append(piece)
 
@@ -88,6 +116,8 @@ class Rules:
                 other = self.actions_by_name[name].kind.__module__
                 raise DeclarationError(f"An action named {name} already exists, in {other}. Rename yours.")
             self.actions[kind] = self.actions_by_name[name] = ActionRule(name, kind, checked_decoder(kind))
+            if _is_built_in(kind) and kind is not Configured:  # That one holds the game's own settings.
+                self.engine.names.add(name)
         return self.actions[kind]
 
     def add_reducer(self, piece: AnySlice[Any], reduce: Callable[[Any, Any], Any], every: bool) -> None:
@@ -103,7 +133,7 @@ class Rules:
                 )
         for kind in annotated_kinds(reduce, form, Action):
             rule = self.action(kind)
-            if piece.transient and kind.__module__.startswith("playhall.core."):
+            if piece.transient and _is_built_in(kind):
                 raise DeclarationError(
                     f"{rule.name} is stored, so it cannot change the transient `{piece.name}`. "
                     "Yield an action of your own from a @game.on handler."
@@ -127,6 +157,10 @@ class Rules:
             rule.transient = piece.transient
             rule.secret |= every or piece.visibility == "server"
 
+    def add_hook(self, handle: Handler) -> None:
+        for kind in annotated_kinds(handle, "room, action: SomeAction", Action):
+            self.action(kind).hooks.append(handle)
+
     def add_command(self, handle: Handler, spectators: bool, anytime: bool, transient: bool) -> None:
         for kind in annotated_kinds(handle, "room, command: SomeCommand", Command, ServerCommand):
             name = kind.__name__
@@ -136,6 +170,10 @@ class Rules:
             table[name] = CommandRule(
                 name, kind, checked_decoder(kind), handle, spectators, anytime, transient
             )
+
+
+def _is_built_in(kind: type) -> bool:
+    return kind.__module__.startswith("playhall.core.")
 
 
 def parameter_types(function: Callable[..., Any], form: str) -> list[Any]:

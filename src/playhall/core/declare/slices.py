@@ -2,34 +2,36 @@
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 from playhall.core.declare.declarations import Action, DeclarationError, PlayerId, State
 from playhall.core.declare.frozen_map import Map
-
-if TYPE_CHECKING:
-    from playhall.core.declare.context import Reader
-    from playhall.core.declare.rules import Rules
 
 S = TypeVar("S", bound=State)
 A = TypeVar("A", bound=Action)
 
 Visibility: TypeAlias = Literal["common", "private", "server"]
-TeamOf: TypeAlias = Callable[["Reader", PlayerId], str | None]
+AddReducer: TypeAlias = Callable[["AnySlice[Any]", Callable[[Any, Any], Any], bool], None]
 RoomState: TypeAlias = dict[str, Any]  # By slice name; a private slice is a Map from owner to copy.
 
 
-class AnySlice(Generic[S]):
-    team_of: TeamOf | None = None
+def slice_name(kind: type) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", kind.__name__).lower()
 
-    def __init__(self, kind: type[S], visibility: Visibility, transient: bool, rules: "Rules | None") -> None:
+
+class AnySlice(Generic[S]):
+    team_of: Callable[[Any, PlayerId], str | None] | None = None  # It is given a `Reader`.
+
+    def __init__(
+        self, kind: type[S], visibility: Visibility, transient: bool, add_reducer: AddReducer | None = None
+    ) -> None:
         if not (isinstance(kind, type) and issubclass(kind, State)):
             raise DeclarationError(f"A slice is declared with a subclass of State, not {kind!r}.")
         self.kind = kind
-        self.name = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", kind.__name__).lower()
+        self.name = slice_name(kind)
         self.visibility = visibility
         self.transient = transient
-        self._rules = rules
+        self._declare = add_reducer
 
     def reducer(self, reduce: Callable[[S, A], S]) -> Callable[[S, A], S]:
         """Run this function for the action (or union of actions) that its second parameter names."""
@@ -37,11 +39,11 @@ class AnySlice(Generic[S]):
         return reduce
 
     def _add_reducer(self, reduce: Callable[[S, A], S], every: bool) -> None:
-        if self._rules is None:
+        if self._declare is None:
             raise DeclarationError(
                 f"The built-in slice `{self.name}` takes no reducers. Keep the data in a slice of your own."
             )
-        self._rules.add_reducer(self, reduce, every)
+        self._declare(self, reduce, every)
 
     def initial(self) -> Any:
         return Map() if self.visibility == "private" else self.kind()

@@ -1,13 +1,14 @@
 """The rules that every room has: joining, seats, readiness, leaving and owners."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from math import ceil
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any, Literal, Protocol
 
 from msgspec import Meta
 
 from playhall.core.declare.context import Context, Reader, Room
 from playhall.core.declare.declarations import Actions, Command, PlayerId, Refused, ServerCommand, require
+from playhall.core.declare.rules import Rules, TimerRule
 from playhall.core.members import roster
 from playhall.core.members.names import NAME_LENGTH_MAX, clean_text, free_color, free_name, name_key
 from playhall.core.members.roster import (
@@ -28,9 +29,6 @@ from playhall.core.members.roster import (
     Started,
     WentOffline,
 )
-
-if TYPE_CHECKING:
-    from playhall.core.declare.game import Game
 
 
 class Leave(Command):
@@ -91,7 +89,20 @@ class Expel(ServerCommand):
     seconds: float
 
 
-def add_membership(game: "Game") -> "Membership":
+class Seating(Protocol):
+    """What these rules need to know of a game."""
+
+    rules: Rules
+    seats: tuple[int, int]
+    start: Literal["auto", "ready"]
+    late_join: bool
+    rematch: bool
+    grace_seconds: float
+
+    def complete_settings(self, values: Mapping[str, Any]) -> dict[str, Any]: ...
+
+
+def add_membership(game: Seating) -> "Membership":
     rules = game.rules
     rules.add_slice(roster.members)
     rules.add_slice(roster.bans)
@@ -107,21 +118,22 @@ def add_membership(game: "Game") -> "Membership":
         *(membership.add_bot, membership.remove_bot),
     ):
         rules.add_command(handle, spectators=True, anytime=True, transient=False)
-    game.on(membership.remove_kicked)
-    game.timer(membership.grace_ends, anytime=True)(membership.remove_absent)
+    rules.add_hook(membership.remove_kicked)
+    rules.timers.append(TimerRule("remove_absent", membership.grace_ends, membership.remove_absent))
     return membership
 
 
 class Membership:
-    def __init__(self, game: "Game") -> None:
+    def __init__(self, game: Seating) -> None:
         self.game = game
         self._start_conditions: list[Callable[[Reader], None]] = []
 
     def add_start_condition(self, check: Callable[[Reader], None]) -> None:
         if not self._start_conditions:  # Any of the game's own commands may be the one that meets it.
-            self.game.timer(lambda room: 0.0 if self._is_ready(room) else None, anytime=True)(
-                self.start_if_ready
+            due = TimerRule(
+                "start_if_ready", lambda room: 0.0 if self._is_ready(room) else None, self.start_if_ready
             )
+            self.game.rules.timers.append(due)
         self._start_conditions.append(check)
 
     def create(self, room: Room, command: CreateRoom) -> Actions:

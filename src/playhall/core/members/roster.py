@@ -38,8 +38,8 @@ class Bans(State):
     origins: dict[PlayerId, str] = {}  # Of the members who have one.
 
 
-members = Slice(Members, "common", transient=False, rules=None)
-bans = Slice(Bans, "server", transient=False, rules=None)
+members = Slice(Members, "common", transient=False)
+bans = Slice(Bans, "server", transient=False)
 
 
 class Created(Action):

@@ -18,12 +18,14 @@ class LoggedAction(Struct, omit_defaults=True, gc=False):
     to: Literal["all"] | tuple[PlayerId, ...] | None = None
 
 
-class Snapshot(Struct):
+class Snapshot(Struct, omit_defaults=True):
     seq: int
     at: float
     version: int
     state: dict[str, Raw]
     receipts: dict[PlayerId, dict[str, list[int]]]
+    add_ons: dict[str, int] | None = None  # The versions above 1, the engine's too.
+    settings: tuple[str, ...] = ()  # Which of the slices hold settings.
 
 
 class Entry(Struct, omit_defaults=True, gc=False):
@@ -37,6 +39,7 @@ class Entry(Struct, omit_defaults=True, gc=False):
     player: PlayerId | None = None
     tab: str | None = None
     id: int | None = None
+    add_ons: dict[str, int] | None = None
     base: Snapshot | None = None  # Where a log that continues an earlier one starts from.
     follows: str | None = None  # The name under which that earlier log is kept.
 
@@ -49,6 +52,10 @@ class ReplayError(Exception):
         super().__init__(place + message)
         self.seq = seq
         self.action = action
+
+
+class NewerVersion(ReplayError):
+    """Stored data that later code wrote, or may have. In a rolling upgrade another node can load it."""
 
 
 def read_entry(stored: bytes) -> Entry:
@@ -64,7 +71,7 @@ def upcast(game: Game, version: int, name: str, stored: Raw) -> tuple[str, Raw]:
     if version > game.version:
         raise ValueError(f"version {version} of {game.name} wrote it, and this is version {game.version}")
     for step in range(version, game.version):
-        if upcaster := game.rules.upcasters.get((step, name)):
+        if upcaster := game.versions.upcasters.get((step, name)):
             name, stored = upcaster.renamed_to, Raw(encode(upcaster.upgrade(msgspec.json.decode(stored))))
     return name, stored
 
@@ -73,7 +80,7 @@ def can_upcast_snapshot(game: Game, snapshot: Snapshot) -> bool:
     """Whether the author has said, for each later version, how slices changed in it."""
     names = {*snapshot.state, *game.rules.slices}
     return all(
-        any((step, name) in game.rules.upcasters for name in names)
+        any((step, name) in game.versions.upcasters for name in names)
         for step in range(snapshot.version, game.version)
     )
 
@@ -104,6 +111,6 @@ def read_state(game: Game, snapshot: Snapshot) -> RoomState:
 
 def _present_name(game: Game, version: int, name: str) -> str:
     for step in range(version, game.version):
-        if upcaster := game.rules.upcasters.get((step, name)):
+        if upcaster := game.versions.upcasters.get((step, name)):
             name = upcaster.renamed_to
     return name
