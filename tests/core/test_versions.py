@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from playhall import Action, Command, Game, Map, PlayerId, State, field
+from playhall import Action, Command, Game, Joined, Map, PlayerId, State, field
 from playhall.core.declare.codec import encode
 from playhall.core.run.entries import ReplayError, read_entry
 from playhall.core.run.machine import Machine
@@ -111,7 +111,14 @@ def test_a_missing_upcaster_is_reported_with_the_entry_and_the_action(old):
 
 
 def test_older_code_refuses_what_newer_code_wrote(old):
-    newer = TestRoom(third_version())
+    game = third_version()
+
+    @game.on
+    def pay(room, action: Joined):
+        yield Paid(action.player, 1)
+
+    newer = TestRoom(game)
+    newer.join("ann")
     with pytest.raises(ReplayError, match="version 3 of bank wrote it"):
         machine_of(old.game, newer.log)
     with pytest.raises(ReplayError, match="version 3 of bank wrote it"):

@@ -7,13 +7,14 @@ from typing import Any
 from msgspec import Raw
 
 from playhall.core.declare.declarations import PlayerId
+from playhall.core.declare.values import place_of
 from playhall.core.replicate.patch import Operation
 from playhall.core.replicate.replication import view_of
 from playhall.core.run.entries import read_entry
 from playhall.core.run.machine import Machine
 from playhall.core.run.reduction import Audience, Effect
 from playhall.inspector.notes import Note, read_transient
-from playhall.replays.changes import ABSENT, Change, changes_of, place_of, shown, value_at
+from playhall.replays.changes import ABSENT, Change, changes_of, shown, value_at
 from playhall.replays.history import History, Pace
 
 ROWS_MAX = 60

@@ -10,6 +10,7 @@ from msgspec import Raw, Struct
 from playhall.core.declare.codec import encode, to_json
 from playhall.core.declare.game import Game
 from playhall.core.declare.slices import RoomState
+from playhall.core.declare.values import place_of
 from playhall.core.replicate.patch import Operation, Path, apply_patch, diff
 from playhall.core.run.entries import Entry, ReplayError
 from playhall.core.run.machine import Machine
@@ -160,10 +161,6 @@ def value_at(state: RoomState, path: Path) -> Any:
         except (LookupError, TypeError):
             return ABSENT
     return node
-
-
-def place_of(path: Path) -> str:
-    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path).removeprefix(".")
 
 
 def shown(value: Any) -> str:

@@ -13,15 +13,9 @@ from msgspec import Meta, Raw, Struct
 from playhall.core.declare.codec import decoder, encode, to_json
 from playhall.core.declare.game import Game
 from playhall.core.members.names import printable
-from playhall.core.run.entries import (
-    Entry,
-    ReplayError,
-    Snapshot,
-    can_upcast_snapshot,
-    read_entry,
-    read_state,
-)
+from playhall.core.run.entries import Entry, ReplayError, Snapshot, read_entry
 from playhall.core.run.machine import Machine
+from playhall.core.run.upcasting import can_upcast_snapshot, read_state
 from playhall.replays.changes import Comparison, first_difference, record, replaying_machine
 
 T = TypeVar("T")
@@ -41,13 +35,14 @@ class BadReplay(Exception):
         self.line = line
 
 
-class Header(Struct):
+class Header(Struct, omit_defaults=True):
     format: str
     version: int
     game: Annotated[str, Meta(pattern="^[a-z0-9][a-z0-9_-]{0,63}\\Z")]
     game_version: Annotated[int, Meta(ge=1)]
     room: Annotated[str, Meta(pattern="^[a-z0-9_-]{2,64}\\Z")]
     entries: Annotated[int, Meta(ge=1)]
+    add_ons: dict[str, int] | None = None  # The versions above 1, the engine's too.
 
 
 class _Body(Struct):
@@ -79,7 +74,9 @@ def write_replay(
         checksum = _checksum(fields, checksum)
         return encode(fields | {"sum": f"{checksum:08x}"}) + b"\n"
 
-    yield line(Header(FORMAT, FORMAT_VERSION, game.name, game.version, room, len(log)))
+    yield line(
+        Header(FORMAT, FORMAT_VERSION, game.name, game.version, room, len(log), game.rules.add_on_versions)
+    )
     machine: Machine | None = replaying_machine(game)
     for stored in log:
         body = _Body(read_entry(stored))
@@ -106,10 +103,11 @@ def check_replay(replay: Replay, game: Game) -> Machine:
     header = replay.header
     if header.game != game.name:
         raise BadReplay(replay.path, None, f"It is a replay of {header.game}, not of {game.name}.")
+    same_forms = (header.game_version, header.add_ons) == (game.version, game.rules.add_on_versions)
     comparison = Comparison(machine := replaying_machine(game))
     for line in replay.lines:
         try:
-            if line.changes is not None and header.game_version == game.version:
+            if line.changes is not None and same_forms:
                 if difference := comparison.follow(line.entry, line.changes):
                     raise BadReplay(replay.path, line.number, str(difference))
                 continue
@@ -118,15 +116,19 @@ def check_replay(replay: Replay, game: Game) -> Machine:
                 comparison.advance(line.entry, patch)
         except ReplayError as error:
             raise BadReplay(replay.path, line.number, str(error)) from error.__cause__
-    if header.game_version < game.version and replay.lines[-1].changes is not None:
+    if not same_forms and header.game_version <= game.version and replay.lines[-1].changes is not None:
         _compare_end(replay, machine, comparison.recorded)
     return machine
 
 
 def _compare_end(replay: Replay, machine: Machine, recorded: dict[str, Any]) -> None:
     """An older version's states have another form, so the last one is compared through the upcasters."""
-    state = {name: Raw(encode(value)) for name, value in recorded.items()}
-    snapshot = Snapshot(machine.seq, machine.at, replay.header.game_version, state, {})
+    header, rules = replay.header, machine.game.rules
+    known = {*rules.slices, *machine.game.versions.names}
+    state = {
+        name: Raw(encode(value)) for name, value in recorded.items() if name in known or rules.add_on_of(name)
+    }
+    snapshot = Snapshot(machine.seq, machine.at, header.game_version, state, {}, header.add_ons)
     if not can_upcast_snapshot(machine.game, snapshot):
         return
     line = replay.lines[-1].number

@@ -27,6 +27,7 @@ from playhall import (
     require,
 )
 from playhall.social.lines import (
+    STORED,
     Announced,
     ChatLog,
     ChatPace,
@@ -79,6 +80,7 @@ class Chat:
 
     def __init__(self, game: Game, *, team: Callable[[Reader, PlayerId], str | None] | None = None) -> None:
         self.game = game
+        game.add_on("playhall.chat", owns=STORED)
         self.settings = game.settings(ChatSettings, host_only=True)
         self.log = game.common(ChatLog)
         self.private = game.private(PrivateChat)

@@ -115,6 +115,12 @@ class ChatPaced(Action):
     rested_at: float
 
 
+STORED = (
+    *(ChatSettings, ChatLog, PrivateChat, TeamChat, ChatPace, MutedOrigins),
+    *(Said, SaidToTeam, Announced, Told, PrivateChatCleared, MuteChanged, OriginMuteChanged, ChatPaced),
+)
+
+
 def reduce_log(state: ChatLog, action: Said | Announced | MuteChanged) -> ChatLog:
     match action:
         case Said(player, name, color, text):

@@ -42,6 +42,7 @@ class Polls:
         declare_moderation(self._options, chat)
         if scores is not None:
             declare_scoring(self._options)
+        game.add_on("playhall.polls", owns=(PollSettings, Polling, PollOpened, Voted, PollClosed))
         self.settings = game.settings(PollSettings)
         self.polling = game.common(Polling)
         self.polling.reducer(reduce_polling)

@@ -43,6 +43,7 @@ class Scores:
     """Adds a scoreboard to a game: `scores = Scores(game)`."""
 
     def __init__(self, game: Game) -> None:
+        game.add_on("playhall.scores", owns=(Scoreboard, ScoreSet, ScoresReset, ScoreShelved))
         self.board = game.common(Scoreboard)
         self.board.reducer(reduce_scores)
         game.on(self._shelve_if_absent)

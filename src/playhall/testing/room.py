@@ -12,6 +12,7 @@ from playhall.core.declare.context import Reader, read_view
 from playhall.core.declare.declarations import Command, PlayerId, Refused, ServerCommand
 from playhall.core.declare.game import Game
 from playhall.core.declare.slices import AnySlice, RoomState, S
+from playhall.core.declare.values import BadValue
 from playhall.core.members.membership import Connect, CreateRoom, Disconnect, Leave, Profile
 from playhall.core.run.entries import ReplayError, read_entry
 from playhall.core.run.machine import Machine
@@ -199,13 +200,13 @@ class TestRoom(Reader):
 
     def verify_replay(self) -> Machine:
         """Raise `GameFault` unless the log gives the live state, and a snapshot can be read back."""
-        live = self.machine.snapshot()
         replayed, restored = (Machine(self.game, self.machine.random, self.machine.report) for _ in range(2))
         try:
+            live = self.machine.snapshot()
             for stored in self.log:
                 replayed.replay(read_entry(stored))
             restored.restore(encode(live))
-        except ReplayError as error:
+        except (ReplayError, BadValue) as error:
             raise GameFault(f"The room cannot be loaded again. {error}", "replay") from error
         expected, found = to_json(live.state), to_json(replayed.snapshot().state)
         if found != expected:

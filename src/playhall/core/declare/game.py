@@ -89,7 +89,7 @@ class Game:
         self.table = table
         self.grace_seconds = grace_seconds
         self.version = version
-        self.versions = Versioned(name, version)
+        self.versions = Versioned(name, version, is_add_on=False)
         self.settings_slices: list[Slice[Any]] = []
         self.host_settings: set[str] = set()
         self.presets: dict[str, Mapping[str, Any]] = {}

@@ -17,11 +17,12 @@ class Upcaster(NamedTuple):
 class Versioned:
     """The owner of some actions and slices, with its version and the way up from each earlier one."""
 
-    def __init__(self, name: str, version: int) -> None:
+    def __init__(self, name: str, version: int, *, is_add_on: bool = True) -> None:
         if not (isinstance(version, int) and version >= 1):
             raise DeclarationError(f"`version` is a whole number from 1 up, not {version!r}.")
         self.name = name
         self.version = version
+        self.is_add_on = is_add_on  # The engine counts as one.
         self.upcasters: dict[tuple[int, str], Upcaster] = {}
         self.names: set[str] = set()  # Of its actions and slices, past ones too. The game owns all others.
 
@@ -33,8 +34,9 @@ class Versioned:
         A slice's upcaster may return None, which drops what was stored.
         """
         if not 1 <= version < self.version:
+            declared = "game.add_on" if self.is_add_on else "Game"
             raise DeclarationError(
-                f"An upcaster from version {version} needs version={version + 1} or later for {self.name}."
+                f"An upcaster from version {version} needs {declared}(version={version + 1}) or later."
             )
 
         def declare(upgrade: UpgradeT) -> UpgradeT:

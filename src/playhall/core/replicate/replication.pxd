@@ -1,5 +1,6 @@
 cimport cython
 
+from playhall.core.declare.values cimport unsendable
 from playhall.core.replicate.patch cimport diff
 from playhall.core.run.reduction cimport Effect
 from playhall.core.run.transition cimport Transition, Updates
@@ -18,8 +19,12 @@ cdef class Replicator:
 
     cpdef hold(self, dict before, dict changed, list effects)
 
-    @cython.locals(before=dict, after=dict, patch=list, own=dict, personal=dict, effect=Effect)
+    @cython.locals(before=dict, after=dict, patch=list, own=dict, personal=dict, effect=Effect, updates=Updates)
     cpdef Updates updates(self, Transition transition)
+
+
+@cython.locals(operation=tuple)
+cdef _note_slips(Updates updates, list patch)
 
 
 @cython.locals(effect=Effect)

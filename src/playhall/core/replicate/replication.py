@@ -8,8 +8,9 @@ from playhall.core.declare.codec import encode
 from playhall.core.declare.declarations import PlayerId
 from playhall.core.declare.rules import Rules
 from playhall.core.declare.slices import AnySlice, RoomState
+from playhall.core.declare.values import BadValue, unsendable
 from playhall.core.replicate.patch import Operation, diff
-from playhall.core.run.reduction import Changed, Effect, owner_for
+from playhall.core.run.reduction import NOBODY, Changed, Effect, owner_for
 from playhall.core.run.transition import Transition, Updates
 
 _Patches = dict[PlayerId, list[Operation]]
@@ -90,7 +91,21 @@ class Replicator:
         personal = {}
         for player, operations in own.items():
             personal[player] = _encode_update(transition, player, patch + operations)
-        return Updates(_encode_update(transition, None, patch), personal)
+        updates = Updates(_encode_update(transition, None, patch), personal)
+        _note_slips(updates, patch)
+        for operations in own.values():
+            _note_slips(updates, operations)
+        for effect in transition.effects:
+            if updates.slip is None and effect.told != NOBODY and effect.readers != NOBODY:
+                updates.slip = unsendable(effect.action, (effect.name,))
+        return updates
+
+
+def _note_slips(updates: Updates, patch: list[Operation]) -> None:
+    for operation in patch:
+        slip = unsendable(operation[-1], operation[0]) if len(operation) > 1 else None
+        if slip is not None and type(updates.slip) is not BadValue:
+            updates.slip = slip
 
 
 def _diff_teams(piece: AnySlice[Any], before: RoomState, after: RoomState, own: _Patches) -> None:

@@ -9,6 +9,7 @@ from playhall.core.declare.codec import encode
 from playhall.core.declare.context import BotView, Reader
 from playhall.core.declare.rules import JobRule, Rules, TimerRule
 from playhall.core.declare.slices import RoomState
+from playhall.core.declare.values import encode_finite
 from playhall.core.replicate.replication import view_of
 from playhall.core.run.work import Work
 
@@ -92,7 +93,7 @@ class Agenda:
             wanted = rule.wanted(Reader(state))
             if wanted is None:
                 return None
-            request = encode(wanted)
+            request = encode_finite(wanted, rule.name)
             return {rule.name: Work(rule.name, None, request, request, 0.0, rule.seconds)}
         deadline = rule.deadline(Reader(state))
         if deadline is not None and _UNIX_TIMES[0] < deadline < _UNIX_TIMES[1]:
@@ -108,12 +109,16 @@ class Agenda:
             return None
         turns = {}
         for player, level in bots.items():
-            rule, view = self._rules.bots[level], view_of(self._rules, state, player)
+            # A stored room may have a level that the game has since renamed or removed.
+            rule = self._rules.bots.get(level) or next(iter(self._rules.bots.values()))
+            view = view_of(self._rules, state, player)
             watched = _Watched(view)
             if rule.when(BotView(watched, player, _UNUSED_CHANCE)):
                 # A chat line should not make a bot start its thinking again.
                 premise = encode([view[name] for name in sorted(watched.read)])
-                turns[player] = Work(level, player, encode(view), premise, rule.pause_seconds, rule.seconds)
+                turns[player] = Work(
+                    rule.level, player, encode(view), premise, rule.pause_seconds, rule.seconds
+                )
         return turns
 
     def _collect(self) -> None:

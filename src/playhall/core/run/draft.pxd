@@ -1,6 +1,7 @@
 cimport cython
 
 from playhall.core.declare.dispatch cimport ActionRule
+from playhall.core.declare.values cimport encode_finite
 from playhall.core.run.reduction cimport reduce_action
 
 

@@ -7,11 +7,11 @@ from typing import Any
 import msgspec
 from msgspec import Raw
 
-from playhall.core.declare.codec import encode
 from playhall.core.declare.context import Context
 from playhall.core.declare.declarations import ALL, Addressed, PlayerId
 from playhall.core.declare.rules import Rules
 from playhall.core.declare.slices import RoomState
+from playhall.core.declare.values import BadValue, encode_finite
 from playhall.core.members.roster import Finished, Started
 from playhall.core.run.entries import LoggedAction
 from playhall.core.run.mistakes import bad_ending, blame, not_an_action, strictly, team_among, wrong_owner
@@ -65,9 +65,11 @@ class Draft:
             if self._count > ACTIONS_PER_COMMAND_MAX:
                 raise RuntimeError(f"One command yielded more than {ACTIONS_PER_COMMAND_MAX} actions.")
             # Reducers get the action as read back, which is what replay will give them.
-            args = encode(action)
             try:
+                args = encode_finite(action, rule.name)
                 action = rule.decode(args)
+            except BadValue as error:
+                blame(yielded, error)
             except msgspec.ValidationError as error:
                 blame(yielded, TypeError(f"The action {rule.name} does not match its declaration: {error}"))
             if type(action) is Finished and (slip := bad_ending(action, self.context, rules)):

@@ -18,6 +18,7 @@ cdef class Machine:
     cdef public Replicator replicator
     cdef public dict state
     cdef tuple _seated
+    cdef bint _told_of_slip
     cdef public bint check_purity, needs_tick
 
     @cython.locals(twin=Machine)
@@ -25,6 +26,10 @@ cdef class Machine:
 
     @cython.locals(rule=CommandRule)
     cpdef Transition command(self, player, tab, command_id, name, args, now)
+
+    cdef _build_updates(self, Replicator replicator, Transition transition)
+
+    cdef _tell_of(self, slip)
 
     cdef bint _is_seated(self, player, seats) except -1
 

@@ -11,24 +11,18 @@ from playhall.core.declare.codec import decoder, encode
 from playhall.core.declare.declarations import PlayerId, Refused, ServerCommand
 from playhall.core.declare.game import Game
 from playhall.core.declare.slices import RoomState
+from playhall.core.declare.values import BadValue, unsendable
 from playhall.core.members.membership import Disconnect
 from playhall.core.members.roster import Members
 from playhall.core.replicate.replication import Replicator, view_of
 from playhall.core.run.agenda import Agenda, Report
 from playhall.core.run.draft import Draft
-from playhall.core.run.entries import (
-    Entry,
-    ReplayError,
-    Snapshot,
-    can_upcast_snapshot,
-    read_state,
-    upcast,
-    write_state,
-)
+from playhall.core.run.entries import Entry, ReplayError, Snapshot, read_entry, write_state
 from playhall.core.run.mistakes import with_remedies
 from playhall.core.run.receipts import Receipts
 from playhall.core.run.reduction import reduce_action
 from playhall.core.run.transition import Transition
+from playhall.core.run.upcasting import can_upcast_snapshot, read_action, read_state
 from playhall.core.run.work import Answer, Work
 
 TICK_SECONDS = 0.05
@@ -56,6 +50,7 @@ class Machine:
         self.agenda.refresh(self.state)
         self.replicator: Replicator | None = Replicator(self.rules)  # None where nobody watches.
         self.needs_tick = False
+        self._told_of_slip = False
         self._seated: tuple[tuple[PlayerId, ...], frozenset[PlayerId]] | None = None
 
     def fork(self, random: Random | None = None, watched: bool = False) -> "Machine":
@@ -73,6 +68,7 @@ class Machine:
         twin.agenda = self.agenda.fork(watched)
         twin.replicator = self.replicator.fork() if watched and self.replicator is not None else None
         twin.needs_tick = watched and self.needs_tick
+        twin._told_of_slip = self._told_of_slip
         twin._seated = self._seated
         return twin
 
@@ -187,12 +183,29 @@ class Machine:
         transition = self.replicator.release(self.state, max(now, self.at))
         self.needs_tick = False
         try:
-            transition.updates = self.replicator.updates(transition)
+            slip = self._build_updates(self.replicator, transition)
         except Exception as error:
             self.state = transition.before
             self.report("A transient change could not be sent, and was undone", error)
             return Transition(now, self.state, self.state, {}, [])
+        self._tell_of(slip)
         return transition
+
+    def _build_updates(self, replicator: Replicator, transition: Transition) -> BadValue | None:
+        """Raises for what cannot be sent at all, and returns what only browsers get wrong."""
+        transition.updates = replicator.updates(transition)
+        slip = transition.updates.slip
+        if type(slip) is BadValue:
+            raise slip
+        if self.seq == 0:  # No patch ever holds a default.
+            for name, value in view_of(self.rules, transition.after, None).items():
+                slip = slip or unsendable(value, (name,))
+        return slip
+
+    def _tell_of(self, slip: BadValue | None) -> None:
+        if slip is not None and not self._told_of_slip:
+            self._told_of_slip = True
+            self.report("Browsers are sent a number that they get wrong", slip)
 
     def _run(
         self,
@@ -211,15 +224,16 @@ class Machine:
         now = now if now > self.at else self.at
         draft = Draft(after, now, self.random, player)
         transition = Transition(now, before, after, draft.changed, draft.effects)
+        slip = None
         try:
             draft.perform(self.rules, handle(draft.context, command), hooks, self.check_purity)
             if draft.logged or always_log:
                 # Before the room changes, so that a value which cannot be sent refuses the command.
                 if self.replicator is not None:
-                    transition.updates = self.replicator.updates(transition)
-                version = self.game.version
+                    slip = self._build_updates(self.replicator, transition)
+                version, add_ons = self.game.version, self.rules.add_on_versions
                 transition.entry = encode(
-                    Entry(self.seq + 1, now, version, name, draft.logged, player, tab, command_id)
+                    Entry(self.seq + 1, now, version, name, draft.logged, player, tab, command_id, add_ons)
                 )
         except Refused:
             raise
@@ -239,6 +253,7 @@ class Machine:
             changed = changed | draft.transient_changed
         if not self.agenda.inputs.isdisjoint(changed):
             self.agenda.refresh(after, changed)
+        self._tell_of(slip)
         return transition
 
     def _fault(self, name: str, error: Exception) -> Refused:
@@ -254,22 +269,19 @@ class Machine:
         name = None
         try:
             if entry.base is not None:
-                transition.after |= read_state(self.game, entry.base)
+                transition.after |= read_state(self.game, entry.base, only_copy=True)
                 transition.changed |= self.rules.slices
                 self.receipts = Receipts(entry.base.receipts)
             for logged in entry.actions:
-                name, args = logged.name, logged.args
-                if entry.version != self.game.version:
-                    name, args = upcast(self.game, entry.version, name, args)
-                rule = self.rules.actions_by_name.get(name)
-                if rule is None:
-                    raise LookupError("the game no longer has this action; declare it, or add an upcaster")
-                action = rule.decode(args)
+                name = logged.name
+                rule, action = read_action(self.game, entry, logged)
                 transition.effects.append(
                     reduce_action(
                         transition.after, rule, action, logged.to, transition.changed, self.check_purity
                     )
                 )
+        except ReplayError as error:
+            raise type(error)(error.reason, entry.seq, name) from error.__cause__
         except Exception as error:
             raise ReplayError(f"{type(error).__name__}: {error}", entry.seq, name) from error
         self.state, self.seq, self.at = transition.after, entry.seq, entry.at
@@ -282,8 +294,18 @@ class Machine:
         self.agenda.refresh(self.state)
 
     def snapshot(self) -> Snapshot:
-        state = write_state(self.game, self.state)
-        return Snapshot(self.seq, self.at, self.game.version, state, self.receipts.applied)
+        """Raises `BadValue` unless the state would be loaded from it exactly as it is."""
+        game, state = self.game, write_state(self.game, self.state)
+        settings = tuple([piece.name for piece in game.settings_slices])
+        return Snapshot(
+            self.seq,
+            self.at,
+            game.version,
+            state,
+            self.receipts.applied,
+            self.rules.add_on_versions,
+            settings,
+        )
 
     def restore(self, stored: bytes) -> None:
         """Start from an encoded snapshot. After a `ReplayError` nothing has changed: use the log."""
@@ -291,17 +313,33 @@ class Machine:
             snapshot: Snapshot = decoder(Snapshot)(stored)
             state = read_state(self.game, snapshot)
             wanted = {name for name, piece in self.rules.slices.items() if not piece.transient}
-            if state.keys() != wanted or not can_upcast_snapshot(self.game, snapshot):
-                raise ValueError("the game's slices have changed since")
+            if missing := wanted - state.keys():
+                raise ValueError(f"it does not have the slice `{min(missing)}`")
+            if not can_upcast_snapshot(self.game, snapshot):
+                raise ValueError("a later version has no upcaster for any slice")
         except Exception as error:
             raise ReplayError(f"The snapshot cannot be used: {error}") from error
         self.state = self.state | state
         self.seq, self.at, self.receipts = snapshot.seq, snapshot.at, Receipts(snapshot.receipts)
 
+    def may_roll_over(self, entry: bytes, entries_max: int) -> bool:
+        """Whether a full log should end with this entry.
+
+        A fresh log bars earlier versions of the game. So it waits for an action of the game's own, which
+        does that anyway, or until the log is twice as long.
+        """
+        if self.game.version == 1 or self.seq >= 2 * entries_max:
+            return True
+        return None in [self.rules.add_on_of(logged.name) for logged in read_entry(entry).actions]
+
     def roll_over(self, earlier: str | None = None) -> bytes:
-        """Begin a fresh log that continues from the present state, and return its first entry."""
+        """Begin a fresh log that continues from the present state, and return its first entry.
+
+        Raises, and changes nothing, unless that entry would be loaded as the present state.
+        """
         entry = encode(
             Entry(1, self.at, self.game.version, "RollOver", [], base=self.snapshot(), follows=earlier)
         )
+        read_entry(entry)
         self.seq = 1
         return entry

@@ -8,12 +8,13 @@ from playhall.core.declare.context import Reader
 from playhall.core.declare.declarations import ALL, Action, Addressees, PlayerId
 from playhall.core.declare.dispatch import ActionRule, Reducer
 from playhall.core.declare.slices import AnySlice, RoomState
+from playhall.core.declare.values import read_exactly, stored_form
 from playhall.core.members.roster import members
 
 Changed: TypeAlias = dict[str, AnySlice[Any]]
 Audience: TypeAlias = frozenset[PlayerId] | None  # None is everyone.
 
-_NOBODY: frozenset[PlayerId] = frozenset()
+NOBODY: frozenset[PlayerId] = frozenset()
 
 
 class Effect:
@@ -41,7 +42,7 @@ def reduce_action(
     check_purity: bool,
 ) -> Effect:
     """Replace slices in `state`, which the caller owns, and add them to `changed`."""
-    told: Audience = _NOBODY
+    told: Audience = NOBODY
     readers: Audience = None
     for reducer in rule.reducers:
         piece, name = reducer.slice, reducer.name
@@ -65,7 +66,7 @@ def reduce_action(
             if reducer.tells_all and new != old:
                 told = None
     if to is None:
-        return Effect(rule.name, action, told, _NOBODY if rule.secret else readers)
+        return Effect(rule.name, action, told, NOBODY if rule.secret else readers)
     if to == ALL:
         return Effect(rule.name, action, None, None)
     readers = frozenset(to)
@@ -81,7 +82,7 @@ def owner_for(state: RoomState, piece: AnySlice[Any], player: PlayerId | None) -
 
 def players_of(state: RoomState, piece: AnySlice[Any], owner: str | None) -> frozenset[PlayerId]:
     if owner is None:
-        return _NOBODY
+        return NOBODY
     if piece.team_of is None:
         return frozenset((owner,))
     return frozenset(player for player in state["members"].people if owner_for(state, piece, player) == owner)
@@ -121,8 +122,8 @@ def _wrong_type(reducer: Reducer, value: object) -> TypeError:
 
 def _run_checked(reducer: Reducer, old: Any, action: Action) -> Any:
     """Run a reducer on copies first, so that one which mutates is caught and harms nothing."""
-    name, read = reducer.reduce.__name__, decoder(reducer.slice.kind)
-    copies = read(encode(old)), decoder(type(action))(encode(action))
+    name, piece = reducer.reduce.__name__, reducer.slice
+    copies = read_exactly(piece.kind, encode(old)), decoder(type(action))(encode(action))
     untouched = encode(copies)
     trial = reducer.reduce(*copies)
     if encode(copies) != untouched:
@@ -130,9 +131,10 @@ def _run_checked(reducer: Reducer, old: Any, action: Action) -> Any:
     new = reducer.reduce(old, action)
     if type(new) is not reducer.slice.kind:
         raise _wrong_type(reducer, new)
-    stored, stored_trial = encode(new), encode(trial)
-    result = read(stored)  # Fails if a field has the wrong type.
-    if stored != stored_trial and result != read(stored_trial):
+    # Transient state is only sent, and a viewer cannot tell a list from a tuple.
+    stored = stored_form(piece.kind, new, piece.name, exact=not piece.transient)
+    stored_trial, read = encode(trial), decoder(piece.kind)
+    if stored != stored_trial and read(stored) != read(stored_trial):
         raise ImpureReducer(
             f"The reducer `{name}` gives different results for the same input. "
             "Draw chance and time in the handler, and put the outcome in the action."

@@ -4,7 +4,7 @@ cimport cython
 @cython.final
 @cython.freelist(8)
 cdef class Updates:
-    cdef public object common
+    cdef public object common, slip
     cdef public dict personal
 
 

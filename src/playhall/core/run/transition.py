@@ -2,17 +2,19 @@
 
 from playhall.core.declare.declarations import PlayerId
 from playhall.core.declare.slices import RoomState
+from playhall.core.declare.values import BadValue
 from playhall.core.run.reduction import Changed, Effect
 
 
 class Updates:
     """The encoded updates of one transition. None stands for no message."""
 
-    __slots__ = ("common", "personal")
+    __slots__ = ("common", "personal", "slip")
 
     def __init__(self, common: bytes | None, personal: dict[PlayerId, bytes | None]) -> None:
         self.common = common  # For every viewer who has no personal one.
         self.personal = personal
+        self.slip: BadValue | None = None  # A number in them that a viewer would get wrong.
 
     def to(self, player: PlayerId | None) -> bytes | None:
         return self.common if player is None else self.personal.get(player, self.common)

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from msgspec import Raw
 
-from playhall.core.declare.codec import decoder, encode
+from playhall.core.declare.codec import decoder
 from playhall.core.declare.context import BotView
 from playhall.core.declare.declarations import PlayerId
 from playhall.core.declare.game import Game
+from playhall.core.declare.values import encode_finite
 
 
 class Work(NamedTuple):
@@ -42,4 +43,4 @@ def perform(game: Game, work: Work, seed: int) -> Answer | None:
     if name not in handled:
         base = "Command" if work.bot else "ServerCommand"
         raise TypeError(f"`{work.name}` returned a {name}. It must return a {base} that has a handler.")
-    return Answer(name, encode(command))
+    return Answer(name, encode_finite(command, name))

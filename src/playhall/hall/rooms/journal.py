@@ -64,7 +64,7 @@ class Journal:
                 hosted=True, wake=None, updated_unix=time.time()
             )
         self._unsnapshotted += len(entry)
-        if seq >= self._entries_max:
+        if seq >= self._entries_max and self._machine.may_roll_over(entry, self._entries_max):
             self._roll_over(parcel, write)
         elif self._unsnapshotted > self._snapshot_due:
             self._snapshot(write)

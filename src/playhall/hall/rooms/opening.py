@@ -1,11 +1,14 @@
 """Bringing a stored room back to life: its snapshot, then the log after it."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 
 from playhall.core.run.entries import ReplayError, read_entry
 from playhall.core.run.machine import Machine
 from playhall.storage.interface import Storage, StoredRoom
+
+log = logging.getLogger("playhall")
 
 ENTRIES_PER_TURN = 200  # Between them, other rooms get the event loop.
 
@@ -19,7 +22,8 @@ async def rebuild(
         machine = new_machine()
         try:
             machine.restore(stored.snapshot)
-        except ReplayError:
+        except ReplayError as error:
+            log.info("%s/%s is rebuilt from its log. %s.", stored.record.game, stored.record.name, error)
             entries = await storage.read_log(stored.record.id)
         else:
             return await replay_onto(machine, entries), sum(map(len, entries))
