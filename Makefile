@@ -4,7 +4,7 @@ export PATH := $(BIN):$(PATH)
 # Tests start hundreds of servers, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: bench compile run test test-package lint types web
+.PHONY: bench compile run test test-lowest test-package test-uncompiled lint types web
 
 run: web
 	$(BIN)/playhall serve
@@ -14,6 +14,20 @@ test: web
 	$(BIN)/python scripts/check_programs.py
 	npm test --silent
 	$(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder $(ARGS)
+
+# The engine as it runs where there is no C compiler.
+test-uncompiled: web
+	PLAYHALL_UNCOMPILED=1 $(BIN)/pytest -n 2 --dist loadfile tests/core tests/faults tests/server $(ARGS)
+
+# The suite with the oldest libraries that pyproject.toml allows, laid over the locked ones.
+test-lowest: web .venv/lowest/installed
+	PYTHONPATH=$(CURDIR)/.venv/lowest $(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder $(ARGS)
+
+.venv/lowest/installed: .venv/installed
+	rm -rf .venv/lowest
+	$(BIN)/python scripts/lowest_versions.py > .venv/lowest.txt
+	$(BIN)/pip install --quiet --no-warn-conflicts --target .venv/lowest -r .venv/lowest.txt
+	touch $@
 
 # Builds a wheel from scratch, which takes too long for every run.
 test-package: .venv/installed
