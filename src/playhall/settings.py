@@ -84,6 +84,8 @@ class Settings:
     heartbeat_seconds: float = limit(20.0, "Silence before a ping, and the time to answer it.", 0.1)
     connections_per_address_max: int = limit(1000, "Open WebSockets from one address.")
     connects_per_address_per_minute: int = limit(3000, "New WebSockets from one address.")
+    requests_per_address_per_minute: int = limit(12_000, "Plain HTTP requests from one address.")
+    http_connections_per_address_max: int = limit(2000, "Open HTTP connections from one address.")
     rooms_per_address_per_minute: int = limit(600, "New rooms from one address.")
     members_max: int = limit(250, "Players and spectators in one room.")
     loaded_rooms_max: int = limit(50_000, "Rooms in memory.")

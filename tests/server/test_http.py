@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import re
 import subprocess
 import sys
 
@@ -10,6 +11,8 @@ import pytest
 
 from playhall.games import scavenger, tictactoe
 from playhall.server.http import protocol
+from playhall.server.http.limits import OpenConnections
+from playhall.settings import Settings
 from tests.support.application import application, application_port
 
 HANDSHAKE = {
@@ -168,6 +171,41 @@ async def test_errors_are_json_under_v1_and_text_elsewhere():
         assert await (await site.get("/nowhere")).text() == "404: Not Found"
         async with site.ws_connect("/v1/rooms/tictactoe/a%2Fb") as socket:
             assert (await socket.receive_json())["code"] == "bad_room_name"
+
+
+async def test_requests_are_limited_by_address_but_not_on_loopback_or_for_health():
+    async with application([tictactoe.game], proxy=["127.0.0.1"], requests_per_address_per_minute=3) as site:
+
+        async def statuses(path, address):
+            return [(await site.get(path, headers={"X-Forwarded-For": address})).status for _ in range(5)]
+
+        assert await statuses("/", "192.0.2.1") == [200, 200, 200, 429, 429]
+        refused = await site.get("/v1/games", headers={"X-Forwarded-For": "192.0.2.1"})
+        assert ((await refused.json())["code"], refused.headers["Retry-After"]) == ("too_many_requests", "1")
+        assert await statuses("/healthz", "192.0.2.1") == await statuses("/", "127.0.0.1") == [200] * 5
+        assert (await statuses("/", "192.0.2.2"))[0] == 200
+
+
+async def test_a_school_of_200_can_load_a_game_within_the_defaults():
+    async with application([tictactoe.game]) as site:
+        files = len(re.findall('(?:href|src)="static/', await (await site.get("/play/tictactoe")).text()))
+    # The lobby, the queue and the room, each with a few requests of its own; six connections a browser.
+    assert 200 * (files + 3 * 10) <= Settings().requests_per_address_per_minute
+    assert Settings().http_connections_per_address_max >= 200 * 6
+
+
+async def test_open_connections_are_limited_by_address_until_they_end_or_upgrade(monkeypatch):
+    counted = OpenConnections(Settings(proxy=["10.0.0.1"], http_connections_per_address_max=1))
+    assert all(counted.enter(peer) for peer in 3 * ["10.0.0.1", "::1"])
+    monkeypatch.setattr(protocol.HttpProtocol, "_peer", "192.0.2.1")
+    async with application_port([scavenger.game], counted=counted) as port:
+        first, second = [await asyncio.open_connection("127.0.0.1", port) for _ in range(2)]
+        assert await closed(second[0])
+        assert (await ask(first, ROOM, HANDSHAKE))[0] == 101
+        third = await asyncio.open_connection("127.0.0.1", port)
+        assert (await ask(third, "/healthz"))[0] == 200
+        for _, writer in (first, second, third):
+            writer.close()
 
 
 def test_the_server_does_not_load_aiohttp():

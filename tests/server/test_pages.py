@@ -94,6 +94,18 @@ async def test_a_link_opens_whatever_a_sentence_or_an_app_has_added(site, added)
     assert (await page_data(site, f"/replay/quiz/den/game/3{added}"))["number"] == 3
 
 
+@pytest.mark.parametrize(
+    "query",
+    [
+        *("turn_seconds=30.", "turn_seconds=30/", "turn_seconds=30).", "igsh=1&turn_seconds=30&_gl=1*a"),
+        *("turn_seconds=30?fbclid=1", "turn_seconds=30/?ref=a", "as=bo&amp;turn_seconds=30"),
+    ],
+)
+async def test_a_link_that_makes_a_room_keeps_only_its_settings(site, query):
+    path = URL(f"/new/tictactoe?{query}", encoded=True)
+    assert (await page_data(site, path))["settings"] == {"turn_seconds": "30"}
+
+
 async def test_a_sound_is_served_in_parts_and_only_if_it_has_changed(site, folder):
     (folder / "ding.mp3").write_bytes(b"0123456789")
     sound = (await view_script(site)).replace("view.js", "ding.mp3")

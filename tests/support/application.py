@@ -13,9 +13,9 @@ from tests.faults.fakes import InlineWorkers, MemoryStorage
 
 
 @asynccontextmanager
-async def application_port(games, **settings):
+async def application_port(games, counted=None, **settings):
     hall = Hall(games, MemoryStorage(), Settings(**settings), workers=InlineWorkers())
-    async with listening(make_app(Context(hall)), "127.0.0.1", 0, hall.stop) as port:
+    async with listening(make_app(Context(hall)), "127.0.0.1", 0, hall.stop, counted=counted) as port:
         yield port
 
 

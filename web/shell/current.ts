@@ -9,9 +9,11 @@ import {
   type ViewModule,
 } from "playhall";
 import { Signal } from "../client/signal";
+import { followDeploys } from "./deploys";
 import { visit } from "./site";
 
 const RETRY_MS = 1000;
+const PASSING = ["unreachable", "server_error", "too_many_requests"];
 
 interface Current {
   client?: RoomClient;
@@ -44,9 +46,11 @@ export async function openRoom(game: string, room: string, view: ViewAddress | n
   const watch = new URLSearchParams(location.search).has("watch");
   while (!current.client) {
     try {
-      set({ client: await joinRoom({ ...visit, game, room, watch, surviveReload: true }) });
+      const client = await joinRoom({ ...visit, game, room, watch, surviveReload: true });
+      followDeploys(client);
+      set({ client });
     } catch (error) {
-      const passing = error instanceof RequestFailed && ["unreachable", "server_error"].includes(error.code);
+      const passing = error instanceof RequestFailed && PASSING.includes(error.code);
       if (!passing) return set({ problem: error as RequestFailed });
       await new Promise((resume) => setTimeout(resume, RETRY_MS));
     }

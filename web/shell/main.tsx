@@ -16,7 +16,7 @@ function CurrentPage() {
     case "queue":
       return <QueuePage game={pageData.game} />;
     case "new":
-      return <NewRoomPage game={pageData.game} />;
+      return <NewRoomPage game={pageData.game} given={pageData.settings} />;
     case "room":
       return <RoomPage {...pageData} />;
     case "missing":

@@ -4,9 +4,6 @@ import { useEffect, useState } from "react";
 import { Farewell, Header } from "./frame";
 import { type GameCard, go, visit } from "./site";
 
-/** The page's own parameter, and those that other sites add to the links that they carry. */
-const NOT_A_SETTING = /^(as|fbclid|gclid|igshid|utm_.*)$/;
-
 function readValue(text: string): unknown {
   try {
     return JSON.parse(text);
@@ -15,16 +12,15 @@ function readValue(text: string): unknown {
   }
 }
 
-export function NewRoomPage({ game }: { game: GameCard }) {
+export function NewRoomPage({ game, given }: { game: GameCard; given: Record<string, string> }) {
   const [problem, setProblem] = useState<Problem | null>(null);
   useEffect(() => {
-    const given = [...new URLSearchParams(location.search)].filter(([name]) => !NOT_A_SETTING.test(name));
-    const settings = Object.fromEntries(given.map(([name, text]) => [name, readValue(text)]));
+    const settings = Object.fromEntries(Object.entries(given).map(([name, text]) => [name, readValue(text)]));
     createRoom(visit, game.name, { settings }).then(
       (room) => go(`play/${game.name}/${room}`, { replace: true }),
       setProblem,
     );
-  }, [game.name]);
+  }, [game.name, given]);
   return (
     <>
       <Header title={game.title} />

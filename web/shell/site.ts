@@ -19,8 +19,9 @@ export interface GameCard {
 /** Written into the page by `server/http/pages.py`. */
 export type PageData =
   | { kind: "lobby"; icons: Record<string, string | null> }
-  | { kind: "queue" | "new"; game: GameCard }
-  | { kind: "room"; game: GameCard; room: string; view: ViewAddress | null }
+  | { kind: "queue"; game: GameCard }
+  | { kind: "new"; game: GameCard; settings: Record<string, string> }
+  | { kind: "room"; game: GameCard; room: string; view: ViewAddress | null; release: string | null }
   | { kind: "missing"; title: string; text: string };
 
 export const pageData: PageData = JSON.parse(document.getElementById("page")?.textContent ?? "null");

@@ -33,6 +33,11 @@ class Addresses:
             log.warning("X-Forwarded-For was ignored. If %s is a proxy, name it with --proxy.", address)
         return _group(address)
 
+    def of_peer(self, peer: str) -> str:
+        """Before any header has come. A named proxy speaks for many, so it counts as `LOOPBACK`."""
+        address = _parse(peer)
+        return LOOPBACK if address and any(address in proxy for proxy in self._proxies) else _group(address)
+
 
 def group(text: str) -> str:
     """An IPv4 address, an IPv6 address's /64, `LOOPBACK` for loopback, or `UNKNOWN`."""

@@ -10,6 +10,7 @@ from starlette.routing import BaseRoute
 from playhall.server.http import api, inspector, pages, replays
 from playhall.server.http.answers import ERROR_HANDLERS
 from playhall.server.http.context import Context
+from playhall.server.http.limits import LimitRequests
 from playhall.server.http.paths import TidyPaths
 from playhall.server.websocket import gateways, sockets
 
@@ -21,7 +22,7 @@ def make_app(context: Context, extra_routes: Sequence[BaseRoute] = ()) -> Starle
     handlers: dict[Any, Any] = {**ERROR_HANDLERS, pages.NothingHere: pages.answer_nothing_here}
     app = Starlette(
         routes=[*(route for module in _ROUTED for route in module.routes(context)), *extra_routes],
-        middleware=[Middleware(TidyPaths)],
+        middleware=[Middleware(LimitRequests, context), Middleware(TidyPaths)],
         exception_handlers=handlers,
         lifespan=lambda app: context.sockets.tended(),
     )

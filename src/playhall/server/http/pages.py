@@ -21,13 +21,15 @@ from playhall.core.declare.declarations import Refused
 from playhall.core.declare.game import Game
 from playhall.protocol.messages import room_name
 from playhall.server.http import assets
-from playhall.server.http.answers import answer_http_error
+from playhall.server.http.answers import answer_http_error, json_response
 from playhall.server.http.context import Context, context_of, hall_of
 from playhall.server.http.files import file_response
+from playhall.server.http.paths import link_parameters
 
 log = logging.getLogger("playhall")
 
 STATIC = Path(__file__).parents[2] / "static"
+RELEASE_KEPT_SECONDS = 1.0
 SUMMARY = "Play with friends or whoever is here. Nothing to install: a link is all it takes."
 
 DOCUMENT = """<!doctype html>
@@ -76,6 +78,7 @@ def routes(context: Context) -> list[BaseRoute]:
         Route("/play/{game}", _queue),
         Route("/play/{game}/{room}", _room),
         Route("/new/{game}", _new_room),
+        Route("/v1/games/{game}/release", _Releases().serve),
         Route("/static/{name}", _static_file),
         Route("/views/{game}/{version}/{name:path}", _view_file),
     ]
@@ -96,10 +99,7 @@ def render(
     request: Request, page: str, title: str, data: object, *, summary: str = SUMMARY, status: int = 200
 ) -> Response:
     """The page built from web/PAGE/main.tsx. It finds `data` as JSON in the element with the id "page"."""
-    try:
-        manifest = json.loads((STATIC / "manifest.json").read_bytes())
-    except FileNotFoundError:
-        raise HTTPException(503, "The pages are not built. Run `npm run build`.") from None
+    manifest = _manifest()
     entries = [manifest["pages"][name] for name in (page, *context_of(request).extra_scripts)]
     styles = [*manifest["styles"], *(name for entry in entries for name in entry["styles"])]
     chunks = dict.fromkeys(name for entry in entries for name in entry["chunks"])
@@ -171,15 +171,49 @@ async def _room(request: Request) -> Response:
 async def _new_room(request: Request) -> Response:
     """The page makes the room, so a chat app that previews the link makes none."""
     game = _game(request)
-    return no_such_game(request) if game is None else await _game_page(request, game, kind="new")
+    if game is None:
+        return no_such_game(request)
+    given = link_parameters(request.scope["query_string"].decode("latin-1"))
+    # Every other parameter is the page's own, or one that another site adds to the links that it carries.
+    settings = {name: given[name] for name in game.complete_settings({}) if name in given}
+    return await _game_page(request, game, kind="new", settings=settings)
 
 
-async def _game_page(request: Request, game: Game, **data: str) -> Response:
+async def _game_page(request: Request, game: Game, **data: object) -> Response:
+    shown = await _shown_of(game)
+    developing = context_of(request).tabs is not None  # There, a view is swapped without a reload.
+    page = {**data, **shown, "release": None if developing else _release(shown)}
+    return render(request, "shell", f"{game.title} · Playhall", page, summary=game.summary or SUMMARY)
+
+
+async def _shown_of(game: Game) -> dict[str, Any]:
     files = await game_files(game)
     shown = ("name", "title", "summary", "seats", "start", "late_join", "rematch", "queue")
     card = {name: getattr(game, name) for name in shown} | {"bots": list(game.rules.bots), "icon": files.icon}
-    page = {**data, "game": card, "view": files.view}
-    return render(request, "shell", f"{game.title} · Playhall", page, summary=game.summary or SUMMARY)
+    return {"game": card, "view": files.view}
+
+
+def _release(shown: dict[str, Any]) -> str:
+    """Changes with anything that a room's page is made of, and is the same on nodes with the same files."""
+    return hashlib.sha256(json.dumps([shown, _manifest()], sort_keys=True).encode()).hexdigest()[:16]
+
+
+class _Releases:
+    """After a restart every open tab asks at once, so an answer is shared for a moment."""
+
+    def __init__(self) -> None:
+        self._recent: dict[str, tuple[float, asyncio.Task[str]]] = {}
+
+    async def serve(self, request: Request) -> Response:
+        hall = hall_of(request)
+        game = hall.game(request.path_params["game"])
+        if game.name not in self._recent or self._recent[game.name][0] < hall.now():
+            self._recent[game.name] = hall.now() + RELEASE_KEPT_SECONDS, asyncio.create_task(self._find(game))
+        release = await asyncio.shield(self._recent[game.name][1])
+        return json_response({"release": release, "cluster": hall.settings.database is not None})
+
+    async def _find(self, game: Game) -> str:
+        return _release(await _shown_of(game))
 
 
 async def _static_file(request: Request) -> Response:
@@ -211,6 +245,13 @@ async def answer_nothing_here(request: HTTPConnection, error: NothingHere) -> Re
     if isinstance(request, Request) and "text/html" in request.headers.get("Accept", ""):
         return _missing(request, "There is nothing here", "The link may be cut short, or mistyped.")
     return await answer_http_error(request, HTTPException(404))
+
+
+def _manifest() -> Any:
+    try:
+        return json.loads((STATIC / "manifest.json").read_bytes())
+    except FileNotFoundError:
+        raise HTTPException(503, "The pages are not built. Run `npm run build`.") from None
 
 
 def _scan(folder: Path) -> tuple[dict[str, Path], str]:

@@ -1,7 +1,7 @@
 """The path by which a request is routed, and the one under which its pages lie."""
 
 import re
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -20,6 +20,12 @@ def route_path(scope: Scope) -> str:
 def tidy_link(path: str) -> str:
     """Without what a sentence or another app has added: punctuation, slashes, or a parameter with no `?`."""
     return re.sub("//+", "/", path.partition("&")[0].rstrip(_PUNCTUATION)) or "/"
+
+
+def link_parameters(query: str) -> dict[str, str]:
+    """As its writer meant them, before a sentence ended the link or another app put its own behind it."""
+    query = re.sub(r"&amp;|/?\?(?=[\w-]+=)", "&", query)
+    return dict(parse_qsl(query.rstrip("/.,;:!?)"), keep_blank_values=True))
 
 
 class TidyPaths:

@@ -5,7 +5,11 @@ import asyncio
 import h11
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
+from uvicorn import Config
 from uvicorn.protocols.http.h11_impl import H11Protocol
+from uvicorn.server import ServerState
+
+from playhall.server.http.limits import OpenConnections
 
 # Longer than nginx keeps an idle connection. It also ends one that never sends a whole request.
 IDLE_HTTP_SECONDS = 75
@@ -17,11 +21,16 @@ HEADERS_MAX = 128
 class HttpProtocol(H11Protocol):
     """uvicorn's own timer starts only after a response, and any byte stops it for good."""
 
-    _patience: asyncio.TimerHandle | None = None
+    def __init__(self, config: Config, state: ServerState, counted: OpenConnections | None) -> None:
+        super().__init__(config, state, {})
+        self._counted = counted
+        self._patience: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._wait()
+        if self._counted is not None and not self._counted.enter(self._peer):
+            transport.abort()
 
     def on_response_complete(self) -> None:
         self._wait()  # First, since the next request may be waiting, and may be a handshake.
@@ -32,12 +41,22 @@ class HttpProtocol(H11Protocol):
         super().resume_writing()
 
     def handle_websocket_upgrade(self, event: h11.Request) -> None:
-        self._stop_waiting()
+        self._let_go()
         super().handle_websocket_upgrade(event)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._stop_waiting()
+        self._let_go()
         super().connection_lost(exc)
+
+    @property
+    def _peer(self) -> str:
+        return self.client[0] if self.client else ""
+
+    def _let_go(self) -> None:
+        self._stop_waiting()
+        counted, self._counted = self._counted, None
+        if counted is not None:
+            counted.leave(self._peer)
 
     def _wait(self) -> None:
         self._stop_waiting()

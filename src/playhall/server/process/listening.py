@@ -10,6 +10,7 @@ from starlette.applications import Starlette
 from uvicorn import Config
 from uvicorn.server import ServerState
 
+from playhall.server.http.limits import OpenConnections
 from playhall.server.http.protocol import HEAD_BYTES_MAX, IDLE_HTTP_SECONDS, HttpProtocol, limiting_heads
 from playhall.server.websocket.handshake import Handshake
 
@@ -30,10 +31,11 @@ async def listening(
     before_closing: Callable[[], Awaitable[None]] | None = None,
     *,
     shared: bool = False,
+    counted: OpenConnections | None = None,
 ) -> AsyncIterator[int]:
     """Yields the port. `before_closing` runs once no new connection can come, while open ones work."""
     async with contextlib.AsyncExitStack() as running:
-        protocol = await running.enter_async_context(answering(app))
+        protocol = await running.enter_async_context(answering(app, counted=counted))
         if before_closing is not None:
             running.push_async_callback(before_closing)
         try:
@@ -48,7 +50,7 @@ async def listening(
 
 @contextlib.asynccontextmanager
 async def answering(
-    app: Starlette, finish_seconds: float = FINISH_SECONDS
+    app: Starlette, finish_seconds: float = FINISH_SECONDS, counted: OpenConnections | None = None
 ) -> AsyncIterator[Callable[[], asyncio.Protocol]]:
     """Yields what makes the protocol for each new connection, and closes those connections in the end.
 
@@ -72,7 +74,7 @@ async def answering(
     async with app.router.lifespan_context(app):
         dating = asyncio.create_task(_keep_date(state))
         try:
-            yield lambda: HttpProtocol(config, state, {})
+            yield lambda: HttpProtocol(config, state, counted)
         finally:
             dating.cancel()
             await _finish(state, finish_seconds)

@@ -20,6 +20,7 @@ from playhall.server.http.addresses import group
 from playhall.server.http.admin import serving_admin
 from playhall.server.http.app import make_app
 from playhall.server.http.context import Context
+from playhall.server.http.limits import OpenConnections
 from playhall.server.process.listening import listening, url_of
 from playhall.server.process.nodes import Node
 from playhall.settings import Durability, LogFormat, Settings
@@ -65,6 +66,7 @@ async def serve(
             settings.port,
             before_closing=hall.stop,
             shared=node is not None,
+            counted=OpenConnections(settings),
         )
         gc.freeze()  # Modules and games stay for good, so later collections need not walk them.
         port = await running.enter_async_context(public)
