@@ -1,6 +1,7 @@
 import re
 from pathlib import Path
 
+from playhall import Start
 from playhall.loading import load_game
 from playhall.testing import TestRoom
 
@@ -12,7 +13,10 @@ def test_the_readmes_game_can_be_won(tmp_path):
     (tmp_path / "readme_guess.py").write_text(source)
     game = load_game(str(tmp_path / "readme_guess.py"))
     room = TestRoom(game, seed=1)
-    player, _ = room.join("ann"), room.join("bob")
+    player, *others = [room.join(name) for name in ("ann", "bob", "cy", "di", "ed", "flo")]
+    for each in (player, *others):
+        each.send(Start())
+    assert len(room.members.seats) == 6
     for number in range(1, 11):
         if room.members.phase == "playing":
             player.send(game.rules.commands["Guess"].kind(number))

@@ -92,6 +92,70 @@ def test_a_view_that_cannot_be_drawn_says_why_in_words(dev, player):
         written = slip
 
 
+def test_a_hidden_failure_shows_again_when_it_happens_again(dev, player):
+    player.allow_errors(CONNECTION_ERRORS)
+    page = player(f"{dev.url}/play/pile/workshop")
+    sees(page, "Total 0")
+    dev.edit("game.py", "yield Added(amount)", "yield Added(amout)")
+    expect(page.get_by_text("Rules reloaded")).to_be_visible()
+    for _ in range(2):
+        press(page, "Add two")
+        expect(page.get_by_role("alert")).to_contain_text("NameError")
+        press(page, "Hide")
+        expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_start_with_a_syntax_error_shows_it_and_goes_on_once_it_is_mended(tmp_path, player):
+    player.allow_errors(CONNECTION_ERRORS + "|status of 503")
+    dev = Workshop(tmp_path)
+    dev.edit("game.py", "def keep_hand(", "def keep_hand((")
+    with dev:
+        page = player(f"{dev.url}/play/pile/workshop")
+        expect(page.get_by_role("main")).to_contain_text("SyntaxError")
+        screenshot(page, "dev-standby")
+        dev.edit("game.py", "def keep_hand((", "def keep_hand(")
+        sees(page, "Total 0")
+
+
+BREAK_OLD_LOGS = ("amount * 1", "amount // (amount - 2)")
+
+
+def test_a_fresh_start_forgets_the_old_rooms_local_actions(dev, player):
+    player.allow_errors(CONNECTION_ERRORS)
+    page = player(f"{dev.url}/play/pile/workshop")
+    play_a_little(page)
+    dev.edit("game.py", *BREAK_OLD_LOGS)
+    press(page, "Take the new rules and start the room afresh")
+    sees(page, "Total 0", "Trail: none")
+    press(page, "Mark")
+    inspector = player(f"{dev.url}/inspect/pile/workshop#key={dev.key}")
+    expect(inspector.get_by_role("list", name="Steps").get_by_text("Marked")).to_have_count(1)
+
+
+@pytest.mark.parametrize("way_out", ["afresh", "undo"])
+def test_a_room_that_was_empty_during_an_incompatible_edit_can_be_opened_again(dev, player, way_out):
+    player.allow_errors(CONNECTION_ERRORS)
+    page = player(f"{dev.url}/dev/pile/workshop?players=1")
+    frame = page.frame_locator("iframe")
+    press(frame, "Add two")
+    sees(frame, "Total 2")
+    press(frame, "Leave")
+    press(frame, "Leave the game")
+    sees(frame, "Public rooms")
+    dev.edit("game.py", *BREAK_OLD_LOGS)
+    eventually(lambda: "Open rooms: 0" in dev.output)
+    page.reload()
+    expect(frame.get_by_role("alert")).to_contain_text("cannot be loaded")
+    expect(page.get_by_role("alert")).to_contain_text("Added fails at log entry 3")
+    screenshot(page, "dev-unopened")
+    if way_out == "afresh":
+        press(page, "Start the room afresh")
+    else:
+        dev.edit("game.py", *reversed(BREAK_OLD_LOGS))
+    sees(frame, "Total 0" if way_out == "afresh" else "Total 2")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
 def test_an_author_plays_alone_and_travels_through_time(dev, player):
     table = player(f"{dev.url}/dev/pile#key={dev.key}")
     first, second = (table.frame_locator(f'[title="Player {seat}"]') for seat in (1, 2))

@@ -73,6 +73,15 @@ async def test_the_timeline_says_who_sent_and_heard_what(inspected, http, room_n
     assert (await ask(f"/pile/{room_name}/step"))["server"]["pointer"] == {"at": 7}
 
 
+async def test_a_name_of_two_words_finds_that_player_also_after_they_left(inspected, http, room_name):
+    for number in (1, 2):
+        wire = await Wire.join(http, inspected, "pile", room_name, name=f"Player {number}")
+        await wire.command("Add", {"amount": 2})
+    await wire.command("Leave")
+    rows = (await inspect(http, inspected, f"/pile/{room_name}/timeline", q="player 2 added"))["rows"]
+    assert [(row["name"], row["sender"]) for row in rows] == [("Add", "Player 2")]
+
+
 async def test_a_fork_goes_its_own_way_from_that_step_and_is_not_listed(inspected, http):
     async with http.post(f"{inspected.url}/v1/rooms/pile", json={"listed": True}) as response:
         made = await response.json()

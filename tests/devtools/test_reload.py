@@ -139,6 +139,12 @@ def test_a_forgotten_yield_is_named_at_the_save(dev):
     eventually(lambda: "Drawn(...) does nothing by itself. Write `yield Drawn(...)`." in dev.output)
 
 
+def test_seats_that_nobody_can_take_are_pointed_out(dev):
+    assert "can never be taken" not in dev.output
+    dev.edit("game.py", " late_join=True,", "")
+    eventually(lambda: "seats=(1, 4) seats only 1" in dev.output)
+
+
 def test_no_process_outlives_a_killed_supervisor(dev):
     children = psutil.Process(dev.process.pid).children(recursive=True)
     dev.kill()

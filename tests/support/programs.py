@@ -18,6 +18,7 @@ PROGRAMS = {
         "chromium-headless-shell",
         "chromium",
     ),
+    "firefox": Program(("firefox-esr", "firefox"), "firefox-esr", "firefox"),
     "postgres": Program(("postgres",), "postgresql", "postgresql"),
     "redis": Program(("redis-server", "valkey-server"), "redis-server", "redis"),
     "nginx": Program(("nginx",), "nginx", "nginx"),

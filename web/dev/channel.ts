@@ -2,12 +2,14 @@
 import type { Recorded, RoomClient, ViewAddress } from "playhall";
 import { Signal } from "../client/signal";
 import { currentRoom, showView, watchRoom } from "../shell/current";
-import { pageData } from "../shell/site";
+import { pageData, reload } from "../shell/site";
 import { pack } from "./packing";
 
 const RETRY_MS = 1000;
 
 export interface Fault {
+  /** New each time that it happens. */
+  id: string;
   source: string;
   title: string;
   detail: string;
@@ -18,15 +20,20 @@ export interface Status {
   view: ViewAddress | null;
   faults: Fault[];
   news: { id: string; title: string; detail: string } | null;
+  /** The rooms that the last reload started afresh. */
+  restarted: string[];
 }
 
 type Incoming = ({ t: "status" } & Status) | { t: "ask"; question: number; at: number | null };
 
 let socket: WebSocket | undefined;
-let status: Status = { view: null, faults: [], news: null };
+let status: Status = { view: null, faults: [], news: null, restarted: [] };
 let shown = "view" in pageData ? pageData.view : undefined; // Undefined on a page that draws no view.
 let swaps = Promise.resolve();
 let announced = "";
+let heard = false;
+let connectedBefore = false;
+let failureReported = false;
 let reported = new WeakSet<Recorded>();
 const changed = new Signal();
 
@@ -48,7 +55,6 @@ export function start(): void {
 }
 
 function connect(): void {
-  let heard = false;
   socket = new WebSocket(new URL("v1/dev", document.baseURI).href.replace(/^http/, "ws"));
   socket.onmessage = ({ data }) => {
     const message: Incoming = JSON.parse(data);
@@ -56,6 +62,8 @@ function connect(): void {
     if (!heard) {
       heard = true;
       announced = "";
+      if (connectedBefore) meetNewRules(message.restarted);
+      connectedBefore = true;
       currentRoom().client?.retryNow();
       report();
     }
@@ -65,7 +73,22 @@ function connect(): void {
     swaps = swaps.then(swapView);
   };
   // During a reload the port stays open, and the new server answers as soon as it can.
-  socket.onclose = () => setTimeout(connect, heard ? 0 : RETRY_MS);
+  socket.onclose = () => {
+    setTimeout(connect, heard ? 0 : RETRY_MS);
+    heard = false;
+  };
+}
+
+function meetNewRules(restarted: string[]): void {
+  const { client, problem: unopened } = currentRoom();
+  const now = client?.store.snapshot();
+  const turnedAway = now?.status === "closed" && !["left", "kicked"].includes(now.problem?.code ?? "");
+  // The old rules shut this page out, and the new ones may not.
+  if (turnedAway || (unopened && !client) || pageData.kind === "missing") reload();
+  else if (client && now && restarted.includes(client.room.toLowerCase())) {
+    client.store.slices.startFrom({});
+    if (now.status === "online") client.store.welcome(now.confirmed, now.you, now.at);
+  }
 }
 
 async function swapView(): Promise<void> {
@@ -99,11 +122,16 @@ function describe(error: unknown, { script }: ViewAddress): Promise<string> {
   });
 }
 
-/** Tells the server who this tab is, and its local actions. */
+/** Tells the server who this tab is, and its local actions, or that its room would not open. */
 function report(): void {
   const { client } = currentRoom();
-  const you = client?.store.snapshot().you;
-  if (!client || !you || socket?.readyState !== WebSocket.OPEN) return;
+  if (!client || !heard) return;
+  const { you, problem } = client.store.snapshot();
+  if (problem?.code === "room_damaged" && !failureReported) {
+    failureReported = true;
+    send({ t: "roomfailed", room: client.room });
+  }
+  if (!you) return;
   if (announced !== you) {
     announced = you;
     reported = new WeakSet();

@@ -2,7 +2,7 @@
 import { Button } from "playhall";
 import { useEffect, useState, useSyncExternalStore } from "react";
 import { createRoot } from "react-dom/client";
-import { currentStatus, type Fault, send, start, watchStatus } from "./channel";
+import { currentStatus, send, start, watchStatus } from "./channel";
 import "./dev.css";
 
 const NEWS_MS = 8000;
@@ -20,8 +20,7 @@ function Notices() {
   useEffect(() => {
     if (!newsId && faults.length === 0) setDismissed([]);
   }, [newsId, faults.length]);
-  const keyOf = (fault: Fault) => fault.title + fault.detail;
-  const open = faults.filter((fault) => !dismissed.includes(keyOf(fault)));
+  const open = faults.filter((fault) => !dismissed.includes(fault.id));
   return (
     <aside className="ph-dev-notices" aria-label="Development">
       {open.map((fault) => (
@@ -32,12 +31,14 @@ function Notices() {
             <pre tabIndex={0}>{fault.detail}</pre>
           )}
           <div className="ph-row">
-            <Button small onClick={() => dismiss(keyOf(fault))}>
+            <Button small onClick={() => dismiss(fault.id)}>
               Hide
             </Button>
             {fault.afresh && (
               <Button small onClick={() => send({ t: "afresh" })}>
-                Take the new rules and start the room afresh
+                {fault.source === "room"
+                  ? "Start the room afresh"
+                  : "Take the new rules and start the room afresh"}
               </Button>
             )}
           </div>

@@ -156,7 +156,9 @@ function Fork({ game, path, seq, dev }: { game: string; path: string; seq: numbe
   );
   return (
     <>
-      <Button onClick={fork}>Fork</Button>
+      <Button once onClick={fork}>
+        Fork
+      </Button>
       {made && (
         <Dialog title={`Forked at step ${made.seq}`} onClose={() => setMade(null)}>
           <div className="ph-stack ph-inspector-fork">

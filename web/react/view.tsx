@@ -1,4 +1,11 @@
-import { Component, type ComponentType, type ReactNode, Suspense } from "react";
+import {
+  Component,
+  type ComponentType,
+  type ReactNode,
+  Suspense,
+  useMemo,
+  useSyncExternalStore,
+} from "react";
 import type { Session } from "../client";
 import { Notice, Spinner } from "../ui/basics";
 import { explain } from "./errors";
@@ -48,10 +55,14 @@ export async function loadView({ script, styles }: ViewAddress): Promise<ViewMod
 
 /** Draws a game's view from any session, live or still. */
 export function GameView({ session, view }: { session: Session; view: ViewModule }) {
+  const { store } = session;
+  const online = useSyncExternalStore(store.subscribe, () => store.snapshot().status === "online");
+  // A new connection may bring mended rules, and a state that can be drawn.
+  const attempt = useMemo(() => [view, online], [view, online]);
   return (
     <SessionContext value={session}>
       <div className={`ph-view ph-view-${view.layout ?? "column"}`}>
-        <ErrorBoundary resetBy={view}>
+        <ErrorBoundary resetBy={attempt}>
           <Suspense fallback={<Spinner label="Loading the game" />}>
             <view.default />
           </Suspense>

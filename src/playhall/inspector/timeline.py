@@ -14,6 +14,7 @@ from playhall.core.run.entries import read_entry
 from playhall.core.run.machine import Machine
 from playhall.core.run.reduction import Audience, Effect
 from playhall.inspector.notes import Note, read_transient
+from playhall.inspector.search import terms_of
 from playhall.replays.changes import ABSENT, Change, changes_of, shown, value_at
 from playhall.replays.history import History, Pace
 
@@ -37,16 +38,11 @@ class Timeline:
     async def rows(self, query: str, until: tuple[int, int]) -> list[Row]:
         """The last rows up to that place that have every word of the query, oldest first."""
         pace, history = Pace(), self.history
-        people = history.machine_at(history.last_seq).members.people
-        # A player is found by name as well as by id.
-        words = [
-            [word, *(player.casefold() for player, who in people.items() if word in who.name.casefold())]
-            for word in query.casefold().split()[:8]
-        ]
+        terms = await terms_of(query, history)
         places = []
         for seq, index in self._backwards(until):
             text = self._text(seq, index).casefold()
-            if all(any(spelling in text for spelling in word) for word in words):
+            if all(any(spelling in text for spelling in term) for term in terms):
                 places.append((seq, index))
                 if len(places) == ROWS_MAX:
                     break

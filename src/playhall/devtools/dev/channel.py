@@ -60,11 +60,15 @@ class ViewFailed(_Message):
     text: str
 
 
+class RoomFailed(_Message):
+    room: str
+
+
 class Afresh(_Message):
     pass
 
 
-_read = decoder(Here | Local | Store | ViewFailed | Afresh)
+_read = decoder(Here | Local | Store | ViewFailed | RoomFailed | Afresh)
 
 
 class _Tab:
@@ -112,14 +116,20 @@ class Channel:
         self._start_afresh = start_afresh
         self._tabs: list[_Tab] = []
         self._view: dict[str, str | None] | None = None
-        self._faults: dict[str, Fault] = {}  # One at most from each of "rules", "view" and "play".
+        # One at most from each of "rules", "room", "view", "play" and "seats", with its occurrence's id.
+        self._faults: dict[str, tuple[str, Fault]] = {}
+        self.restarted_rooms: list[str] = []  # Those that these rules started afresh.
+        self.on_room_failed: Callable[[str], None] = lambda room: None
         self._news: dict[str, str] | None = None
         self._news_until = 0.0
 
     def complain(self, source: str, fault: Fault) -> None:
-        if str(self._faults.get(source)) != str(fault) or source == "rules":
-            self._faults[source] = fault
+        """A page shows each failure of a save or a move, also one like the last that was hidden."""
+        repeated = source in self._faults and str(self._faults[source][1]) == str(fault)
+        if not repeated or source == "rules":
             say(fault)
+        if not repeated or source in ("rules", "play"):
+            self._faults[source] = secrets.token_hex(4), fault
             self._publish()
 
     def announce(self, title: str, detail: str = "") -> None:
@@ -164,21 +174,30 @@ class Channel:
                 tab.questions[question].set_result(message)
             case ViewFailed(script, text) if self._view and script == self._view["script"]:
                 self.complain("view", Fault("The view has an error.", text[:FAULT_LENGTH_MAX]))
-            case Afresh() if "rules" in self._faults and self._faults["rules"].afresh:
+            case RoomFailed(room):
+                self.on_room_failed(room)
+            case Afresh() if any(fault.afresh for _, fault in self._faults.values()):
                 self._start_afresh()
 
     def _status(self) -> dict[str, Any]:
         faults = [
             {
+                "id": occurrence,
                 "source": source,
                 "title": fault.title,
                 "detail": fault.detail.replace(self._folder, ""),
                 "afresh": fault.afresh,
             }
-            for source, fault in self._faults.items()
+            for source, (occurrence, fault) in self._faults.items()
         ]
         news = self._news if time.monotonic() < self._news_until else None
-        return {"t": "status", "view": self._view, "faults": faults, "news": news}
+        return {
+            "t": "status",
+            "view": self._view,
+            "faults": faults,
+            "news": news,
+            "restarted": self.restarted_rooms,
+        }
 
     def _publish(self) -> None:
         status = self._status()

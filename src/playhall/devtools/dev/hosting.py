@@ -50,6 +50,8 @@ class Handover:
 
     rooms: list[OpenRoom] = field(default_factory=list)
     refusals: list[tuple[int, Note]] = field(default_factory=list)
+    unopened: list[RoomRecord] = field(default_factory=list)  # Asked for, but their logs did not replay.
+    restarted: list[str] = field(default_factory=list)
 
 
 class _FreshStorage(SqliteStorage):
@@ -67,16 +69,15 @@ async def open_storage(
     storage = _FreshStorage(settings.data, survive_power_cut=False)
     try:
         writes = []
-        for room in list(handover.rooms):
+        for record in [room.record for room in handover.rooms] + (handover.unopened if afresh else []):
             try:
-                writes.append(
-                    RoomWrite(room.record.id, 0, snapshot=await rehearsal.snapshot(storage, room.record))
-                )
+                writes.append(RoomWrite(record.id, 0, snapshot=await rehearsal.snapshot(storage, record)))
             except Fault:
                 if not afresh:
                     raise
-                handover.rooms.remove(room)
-                aside = room.record._replace(name=archive_name(room.record), hosted=False, wake=None)
+                handover.rooms = [room for room in handover.rooms if room.record.id != record.id]
+                handover.restarted.append(record.name)
+                aside = record._replace(name=archive_name(record), hosted=False, wake=None)
                 writes.append(RoomWrite(aside.id, 0, record=aside))
         storage.drop_snapshots()
         await storage.commit(writes, storage.clock)
@@ -102,9 +103,11 @@ class Hosting:
         tables = [Route("/dev/{game}", _new_table), Route("/dev/{game}/{room}", _table)]
         self._app = make_app(self._context, [*socket_routes("/v1/dev", channel.serve), *tables])
         self._answering, self._accepting = AsyncExitStack(), AsyncExitStack()
+        channel.on_room_failed = lambda room: self.hall.spawn(self._explain_failure(game, room))
 
     async def start(self, listener: socket.socket, handover: Handover) -> None:
         self._context.refusals.kept.extend(handover.refusals)
+        self.channel.restarted_rooms = handover.restarted
         rooms = [self.hall.room(RoomKey(each.record.game, each.record.name)) for each in handover.rooms]
         for room, earlier in zip(rooms, handover.rooms, strict=True):
             room.returning = earlier.online
@@ -117,6 +120,14 @@ class Hosting:
         await self.channel.look_at_view()
         protocol = await self._answering.enter_async_context(answering(self._app, FINISH_SECONDS))
         await self._accepting.enter_async_context(accepting(listener, protocol))
+
+    async def _explain_failure(self, game: Game, name: str) -> None:
+        """A room that was empty at a save meets the new rules only when it is next opened."""
+        if record := await self.hall.storage.find_room(RoomKey(game.name, name.lower())):
+            try:
+                await Rehearsal(game).snapshot(self.hall.storage, record)
+            except Fault as fault:
+                self.channel.complain("room", fault)
 
     def open_rooms(self) -> list[OpenRoom]:
         rooms = []
@@ -143,7 +154,7 @@ class Hosting:
         if resting:
             await hall.storage.commit(resting, hall.storage.clock)
         await hall.storage.close()
-        return Handover(rooms, list(self._context.refusals.kept))
+        return Handover(rooms, list(self._context.refusals.kept), damaged)
 
 
 async def _give_up_on_absent(room: HostedRoom) -> None:

@@ -27,6 +27,7 @@ from playhall.settings import Settings
 from playhall.storage.interface import RoomRecord, StorageError
 from playhall.storage.sqlite.storage import SqliteStorage
 from playhall.testing.checker.report import TITLES
+from playhall.testing.checker.seats import unreachable_seats
 from playhall.testing.checker.unyielded import unyielded_actions
 
 Defaults = Mapping[str, Mapping[str, Any]]
@@ -83,6 +84,7 @@ class Runner:
         """Returns the rooms that were carried over."""
         plan = self._plan
         handover.rooms = [room for room in handover.rooms if room.record.game == self.game.name]
+        handover.unopened = [record for record in handover.unopened if record.game == self.game.name]
         storage = await open_storage(plan.settings, self._rehearsal, handover, afresh)
         workers = WorkerProcesses(plan.settings.job_workers, self._sources.perform)
         channel = Channel(self.game, plan.folder, lambda: plan.wishes.send(None))
@@ -91,6 +93,8 @@ class Runner:
         if self._unyielded:
             detail = "\n".join(f"{slip.traceback.strip()}: {slip.message}" for slip in self._unyielded)
             channel.complain("play", Fault(f"{TITLES['unyielded']}.", detail))
+        if advice := unreachable_seats(self.game):
+            channel.complain("seats", Fault("Some seats can never be taken.", advice))
         return [room.record for room in handover.rooms]
 
     async def stop(self) -> Handover:

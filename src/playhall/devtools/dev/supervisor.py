@@ -17,6 +17,7 @@ from playhall.devtools.dev import runner
 from playhall.devtools.dev.faults import Fault, say
 from playhall.devtools.dev.hosting import Handover
 from playhall.devtools.dev.runner import Runner
+from playhall.devtools.dev.standby import Standby
 from playhall.server.http.assets import content_type
 from playhall.server.process.listening import CannotListen, url_of
 from playhall.settings import Settings
@@ -77,12 +78,14 @@ class Supervisor:
         self._plan = plan
         self._spare = _Process(plan)
         self._live: _Process | None = None
+        self._standby: Standby | None = None
         self._game: str | None = None
         self._dismissed: list[_Process] = []
 
     def reload(self, afresh: bool = False) -> None:
         """Put the code that is on disk in charge, or say why not. Raises `StorageError`."""
         started, fresh, old = time.monotonic(), self._spare, self._live
+        self._end_standby()
         try:
             game = fresh.ask(call(Runner.load))
             rooms = self._ask_live(call(Runner.open_rooms), STUCK_SECONDS)
@@ -96,7 +99,8 @@ class Supervisor:
                 title = f"{fault.title} The old rules keep running."
                 self._ask_live(call(Runner.complain, "rules", Fault(title, fault.detail, fault.afresh)))
             else:
-                say(f"{fault}\nSave a file to try again.")
+                self._standby = Standby(self._plan.listener, fault)
+                say(f"{fault}\nThis also shows at {self._address()}\nSave a file to try again.")
             return
         if self._game is not None:
             say(f"Reloaded the rules in {time.monotonic() - started:.2f} s. Open rooms: {len(rooms)}.")
@@ -137,9 +141,17 @@ class Supervisor:
             self._live = None
             self.reload()
 
-    def _print_links(self) -> None:
+    def _end_standby(self) -> None:
+        if self._standby is not None:
+            self._standby.stop()
+            self._standby = None
+
+    def _address(self) -> str:
         host, port = self._plan.listener.getsockname()[:2]
-        address = url_of({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)
+        return url_of({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)
+
+    def _print_links(self) -> None:
+        address = self._address()
         key = f"#key={self._plan.settings.inspector_token}"
         say(
             f"Playhall is serving {self._game} at {address}\n"
@@ -153,6 +165,7 @@ class Supervisor:
         self._dismissed = [each for each in (*self._dismissed, process) if each.alive]
 
     def close(self) -> None:
+        self._end_standby()
         if self._spare is not self._live:
             self._spare.kill()  # It serves nobody, and would first finish its imports.
         for process in filter(None, (self._live, self._spare)):
