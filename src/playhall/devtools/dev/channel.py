@@ -119,7 +119,7 @@ class Channel:
         # One at most from each of "rules", "room", "view", "play" and "seats", with its occurrence's id.
         self._faults: dict[str, tuple[str, Fault]] = {}
         self.restarted_rooms: list[str] = []  # Those that these rules started afresh.
-        self.on_room_failed: Callable[[str], None] = lambda room: None
+        self.on_room_failed: Callable[[str], object] = lambda room: None
         self._news: dict[str, str] | None = None
         self._news_until = 0.0
 

@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import socket
+import textwrap
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -94,7 +95,7 @@ class Runner:
             detail = "\n".join(f"{slip.traceback.strip()}: {slip.message}" for slip in self._unyielded)
             channel.complain("play", Fault(f"{TITLES['unyielded']}.", detail))
         if advice := unreachable_seats(self.game):
-            channel.complain("seats", Fault("Some seats can never be taken.", advice))
+            channel.complain("seats", Fault("Some seats can never be taken.", textwrap.fill(advice, 80)))
         return [room.record for room in handover.rooms]
 
     async def stop(self) -> Handover:
