@@ -7,7 +7,7 @@ way it has. The other end has a `Dispatcher`, which runs only methods that are m
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
-from inspect import getmembers
+from inspect import getmembers, signature
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, get_type_hints
 
 import msgspec
@@ -67,16 +67,25 @@ class Dispatcher:
 
     def add(self, target: object) -> None:
         for name, method in getmembers(type(target), lambda member: callable(member) and member in _REMOTE):
-            kinds = tuple(kind for each, kind in get_type_hints(method).items() if each != "return")
-            self._methods[name] = partial(method, target), tuple[kinds]  # type: ignore[valid-type]
+            self._methods[name] = partial(method, target), _arguments_of(method)
 
     async def answer(self, name: str, arguments: bytes) -> bytes:
         """The result as JSON. Raises `Refused`, or what the method raises."""
         if name not in self._methods:
             raise Refused("unknown_call", f"This server does not offer {name[:64]!r}.")
-        method, kinds = self._methods[name]
+        method, kind = self._methods[name]
         try:
-            decoded = decoder(kinds)(arguments)
+            decoded = decoder(kind)(arguments)
         except msgspec.DecodeError as error:
             raise Refused("bad_arguments", f"The arguments of {name}: {error}") from None
-        return encode(await method(*decoded))
+        return encode(await method(*msgspec.structs.astuple(decoded)))
+
+
+def _arguments_of(method: Callable[..., Any]) -> type[msgspec.Struct]:
+    """The type of a JSON array of them, which may leave out those that have defaults."""
+    hints, (_, *parameters) = get_type_hints(method), signature(method).parameters.values()
+    fields = [
+        (each.name, hints[each.name], msgspec.NODEFAULT if each.default is each.empty else each.default)
+        for each in parameters
+    ]
+    return msgspec.defstruct(method.__name__, fields, array_like=True, forbid_unknown_fields=True)

@@ -51,7 +51,7 @@ class RateLimits:
 
     def spend(self, key: str, now: float) -> None:
         limits = self._limits
-        limit = limits[key] = limits.pop(key, None) or RateLimit(self._per_second, self._burst)
+        limit = limits[key] = limits.pop(key) if key in limits else RateLimit(self._per_second, self._burst)
         limit.spend(now)
         while limits[oldest := next(iter(limits))].allowance(now) >= self._burst:
             del limits[oldest]

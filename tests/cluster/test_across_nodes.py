@@ -101,7 +101,7 @@ async def test_a_gap_brings_a_fresh_welcome_on_the_same_socket(cluster, http, ro
             if isinstance(envelope, Down) and any(room_name.encode() in text for text in envelope.texts):
                 break
         # As the relaying node sees it, the envelopes between these two were lost.
-        later = Down(envelope.trunk, envelope.seq + 1000, [], [], [])
+        later = Down(envelope.tunnel, envelope.seq + 1000, [], [], [])
         await redis.publish(message["channel"], msgspec.msgpack.encode(later))
     you = relayed.you
     assert (await relayed.expect("welcome"))["you"] == you

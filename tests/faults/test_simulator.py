@@ -6,10 +6,9 @@ from collections import Counter
 import pytest
 
 from playhall.core.run import receipts
-from playhall.hall.rooms import hosted, journal
-from playhall.hall.rooms.committer import Parcel
+from playhall.hall.rooms import journal, table
 from playhall.hall.rooms.outbox import Outbox
-from playhall.hall.rooms.tenancy import Tenancy
+from playhall.hall.rooms.pending import PendingCommit
 from tests.faults.fakes import COMMIT_FAULTS
 from tests.faults.simulation import simulate
 
@@ -49,15 +48,11 @@ def test_it_notices_a_server_that_forgets_what_it_applied(monkeypatch):
 def test_it_notices_a_server_that_answers_before_it_stores(monkeypatch):
     class HastyOutbox(Outbox):
         def broadcast(self, *arguments):
-            held, self.held = self.held, Parcel()
+            held, self.held = self.held, PendingCommit()
             super().broadcast(*arguments)
             self.release(self.held)
             self.held = held
 
-    def hasty_tenancy(room):  # A compiled class cannot be patched, so each room is handed another outbox.
-        room.outbox = HastyOutbox()
-        return Tenancy(room)
-
-    monkeypatch.setattr(hosted, "Tenancy", hasty_tenancy)
+    monkeypatch.setattr(table, "Outbox", HastyOutbox)
     with pytest.raises(AssertionError):
         run_seeds(0, 5)

@@ -15,7 +15,7 @@ class Row(Struct):
 
 class Shelf:
     @remote
-    async def rows(self, name: str, count: int) -> list[Row]:
+    async def rows(self, name: str, count: int = 1) -> list[Row]:
         return [Row(name)] * count
 
     @remote
@@ -27,7 +27,12 @@ class Shelf:
 
 
 @pytest.mark.parametrize(
-    ("wish", "result"), [(call(Shelf.rows, "a", 2), [Row("a")] * 2), (call(Shelf.dust), None)]
+    ("wish", "result"),
+    [
+        (call(Shelf.rows, "a", 2), [Row("a")] * 2),
+        (call(Shelf.rows, "a"), [Row("a")]),
+        (call(Shelf.dust), None),
+    ],
 )
 async def test_a_result_comes_back_with_its_type(wish, result):
     answer = await Dispatcher(Shelf()).answer(wish.name, wish.encoded_arguments())
@@ -41,7 +46,8 @@ async def test_a_result_comes_back_with_its_type(wish, result):
         ("burn", b"[]", "unknown_call"),
         ("__init__", b"[]", "unknown_call"),
         ("rows", b'["a","2"]', "bad_arguments"),
-        ("rows", b'["a"]', "bad_arguments"),
+        ("rows", b"[]", "bad_arguments"),
+        ("dust", b"[1]", "bad_arguments"),
         ("dust", b"{", "bad_arguments"),
     ],
 )

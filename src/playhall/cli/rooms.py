@@ -7,16 +7,17 @@ import sys
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import typer
 
+from playhall.calls import Call, call
 from playhall.cli._settings import check_cluster_flags, with_settings
 from playhall.cli._shared import fail
 from playhall.core.declare.codec import to_json
 from playhall.core.declare.declarations import Refused
 from playhall.core.members.names import printable
-from playhall.hall.admin import Admin
+from playhall.hall.admin import NEED_THE_GAME, Admin
 from playhall.hall.hall import Hall
 from playhall.server.http.addresses import UNKNOWN, group
 from playhall.server.http.admin import ask_live_server
@@ -26,7 +27,8 @@ from playhall.storage.sqlite.folder import DATABASE_NAME, FolderInUse
 from playhall.storage.sqlite.storage import SqliteStorage
 
 _WHERE = ("data", "database", "bus")
-_NEED_THE_GAME = ("members", "kick")
+
+R = TypeVar("R")
 
 
 def _stored_form(typed: str | None) -> str | None:
@@ -49,7 +51,9 @@ def list_rooms(
 ) -> None:
     """List the rooms: the busiest first, then the latest."""
     _print(
-        _ask(settings, "rooms", game), as_json, f"No rooms of a game named {game!r}." if game else "No rooms."
+        _ask(settings, call(Admin.rooms, game)),
+        as_json,
+        f"No rooms of a game named {game!r}." if game else "No rooms.",
     )
 
 
@@ -57,14 +61,14 @@ def list_rooms(
 @with_settings(*_WHERE)
 def show(settings: Settings, game: GameName, room: RoomName, as_json: AsJson = False) -> None:
     """List a room's members, with their ids and addresses."""
-    _print(_ask(settings, "members", game, room), as_json, "Nobody is in it.")
+    _print(_ask(settings, call(Admin.members, game, room)), as_json, "Nobody is in it.")
 
 
 @rooms.command()
 @with_settings(*_WHERE)
 def delete(settings: Settings, game: GameName, room: RoomName) -> None:
     """Delete a room and its log for good, and turn out whoever is in it."""
-    _ask(settings, "delete", game, room)
+    _ask(settings, call(Admin.delete, game, room))
     print(f"Deleted {game}/{room}")
 
 
@@ -78,7 +82,8 @@ def kick(
     minutes: Annotated[int, typer.Option(min=0, max=10**7, help="How long they must stay out.")] = 10,
 ) -> None:
     """Remove a player from one room."""
-    print(f"Kicked {_ask(settings, 'kick', game, room, player.strip(), minutes * 60)} from {game}/{room}")
+    kicked = _ask(settings, call(Admin.kick, game, room, player.strip(), minutes * 60))
+    print(f"Kicked {kicked} from {game}/{room}")
 
 
 @rooms.command()
@@ -93,9 +98,9 @@ def ban(
     if days is not None and not days > 0:
         fail("--days takes a number above 0.")
     if (network := group(who.strip())) != UNKNOWN:
-        banned = _ask(settings, "ban_address", network, days)
+        banned = _ask(settings, call(Admin.ban_address, network, days))
     else:
-        banned = _ask(settings, "ban_player", who.strip(), days, address)
+        banned = _ask(settings, call(Admin.ban_player, who.strip(), days, address))
     print(f"Banned {' and '.join(banned)}")
 
 
@@ -104,8 +109,8 @@ def ban(
 def unban(settings: Settings, who: Annotated[str, typer.Argument(help="An id or an IP address.")]) -> None:
     """Lift a ban."""
     network = group(who.strip())
-    subject = _stored_form(who) if network == UNKNOWN else network
-    _ask(settings, "unban", subject)
+    subject = who.strip().lower() if network == UNKNOWN else network
+    _ask(settings, call(Admin.unban, subject))
     print(f"Lifted the ban on {subject}")
 
 
@@ -113,16 +118,16 @@ def unban(settings: Settings, who: Annotated[str, typer.Argument(help="An id or 
 @with_settings(*_WHERE)
 def bans(settings: Settings, as_json: AsJson = False) -> None:
     """List the bans in force."""
-    _print(_ask(settings, "bans"), as_json, "No bans.")
+    _print(_ask(settings, call(Admin.bans)), as_json, "No bans.")
 
 
-def _ask(settings: Settings, operation: str, *arguments: object) -> Any:
+def _ask(settings: Settings, wish: Call[R]) -> R:
     check_cluster_flags(settings)
     try:
         if settings.database is not None:
-            return asyncio.run(_operate_cluster(settings, operation, arguments))
+            return asyncio.run(_operate_cluster(settings, wish))
         _check_folder(settings.data)
-        return asyncio.run(_operate(settings, operation, arguments))
+        return asyncio.run(_operate(settings, wish))
     except Refused as refusal:
         fail(printable(refusal.message))
     except StorageError as error:
@@ -137,33 +142,34 @@ def _check_folder(folder: Path) -> None:
         fail(f"Cannot read {DATABASE_NAME} in {folder}: {error.strerror}. Name the data folder with --data.")
 
 
-async def _operate(settings: Settings, operation: str, arguments: Sequence[object]) -> Any:
+async def _operate(settings: Settings, wish: Call[R]) -> R:
     try:
         storage = SqliteStorage(settings.data)
     except FolderInUse:
-        return await ask_live_server(settings.data, operation, *arguments)
+        return await ask_live_server(settings.data, wish)
     async with contextlib.AsyncExitStack() as opened:
         opened.push_async_callback(storage.close)
-        if operation in _NEED_THE_GAME:
+        if wish.method in NEED_THE_GAME:
             raise Refused("stopped", f"That needs a running server, and none is using {settings.data}.")
         hall = Hall([], storage, settings)
         opened.push_async_callback(hall.stop)
-        return to_json(await getattr(Admin(hall), operation)(*arguments))
+        return await wish.on(Admin(hall))
 
 
-async def _operate_cluster(settings: Settings, operation: str, arguments: Sequence[object]) -> Any:
-    from playhall.cluster.admin import ClusterAdmin
-    from playhall.cluster.hall import joined
+async def _operate_cluster(settings: Settings, wish: Call[R]) -> R:
+    from playhall.cluster.admin import operate
+    from playhall.cluster.joining import joined
     from playhall.storage.postgres.storage import PostgresStorage
 
     assert settings.database is not None
     # Joining would make tables in a mistyped database.
     await (await PostgresStorage.connect(settings.database, read_only=True)).close()
-    async with joined([], settings, {}) as hall:
-        return to_json(await getattr(ClusterAdmin(hall), operation)(*arguments))
+    async with joined([], settings, {}) as node:
+        return await operate(node, wish)
 
 
-def _print(rows: list[dict[str, Any]], as_json: bool, when_empty: str) -> None:
+def _print(found: Sequence[object], as_json: bool, when_empty: str) -> None:
+    rows = to_json(found)
     if as_json:
         print(json.dumps(rows, indent=2))
     elif not rows:

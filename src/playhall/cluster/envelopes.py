@@ -15,18 +15,18 @@ class Open(Struct, array_like=True, gc=False):
 
 
 class Up(Struct, tag=1, array_like=True, gc=False):
-    """From the node with the sockets to the node with the rooms. None ends a link."""
+    """From the node with the sockets to the node with the rooms. Items go by client; None ends one."""
 
     sender: int
-    trunk: int
+    tunnel: int
     seq: int
     items: list[tuple[int, Open | bytes | None]]
 
 
 class Down(Struct, tag=2, array_like=True, gc=False):
-    """The way back. Each link's messages are indices into `texts`, so a common update travels once."""
+    """The way back. Each client's messages are indices into `texts`, so a common update travels once."""
 
-    trunk: int
+    tunnel: int
     seq: int
     texts: list[bytes]
     items: list[tuple[int, list[int]]]
@@ -34,18 +34,18 @@ class Down(Struct, tag=2, array_like=True, gc=False):
 
 
 class Broken(Struct, tag=3, array_like=True, gc=False):
-    """The host has missed something on this trunk, or does not know it."""
+    """The holder has missed something on this tunnel, or does not know it."""
 
-    trunk: int
+    tunnel: int
 
 
 class Ask(Struct, tag=4, array_like=True, gc=False):
     sender: int
     number: int
-    errand: str
+    label: str  # It, and the next two, are for nodes of version 0.1.
     game: str
     room: str
-    request: bytes
+    request: bytes  # The name and the arguments of a call.
 
 
 class Answer(Struct, tag=5, array_like=True, gc=False):

@@ -5,9 +5,12 @@ import logging
 import math
 import time
 from collections.abc import Callable
+from itertools import chain
+from typing import TypeVar
 
 from msgspec import Struct
 
+from playhall.calls import Call, call, remote
 from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.core.members.membership import Expel
 from playhall.core.members.names import name_key
@@ -24,6 +27,8 @@ from playhall.storage.interface import RoomKey, StorageError
 log = logging.getLogger("playhall")
 
 ROUND_SECONDS = 60.0
+
+R = TypeVar("R")
 
 
 class RoomRow(Struct):
@@ -48,13 +53,18 @@ class BanRow(Struct):
 
 
 class Admin:
-    """Its methods raise `Refused`, with a message for the host, or `StorageError`."""
+    """Its methods raise `Refused`, with a message for the host, or `StorageError`.
+
+    `members`, `kick` and `delete` must be called on the node that holds the room, if one does.
+    """
 
     def __init__(self, hall: Hall) -> None:
         self._hall = hall
 
+    @remote
     async def rooms(self, game: str | None = None) -> list[RoomRow]:
-        in_memory = {(row.game, row.room): row for row in await self.rooms_in_memory()}
+        found = await self._on_each_node(call(Admin.rooms_in_memory))
+        in_memory = {(row.game, row.room): row for row in chain(*found)}
         rows = [
             in_memory.get((record.game, record.name))
             or RoomRow(record.game, record.name, "stored", 0, record.updated_unix)
@@ -63,6 +73,7 @@ class Admin:
         ]
         return sorted(rows, key=lambda row: (-row.online, -row.used_unix))
 
+    @remote
     async def rooms_in_memory(self) -> list[RoomRow]:
         """And those that could not be loaded."""
         hall, rows = self._hall, []
@@ -76,15 +87,18 @@ class Admin:
                 rows.append(RoomRow(*key, room.machine.members.phase, online, used))
         return rows
 
+    @remote
     async def people_called(self, who: str) -> list[tuple[PlayerId, Member]]:
         """The members of rooms in memory who have that id or name."""
         machines = [room.machine for room in self._hall.rooms.values() if room.machine is not None]
         people = (each for machine in machines for each in machine.members.people.items())
         return [each for each in people if _identify(who, [each])]
 
+    @remote
     async def addresses_of(self, player: PlayerId) -> list[str]:
         return [session.peer.address for session in self._sessions(lambda each, _: each == player)]
 
+    @remote
     async def members(self, game: str, room: str) -> list[MemberRow]:
         hosted = self._room(game, room)
         members = (await hosted.ready()).members
@@ -99,6 +113,7 @@ class Admin:
             for player, member in members.people.items()
         ]
 
+    @remote
     async def delete(self, game: str, room: str) -> None:
         """Delete a room's log for good, and turn out whoever is in it. Its game need not be served."""
         record = await self._hall.storage.find_room(RoomKey(game, room))
@@ -107,6 +122,7 @@ class Admin:
         await delete_rooms(self._hall, [record])
         log.info("The host deleted %s/%s.", game, room)
 
+    @remote
     async def kick(self, game: str, room: str, who: str, seconds: float) -> PlayerId:
         hosted = self._room(game, room)
         player = _identify(who, list((await hosted.ready()).members.people.items()))
@@ -116,34 +132,38 @@ class Admin:
         log.info("The host kicked %s from %s/%s.", player, game, room)
         return player
 
+    @remote
     async def ban_player(self, who: str, days: float | None, with_addresses: bool) -> list[str]:
         """Ban a player, by id or by the name in an open room, and return all that was banned."""
-        known = _identify(who, await self.people_called(who))
+        known = _identify(who, list(chain(*await self._on_each_node(call(Admin.people_called, who)))))
         player = known or who.lower()
         # A name such as Margarethe has the length and the letters of an id.
         if not is_player_id(player) or (not known and who.isalpha() and who.istitle()):
             raise Refused("unknown_player", f"{who!r} is no address, player's id, or name in an open room.")
         addresses = set()
         if with_addresses:
-            addresses = set(await self.addresses_of(player)) - {LOOPBACK}
+            addresses = set(chain(*await self._on_each_node(call(Admin.addresses_of, player)))) - {LOOPBACK}
             if not addresses:
                 raise Refused("no_address", f"{player} is not connected, or only from this machine.")
         return await self._ban([player, *sorted(addresses)], days)
 
+    @remote
     async def ban_address(self, address: str, days: float | None) -> list[str]:
         if address == LOOPBACK:
             raise Refused("no_address", "That is this machine. If it is a proxy, name it with --proxy.")
         return await self._ban([address], days)
 
+    @remote
     async def unban(self, subject: str) -> None:
         if subject not in await self._hall.storage.read_bans():
             raise Refused(
                 "not_banned", f"{subject!r} is not banned. Bans go by id or address: see `rooms bans`."
             )
         await self._hall.storage.write_ban(subject, None)
-        await self.enforce_bans()
+        await self._on_each_node(call(Admin.enforce_bans))
         log.info("The host lifted the ban on %s.", subject)
 
+    @remote
     async def bans(self) -> list[BanRow]:
         bans = sorted((await self._hall.storage.read_bans()).items())
         now = time.time()
@@ -151,7 +171,7 @@ class Admin:
 
     async def catch_up(self) -> None:
         """Bring admission up to date with storage. Call it before letting anyone in."""
-        self._hall.admission.stored_rooms = await self._hall.storage.count_rooms()
+        self._hall.admission.note_stored_rooms(await self._hall.storage.count_rooms())
         await self.enforce_bans()
 
     async def keep_up(self) -> None:
@@ -169,14 +189,12 @@ class Admin:
             until = math.inf if days is None else time.time() + days * DAY_SECONDS
             await self._hall.storage.write_ban(subject, until)
         log.info("The host banned %s.", " and ".join(subjects))
-        await self.enforce_bans()
+        await self._on_each_node(call(Admin.enforce_bans))
         return subjects
 
+    @remote
     async def enforce_bans(self) -> None:
-        admission, now = self._hall.admission, time.time()
-        stored = await self._hall.storage.read_bans()
-        earlier, admission.bans = admission.bans, {who: until for who, until in stored.items() if until > now}
-        new = admission.bans.keys() - earlier.keys()
+        new = self._hall.admission.note_bans(await self._hall.storage.read_bans())
         if not new:
             return
         sessions = self._sessions(lambda player, address: player in new or address in new)
@@ -191,12 +209,18 @@ class Admin:
                 except Refused as refusal:
                     log.warning("%s keeps a seat in %s/%s for now. %s", player, *room.key, refusal.message)
 
+    async def _on_each_node(self, wish: Call[R]) -> list[R]:
+        return [await wish.on(self), *await self._hall.directory.ask_others(wish)]
+
     def _sessions(self, wanted: Callable[[PlayerId, str], bool]) -> list[Session]:
-        greeted = (session for session in self._hall.sessions if hasattr(session, "visitor"))
+        greeted = (session for session in self._hall.sessions if session.greeted)
         return [session for session in greeted if wanted(session.visitor.player, session.peer.address)]
 
     def _room(self, game: str, room: str) -> HostedRoom:
         return self._hall.room(RoomKey(self._hall.game(game).name, room))
+
+
+NEED_THE_GAME = Admin.members, Admin.kick  # These load the room, so its game must be served.
 
 
 def _identify(who: str, people: list[tuple[PlayerId, Member]]) -> PlayerId | None:

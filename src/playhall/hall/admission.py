@@ -46,6 +46,12 @@ class Admission:
         if not self.connections[address]:
             del self.connections[address]
 
+    def note_bans(self, stored: dict[str, float]) -> set[str]:
+        """Returns those that are new."""
+        now = unix_time()
+        earlier, self.bans = self.bans, {who: until for who, until in stored.items() if until > now}
+        return self.bans.keys() - earlier.keys()
+
     def check_bans(self, player: PlayerId, address: str) -> None:
         if self.bans and max(self.bans.get(player, 0), self.bans.get(address, 0)) > unix_time():
             raise BANNED.with_traceback(None)
@@ -59,6 +65,12 @@ class Admission:
     def note_new_room(self, address: str) -> None:
         self.charge_for_room(address)
         self.stored_rooms += 1
+
+    def note_stored_rooms(self, count: int) -> None:
+        self.stored_rooms = count
+
+    def note_deleted_rooms(self, count: int) -> None:
+        self.stored_rooms -= count
 
     def charge_for_room(self, address: str) -> None:
         if address != LOOPBACK:

@@ -8,3 +8,5 @@ cdef class Clock:
 
     @cython.locals(loop_time=double)
     cpdef double now(self) except? -1
+
+    cpdef since(self, double zero)

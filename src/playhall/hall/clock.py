@@ -13,3 +13,7 @@ class Clock:
     def now(self) -> float:
         loop_time = self._loop_time()
         return loop_time - self._zero
+
+    def since(self, zero: float) -> float:
+        """The time in whole milliseconds on a room's clock, which started when this one read `zero`."""
+        return int((self.now() - zero) * 1000) / 1000

@@ -13,8 +13,7 @@ async def delete_rooms(hall: Hall, records: Sequence[RoomRecord]) -> None:
     """Turn out whoever is in them, and delete their logs. Raises `StorageError`."""
     ids = {RoomKey(record.game, record.name): record.id for record in records}
     ids = {key: room_id for key, room_id in ids.items() if key not in hall.deleting}
-    hall.deleting |= ids.keys()
-    try:
+    with hall.table.barring(ids.keys()):
         for key in ids:
             if (room := hall.rooms.get(key)) is not None:
                 room.close(DELETED)
@@ -23,10 +22,7 @@ async def delete_rooms(hall: Hall, records: Sequence[RoomRecord]) -> None:
                     ids[key] = latest.id  # It may have just rolled over.
         if ids:
             await hall.storage.delete_rooms(list(ids.values()))
-    finally:
-        hall.deleting -= ids.keys()
-    hall.damaged -= ids.keys()
-    hall.admission.stored_rooms -= len(ids)
+    hall.table.note_deleted(ids.keys())
 
 
 def is_at_rest(hall: Hall, record: RoomRecord) -> bool:

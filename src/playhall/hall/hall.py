@@ -1,44 +1,52 @@
-"""The hall: every room that this process hosts, and what they share."""
+"""The hall: it puts together all that one process needs to host rooms, and is the way in to it."""
 
 import asyncio
-import logging
 from collections import Counter
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
+from collections.abc import Coroutine, Iterable, Mapping, Set
+from functools import partial
 from random import Random, SystemRandom
-from typing import Any
+from typing import Any, TypeVar
 
+from playhall.calls import Call, Dispatcher
 from playhall.core.declare.declarations import Refused, replace
 from playhall.core.declare.game import Game
 from playhall.core.members.membership import CreateRoom
-from playhall.hall.admission import LOOPBACK, SERVER_FULL, Admission
+from playhall.hall.admission import LOOPBACK, Admission
 from playhall.hall.clock import Clock
+from playhall.hall.directory import RoomDirectory, SingleNode
 from playhall.hall.identity import Identity, random_id
 from playhall.hall.jobs.running import WorkerProcesses, Workers
 from playhall.hall.listing import Listing, list_rooms
 from playhall.hall.matching.queue import Queue, QueueSession
 from playhall.hall.rooms.committer import Committer
 from playhall.hall.rooms.hosted import HostedRoom
-from playhall.hall.session import STORAGE_UNAVAILABLE, Host, Peer, RoomSession, Session
-from playhall.protocol.messages import CommandMessage
+from playhall.hall.rooms.services import RefusalObserver, RoomServices
+from playhall.hall.rooms.table import RoomTable
+from playhall.hall.session import (
+    RESTARTING,
+    STORAGE_UNAVAILABLE,
+    Peer,
+    RoomHandle,
+    RoomSession,
+    Session,
+    SessionServices,
+)
 from playhall.settings import Settings
-from playhall.storage.interface import RoomKey, Storage, StorageError
-
-log = logging.getLogger("playhall")
+from playhall.storage.interface import RoomKey, Storage
+from playhall.storage.tickets import MemoryTickets, TicketStore
 
 PUBLIC_TABLE = "public"
 ROOM_NAME_LENGTH = 16  # About 79 bits.
-HOUSEKEEPING_SECONDS = 1.0
-WAKE_EARLY_SECONDS = 2 * HOUSEKEEPING_SECONDS
-ROOMS_PER_ROUND_MAX = 200  # Woken or unloaded in one round of housekeeping.
-RESTARTING = Refused("restarting", "The server is restarting.")
 
 Defaults = Mapping[str, Mapping[str, Any]]
-Errand = Callable[[RoomKey, bytes], Awaitable[bytes]]
-RefusalObserver = Callable[[HostedRoom, RoomSession, CommandMessage, Refused], None]
+R = TypeVar("R")
 
 
 class Hall:
-    """Create it inside the event loop, whose clock it runs on. `defaults` are settings by game name."""
+    """Create it inside the event loop, whose clock it runs on. `defaults` are settings by game name.
+
+    A node of a cluster differs from a single server in `directory` and `tickets` alone.
+    """
 
     def __init__(
         self,
@@ -46,6 +54,8 @@ class Hall:
         storage: Storage,
         settings: Settings,
         *,
+        directory: RoomDirectory | None = None,
+        tickets: TicketStore | None = None,
         defaults: Defaults | None = None,
         random: Random | None = None,
         workers: Workers | None = None,
@@ -54,27 +64,44 @@ class Hall:
         self.games = {game.name: game for game in games}
         self.storage = storage
         self.settings = settings
+        self.directory = directory or SingleNode()
         self.defaults = defaults or {}
         self.random = random or SystemRandom()
-        self.workers = workers or WorkerProcesses(settings.job_workers)
-        self.check_purity = check_purity
         self.clock = Clock(storage.clock)
         self.now = self.clock.now
         self.identity = Identity(storage.signing_key, self.random, settings)
         self.admission = Admission(settings, self.now)
         self.committer = Committer(storage, self.now)
-        self.queues = {name: self.new_queue(game) for name, game in self.games.items()}
-        self.rooms: dict[RoomKey, HostedRoom] = {}
-        self.idle: dict[HostedRoom, float] = {}  # Rooms with nobody connected, and since when.
-        self.damaged: set[RoomKey] = set()
-        self.deleting: set[RoomKey] = set()
-        self.byes: Counter[str] = Counter()  # Connections that the server ended, by code.
-        self.sessions: set[Session] = set()
+        self.calls = Dispatcher()  # What other nodes may ask of this one.
         self.refusal_observers: list[RefusalObserver] = []
-        self.errands: dict[str, Errand] = {}  # By name, for `at_host`.
-        self.stopping = False
+        self.sessions: set[Session] = set()
+        self.byes: Counter[str] = Counter()  # Connections that the server ended, by code.
         self._tasks: set[asyncio.Task[None]] = set()
-        self.spawn(self._keep_house())
+        self._for_sessions = SessionServices(
+            settings, self.clock, self.identity, self.admission, self.sessions, self.byes
+        )
+        for_rooms = RoomServices(
+            settings=settings,
+            clock=self.clock,
+            random=self.random,
+            storage=storage,
+            committer=self.committer,
+            admission=self.admission,
+            workers=workers or WorkerProcesses(settings.job_workers),
+            spawn=self.spawn,
+            refusal_observers=self.refusal_observers,
+            check_purity=check_purity,
+        )
+        self.table = RoomTable(self.games, for_rooms, self.directory.shared)
+        self.rooms: Mapping[RoomKey, HostedRoom] = self.table.loaded
+        self.damaged: Set[RoomKey] = self.table.damaged
+        self.deleting: Set[RoomKey] = self.table.deleting
+        tickets = tickets or MemoryTickets(self.now)
+        self.queues = {
+            name: Queue(name, max(2, game.seats[0]), tickets, partial(self.create_room, game), self.spawn)
+            for name, game in self.games.items()
+        }
+        self.spawn(self.table.keep_house())
 
     def game(self, name: str) -> Game:
         game = self.games.get(name.lower())
@@ -84,53 +111,46 @@ class Hall:
 
     def room_session(self, peer: Peer, game: str, room: str) -> Session:
         """Begin a client's conversation with a room. Raises `Refused`."""
-        return RoomSession(self, peer, self.game(game), room)
+        return RoomSession(self._for_sessions, peer, self.game(game), room, self._find_room)
 
     def queue_session(self, peer: Peer, game: str) -> Session:
-        return QueueSession(self, peer, self.game(game))
+        found = self.game(game)
+        return QueueSession(self._for_sessions, peer, found, self.queues[found.name])
 
     def check_ready(self) -> None:
         """Raises `Refused` while a balancer should send players elsewhere."""
-        if self.stopping:
+        if self.table.stopping:
             raise RESTARTING.with_traceback(None)
-
-    def new_queue(self, game: Game) -> Queue:
-        return Queue(self, game)
-
-    def host_for(self, session: RoomSession) -> Host:
-        """The room that a session asks for. Raises `Refused`."""
-        return self.room(session.key, self.plan_for_visit(session.key), session.peer.address)
-
-    async def at_host(self, key: RoomKey, errand: str, request: bytes = b"") -> bytes:
-        """Run one of `errands` where the room is in memory, or else here. Raises `Refused`."""
-        return await self.errands[errand](key, request)
+        self.directory.check_ready()
 
     async def listed_rooms(self) -> Listing:
-        return list_rooms(self)
+        return await self.directory.with_others_rooms(list_rooms(self.games, self.rooms))
+
+    async def at_holder(self, key: RoomKey, wish: Call[R]) -> R:
+        """Run one of `calls` on the node that has the room in memory, or else here. Raises `Refused`."""
+        node = await self.directory.holder(key)
+        if node is not None:
+            return await self.directory.ask(node, wish)
+        return wish.read_result(await self.calls.answer(wish.name, wish.encoded_arguments()))
 
     def room(self, key: RoomKey, plan: CreateRoom | None = None, address: str = LOOPBACK) -> HostedRoom:
-        """The room, which may still be loading. Raises `Refused`.
+        """The room on this node, which may still be loading. Raises `Refused`.
 
         With a plan, it is created if storage lacks it, within the limits of that address.
         """
-        if self.stopping:
-            raise RESTARTING.with_traceback(None)
-        if key in self.deleting:
-            raise STORAGE_UNAVAILABLE.with_traceback(None)
+        room = self.table.open(key, within_limit=plan is not None)
         if plan is not None:
-            plan = replace(plan, settings={**self.defaults.get(key.game, {}), **plan.settings})
-        room = self.rooms.get(key)
-        if room is None:
-            if plan is not None and len(self.rooms) >= self.settings.loaded_rooms_max:
-                raise SERVER_FULL.with_traceback(None)
-            room = self.rooms[key] = HostedRoom(self, key, plan)
-        if plan is not None:
-            room.plan, room.planner = plan, address
+            settings = {**self.defaults.get(key.game, {}), **plan.settings}
+            room.offer_plan(replace(plan, settings=settings), address)
         return room
 
-    def plan_for_visit(self, key: RoomKey) -> CreateRoom:
-        is_table = key.name == PUBLIC_TABLE and self.games[key.game].table
-        return CreateRoom(owned=not is_table, listed=is_table)
+    def visit(self, session: RoomSession) -> HostedRoom:
+        """The room on this node, which is created if the session is its first visitor. Raises `Refused`."""
+        is_table = session.key.name == PUBLIC_TABLE and session.game.table
+        return self.room(session.key, CreateRoom(owned=not is_table, listed=is_table), session.peer.address)
+
+    def _find_room(self, session: RoomSession) -> RoomHandle:
+        return self.directory.relay_for(session) or self.visit(session)
 
     async def create_room(self, game: Game, plan: CreateRoom, address: str = LOOPBACK) -> str:
         """Store a room under a name that cannot be guessed, and return that name. Raises `Refused`."""
@@ -139,11 +159,6 @@ class Hall:
         if not await room.outbox.stored():
             raise STORAGE_UNAVAILABLE
         return room.key.name
-
-    def forget(self, room: HostedRoom) -> None:
-        self.idle.pop(room, None)
-        if self.rooms.get(room.key) is room:
-            del self.rooms[room.key]
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Start a task that ends with the hall."""
@@ -154,62 +169,12 @@ class Hall:
 
     async def stop(self) -> None:
         """Finish the commits under way, deliver their answers, and tell every client to come back."""
-        if self.stopping:
+        if self.table.stopping:
             return
-        self.stopping = True
-        rooms = list(self.rooms.values())
-        for room in rooms:
-            room.halt()
-        await self.committer.drain()
-        self.committer.store_clock()
-        for room in rooms:
-            room.close(RESTARTING)
+        await self.table.stop()
         for session in list(self.sessions):
             session.end(RESTARTING)
         await self.committer.drain()
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
-
-    async def _keep_house(self) -> None:
-        while not self.stopping:
-            try:
-                await self._wake_due_rooms()
-            except StorageError as error:
-                log.error("Could not look for rooms that are due. %s", error)
-            self._unload_idle_rooms()
-            if self.now() - self.storage.clock > (HOUSEKEEPING_SECONDS / 2 if self.rooms else 60):
-                self.committer.store_clock()
-            await asyncio.sleep(HOUSEKEEPING_SECONDS)
-
-    async def _wake_due_rooms(self) -> None:
-        due = await self.storage.due_rooms(self.now() + WAKE_EARLY_SECONDS)
-        barred = self.damaged | self.deleting
-        asleep = [
-            key for key in due if key.game in self.games and key not in self.rooms and key not in barred
-        ]
-        for key in asleep[: 0 if self.stopping else ROOMS_PER_ROUND_MAX]:
-            self.room(key)
-
-    def _unload_idle_rooms(self) -> None:
-        settings, unloaded = self.settings, 0
-        for room, since in list(self.idle.items()):
-            if self.now() - since < settings.idle_room_seconds or unloaded == ROOMS_PER_ROUND_MAX:
-                break
-            machine = room.machine
-            if machine is None or room.outbox.held is not None:
-                continue
-            now, deadline = room.now(), machine.agenda.deadline
-            room.tenancy.note_if_deserted(machine)
-            deserted_at = room.tenancy.deserted_at
-            if deserted_at is not None and machine.at > deserted_at:
-                deadline = None  # A timer that repeats would otherwise fill the disk, for nobody.
-            if (machine.agenda.work and deserted_at is None) or (deadline is not None and deadline < now + 5):
-                continue
-            unloaded += 1
-            if deserted_at is not None and not room.journal.record.played:
-                expired = deserted_at + settings.visited_room_seconds <= now + WAKE_EARLY_SECONDS
-                self.admission.stored_rooms -= expired
-                room.tenancy.unload(delete=expired, wake=machine.at + settings.visited_room_seconds)
-            else:
-                room.tenancy.unload(wake=deadline)

@@ -1,23 +1,20 @@
-cimport cython
-
 from playhall.hall.clock cimport Clock
+from playhall.pacing cimport RateLimit
 
 
 cdef class Session:
-    cdef public object hall, peer, game, visitor
-    cdef public bint ended
+    cdef readonly object services, peer, game, visitor
+    cdef readonly bint ended
     cdef object _hello_timer
     cdef Clock _clock
-    cdef double _allowance, _metered_at, _rate
+    cdef RateLimit _rate
     cdef Py_ssize_t _depth_max
-
-    @cython.locals(now=double, rate=double, allowance=double)
-    cdef bint _within_rate(self) except -1
 
     cpdef command(self, message)
 
 
 cdef class RoomSession(Session):
-    cdef public object key, player, room, tab, watch, welcomed
+    cdef readonly object key, player, room, tab, watch, welcomed
+    cdef object _find_room
 
     cpdef command(self, message)

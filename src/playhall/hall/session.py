@@ -1,14 +1,19 @@
 """One client's conversation, whatever carries it: messages in through `receive`, out through a `Peer`."""
 
 import asyncio
-from typing import TYPE_CHECKING, Protocol
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
 
 from playhall.core.declare.codec import encode
 from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.core.declare.game import Game
 from playhall.core.run.machine import Machine
 from playhall.core.run.receipts import Receipts
-from playhall.hall.identity import Visitor
+from playhall.hall.admission import Admission
+from playhall.hall.clock import Clock
+from playhall.hall.identity import Identity, Visitor
+from playhall.pacing import RateLimit
 from playhall.protocol.messages import (
     UNREADABLE,
     Bye,
@@ -23,10 +28,8 @@ from playhall.protocol.messages import (
     room_name,
 )
 from playhall.protocol.nesting import check_nesting
+from playhall.settings import Settings
 from playhall.storage.interface import RoomKey
-
-if TYPE_CHECKING:
-    from playhall.hall.hall import Hall
 
 # Codes after which a client should try again by itself.
 RETRY_CODES = frozenset(
@@ -35,6 +38,7 @@ RETRY_CODES = frozenset(
 STORAGE_UNAVAILABLE = Refused(
     "storage_unavailable", "The server cannot store moves right now. Try again soon."
 )
+RESTARTING = Refused("restarting", "The server is restarting.")
 TOO_FAST = Refused("too_fast", "Slow down a little.")
 _NO_HELLO = Refused("no_hello", "The first message must be hello, and none came in time.")
 
@@ -49,10 +53,11 @@ class Peer(Protocol):
     def close(self) -> None: ...
 
 
-class Host(Protocol):
+class RoomHandle(Protocol):
     """A room as its sessions know it. `machine` is None unless this process is running it."""
 
-    machine: Machine | None
+    @property
+    def machine(self) -> Machine | None: ...
 
     def admit(self, session: "RoomSession") -> None: ...
 
@@ -63,39 +68,52 @@ class Host(Protocol):
     def ping(self, session: "RoomSession") -> None: ...
 
 
+class SessionServices(NamedTuple):
+    settings: Settings
+    clock: Clock
+    identity: Identity
+    admission: Admission
+    sessions: "set[Session]"  # Each is in it until it ends.
+    byes: Counter[str]
+
+
 def bye(reason: Refused) -> bytes:
     return checked(Bye(reason.code, reason.message, retry=reason.code in RETRY_CODES))
 
 
 class Session:
     __slots__ = (
-        "_allowance",
         "_clock",
         "_depth_max",
         "_hello_timer",
-        "_metered_at",
         "_rate",
         "ended",
         "game",
-        "hall",
         "peer",
+        "services",
         "visitor",
     )
     visitor: Visitor
 
-    def __init__(self, hall: "Hall", peer: Peer, game: Game) -> None:
-        self.hall = hall
+    def __init__(self, services: SessionServices, peer: Peer, game: Game) -> None:
+        self.services = services
         self.peer = peer
         self.game = game
         self.ended = False
         loop = asyncio.get_running_loop()
-        self._depth_max, self._rate = hall.settings.message_depth_max, hall.settings.commands_per_second
-        self._clock = hall.clock
-        self._allowance, self._metered_at = 2 * self._rate, hall.now()
+        settings, self._clock = services.settings, services.clock
+        self._depth_max = settings.message_depth_max
+        # A client that reconnects may send all its unanswered commands at once.
+        self._rate = RateLimit(settings.commands_per_second, 2 * settings.commands_per_second)
         self._hello_timer: asyncio.TimerHandle | None = loop.call_later(
-            hall.settings.hello_seconds, self.end, _NO_HELLO
+            settings.hello_seconds, self.end, _NO_HELLO
         )
-        hall.sessions.add(self)
+        services.sessions.add(self)
+
+    @property
+    def greeted(self) -> bool:
+        """Whether it has a `visitor` yet."""
+        return self._hello_timer is None
 
     def receive(self, data: bytes | str) -> None:
         if self.ended:
@@ -109,7 +127,7 @@ class Session:
             message = refusal_of_unreadable(data, error)
         if self._hello_timer is not None:
             self._greet(message)
-        elif not self._within_rate():
+        elif not self._rate.take(self._clock.now()):
             self.too_fast(message)
         elif type(message) is CommandMessage:
             self.command(message)
@@ -123,7 +141,7 @@ class Session:
     def end(self, reason: Refused) -> None:
         """Say bye and close."""
         if not self.ended:
-            self.hall.byes[reason.code] += 1
+            self.services.byes[reason.code] += 1
             self.end_with(bye(reason))
 
     def end_with(self, *last_messages: bytes) -> None:
@@ -137,7 +155,7 @@ class Session:
         if self.ended:
             return
         self.ended = True
-        self.hall.sessions.discard(self)
+        self.services.sessions.discard(self)
         if self._hello_timer is not None:
             self._hello_timer.cancel()
         else:
@@ -148,8 +166,8 @@ class Session:
             if not isinstance(message, Hello):
                 problem = message.message if isinstance(message, Refusal) else ""
                 raise Refused("bad_message", f"The first message must be hello. {problem}".strip())
-            self.visitor = self.hall.identity.identify(message.token, message.name, message.color)
-            self.hall.admission.check_bans(self.visitor.player, self.peer.address)
+            self.visitor = self.services.identity.identify(message.token, message.name, message.color)
+            self.services.admission.check_bans(self.visitor.player, self.peer.address)
             self.prepare(message)
         except Refused as refusal:
             self.end(refusal)
@@ -158,14 +176,6 @@ class Session:
             self._hello_timer.cancel()
             self._hello_timer = None
         self.arrive()
-
-    def _within_rate(self) -> bool:
-        now, rate = self._clock.now(), self._rate
-        # A client that reconnects may send all its unanswered commands at once.
-        allowance = min(self._allowance + (now - self._metered_at) * rate, 2 * rate)
-        self._metered_at = now
-        self._allowance = allowance - 1 if allowance >= 1 else allowance
-        return allowance >= 1
 
     def prepare(self, hello: Hello) -> None:
         """Raise `Refused` to turn the client away. Otherwise `arrive` follows, and in the end `depart`."""
@@ -183,23 +193,42 @@ class Session:
         self.peer.send(checked(Refusal(getattr(message, "id", None), TOO_FAST.code, TOO_FAST.message)))
 
     def ping(self) -> None:
-        self.peer.send(encode(Pong(round(self.hall.now(), 3))))
+        self.peer.send(encode(Pong(round(self._clock.now(), 3))))
 
 
 class RoomSession(Session):
-    __slots__ = ("key", "player", "room", "tab", "watch", "welcomed")
+    __slots__ = ("_find_room", "key", "player", "room", "tab", "watch", "welcomed")
     player: PlayerId
-    room: Host
+    room: RoomHandle
 
-    def __init__(self, hall: "Hall", peer: Peer, game: Game, name: str) -> None:
+    def __init__(
+        self,
+        services: SessionServices,
+        peer: Peer,
+        game: Game,
+        name: str,
+        find_room: "Callable[[RoomSession], RoomHandle]",
+    ) -> None:
         """Raises `Refused` for a name that no room can have."""
         self.key = RoomKey(game.name, room_name(name))
         self.welcomed = False
-        super().__init__(hall, peer, game)
+        self._find_room = find_room
+        super().__init__(services, peer, game)
 
     def prepare(self, hello: Hello) -> None:
         self.player, self.tab, self.watch = self.visitor.player, hello.tab, hello.watch
-        self.room = self.hall.host_for(self)
+        self.room = self._find_room(self)
+
+    def welcome(self, message: bytes) -> None:
+        self.welcomed = True
+        self.peer.send(message)
+
+    def move_to(self, room: RoomHandle, joined_before: bool) -> None:
+        """Go on in the same room, by another way."""
+        if joined_before:  # The name was for joining; the room knows of any later change.
+            self.visitor = self.services.identity.identify(self.visitor.token)
+        self.room = room
+        room.admit(self)
 
     def arrive(self) -> None:
         self.room.admit(self)

@@ -11,7 +11,7 @@ from playhall.hall.hall import Hall
 from playhall.hall.rooms.journal import new_record
 from playhall.storage.interface import RoomKey, RoomWrite
 
-# A room whose origin lies ahead is loaded with its clock at its last entry, however much later that is.
+# A room whose clock starts in the future resumes at its last entry, however much later it is loaded.
 _FAR_AHEAD_SECONDS = 1e9
 
 
@@ -19,7 +19,8 @@ async def store_copy(hall: Hall, key: RoomKey, log: Sequence[bytes]) -> None:
     """Store an unlisted room under a free name. Its clock stands until somebody enters it."""
     if await hall.storage.open_room(key) is not None:
         raise FileExistsError(f"There already is a room named {key.name}.")
-    record = new_record(hall, key, hall.now() + _FAR_AHEAD_SECONDS)._replace(played=True, hosted=False)
+    record = new_record(key, hall.now() + _FAR_AHEAD_SECONDS, hall.random)
+    record = record._replace(played=True, hosted=False)
     await hall.storage.commit([RoomWrite(record.id, 1, [_unlisted(log[0]), *log[1:]], record)], hall.now())
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, Protocol
 
 from msgspec import DecodeError, Raw, Struct
 
+from playhall.calls import call, remote
 from playhall.core.declare.codec import decoder, encode
 from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.core.declare.frozen_map import Map
@@ -13,7 +14,7 @@ from playhall.core.declare.game import Game
 from playhall.core.declare.slices import RoomState
 from playhall.core.run.machine import Machine
 from playhall.hall.hall import Hall
-from playhall.hall.rooms.hosted import HostedRoom
+from playhall.hall.rooms.services import ObservedRoom
 from playhall.hall.session import RoomSession
 from playhall.protocol.messages import CommandMessage
 from playhall.storage.interface import RoomKey
@@ -46,9 +47,11 @@ class Refusals:
     def __init__(self) -> None:
         self.kept: deque[tuple[int, Note]] = deque(maxlen=REFUSALS_KEPT)
 
-    def observe(self, room: HostedRoom, session: RoomSession, sent: CommandMessage, refusal: Refused) -> None:
+    def observe(
+        self, room: ObservedRoom, session: RoomSession, sent: CommandMessage, refusal: Refused
+    ) -> None:
         args = bytes(sent.args)[:ARGS_BYTES_MAX].decode(errors="replace")
-        seq = room.machine.seq if room.machine else None
+        seq = room.machine.seq
         note = Note("refusal", room.now(), session.player, sent.name[:64], args, str(refusal)[:300], seq)
         self.kept.append((room.journal.record.id, note))
 
@@ -61,27 +64,31 @@ class Unlogged(Struct):
     transient: dict[str, Raw] = {}
 
 
+class _Informant:
+    def __init__(self, hall: Hall, refusals: Refusals) -> None:
+        self._hall = hall
+        self._refusals = refusals
+
+    @remote
+    async def unlogged(self, key: RoomKey, log_id: int, live: bool) -> Unlogged:
+        machine = self._hall.rooms[key].machine if live and key in self._hall.rooms else None
+        return Unlogged(self._refusals.of(log_id), write_transient(machine) if machine else {})
+
+
 def answer_inspectors(hall: Hall) -> Refusals:
-    """Keep refusals from now on, and answer `ask_host` from any node of a cluster."""
+    """Keep refusals from now on, and answer `ask_holder` from any node of a cluster."""
     refusals = Refusals()
-
-    async def answer(key: RoomKey, request: bytes) -> bytes:
-        log_id, live = decoder(tuple[int, bool])(request)
-        machine = hall.rooms[key].machine if live and key in hall.rooms else None
-        return encode(Unlogged(refusals.of(log_id), write_transient(machine) if machine else {}))
-
     hall.refusal_observers.append(refusals.observe)
-    hall.errands["inspect"] = answer
+    hall.calls.add(_Informant(hall, refusals))
     return refusals
 
 
-async def ask_host(hall: Hall, key: RoomKey, log_id: int, live: bool) -> Unlogged:
-    """Nothing, if the room's host does not answer: the log is worth seeing without it."""
+async def ask_holder(hall: Hall, key: RoomKey, log_id: int, live: bool) -> Unlogged:
+    """Nothing, if the node that holds the room does not answer: the log is worth seeing without it."""
     try:
-        unlogged: Unlogged = decoder(Unlogged)(await hall.at_host(key, "inspect", encode((log_id, live))))
+        return await hall.at_holder(key, call(_Informant.unlogged, key, log_id, live))
     except Refused:
         return Unlogged()
-    return unlogged
 
 
 def write_transient(machine: Machine) -> dict[str, Raw]:

@@ -110,7 +110,7 @@ class Hosting:
         self.channel.restarted_rooms = handover.restarted
         rooms = [self.hall.room(RoomKey(each.record.game, each.record.name)) for each in handover.rooms]
         for room, earlier in zip(rooms, handover.rooms, strict=True):
-            room.returning = earlier.online
+            room.keep_online(earlier.online)
         for room, earlier in zip(rooms, handover.rooms, strict=True):
             with suppress(Refused):
                 machine = await room.ready()
@@ -160,7 +160,7 @@ class Hosting:
 async def _give_up_on_absent(room: HostedRoom) -> None:
     await asyncio.sleep(RETURN_SECONDS)
     absent = tuple(player for player in room.returning if not room.outbox.of(player))
-    room.returning = frozenset()
+    room.keep_online(frozenset())
     if absent and room.machine is not None:
         with suppress(Refused):
             await room.execute(Disconnect(absent))

@@ -4,20 +4,20 @@ import asyncio
 import contextlib
 import os
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from functools import cache
-from typing import TYPE_CHECKING, Protocol
+from random import Random
+from typing import Any, Protocol
 
 from playhall.core.declare.game import Game
+from playhall.core.run.agenda import Report
 from playhall.core.run.work import Answer, Work, perform
 from playhall.loading import load_game
-
-if TYPE_CHECKING:
-    from playhall.hall.rooms.hosted import HostedRoom
+from playhall.pacing import Backoff
 
 # Unwanted work gets a moment to end by itself, since stopping it costs a new process.
 CANCEL_AFTER_SECONDS = 0.5
-RETRY_SECONDS_MAX = 60.0
+RETRY = Backoff(1.0, 60.0)
 _STARTUP_SECONDS = 5.0
 
 
@@ -65,8 +65,17 @@ def _become_worker() -> None:
 class RoomJobs:
     """Keeps one task for each piece of work that a room's agenda wants."""
 
-    def __init__(self, room: "HostedRoom") -> None:
-        self._room = room
+    def __init__(
+        self,
+        game: Game,
+        workers: Workers,
+        random: Random,
+        spawn: Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]],
+        report: Report,
+        finish: Callable[[str, Work, Answer | None], None],
+    ) -> None:
+        self._game, self._workers, self._random = game, workers, random
+        self._spawn, self._report, self._finish = spawn, report, finish
         self.running: dict[str, tuple[bytes, asyncio.Task[None]]] = {}
 
     def follow(self, wanted: dict[str, Work]) -> None:
@@ -76,22 +85,23 @@ class RoomJobs:
                 asyncio.get_running_loop().call_later(CANCEL_AFTER_SECONDS, task.cancel)
         for key, work in wanted.items():
             if key not in self.running:
-                self.running[key] = work.premise, self._room.hall.spawn(self._run(key, work))
+                self.running[key] = work.premise, self._spawn(self._run(key, work))
 
     async def _run(self, key: str, work: Work) -> None:
-        room, retry_seconds = self._room, 1.0
+        failures = 0
         await asyncio.sleep(work.pause_seconds)
         while self._is_mine(key):
             try:
-                answer = await room.hall.workers.run(room.game, work, room.hall.random.getrandbits(64))
+                answer = await self._workers.run(self._game, work, self._random.getrandbits(64))
             except Exception as error:
-                room.report(f"`{work.name}` failed, and will be tried again in {retry_seconds:g} s", error)
-                await asyncio.sleep(retry_seconds)
-                retry_seconds = min(2 * retry_seconds, RETRY_SECONDS_MAX)
+                failures += 1
+                pause = RETRY.seconds(failures)
+                self._report(f"`{work.name}` failed, and will be tried again in {pause:g} s", error)
+                await asyncio.sleep(pause)
                 continue
             if self._is_mine(key):
                 del self.running[key]
-                room.finish_work(key, work, answer)
+                self._finish(key, work, answer)
 
     def _is_mine(self, key: str) -> bool:
         return key in self.running and self.running[key][1] is asyncio.current_task()

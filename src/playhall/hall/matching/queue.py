@@ -1,89 +1,188 @@
-"""Matchmaking: first in, first out, and a room only when live players head the queue."""
+"""One queue, as a node sees it: its own players wait here, and everyone's tickets stand in a store."""
 
 import asyncio
-from itertools import islice
-from typing import TYPE_CHECKING
+import contextlib
+from collections.abc import Awaitable, Callable, Coroutine
+from itertools import count
+from typing import Any
 
+from msgspec import Struct
+
+from playhall.core.declare.codec import decoder, encode
 from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.core.declare.game import Game
-from playhall.core.members.membership import CreateRoom
-from playhall.hall.session import Session
+from playhall.core.members.membership import CreateRoom, Profile
+from playhall.hall.matching.rules import Group, Ticket, match
+from playhall.hall.session import STORAGE_UNAVAILABLE, Peer, Session, SessionServices
 from playhall.protocol.messages import Hello, Matched, Waiting, checked
+from playhall.storage.interface import StorageError
+from playhall.storage.tickets import NewTicket, StoredTicket, TicketStore
 
-if TYPE_CHECKING:
-    from playhall.hall.hall import Hall
-
+TURN_SECONDS = 0.2
+GROUPS_PER_TURN_MAX = 100
 REPLACED = Refused("replaced", "You are waiting in another tab now.")
 
 
+class _Terms(Struct):
+    """The stored form of what a ticket says beside its profile. An older node's lacks the newer fields."""
+
+    since: float = 0.0
+
+
+def _read_ticket(stored: StoredTicket) -> Ticket:
+    return Ticket(stored.place, decoder(Profile)(stored.profile), decoder(_Terms)(stored.terms).since)
+
+
 class QueueSession(Session):
-    __slots__ = ("position",)
+    __slots__ = ("_position", "_queue")
+
+    def __init__(self, services: SessionServices, peer: Peer, game: Game, queue: "Queue") -> None:
+        self._queue = queue
+        self._position = 0
+        super().__init__(services, peer, game)
 
     def prepare(self, hello: Hello) -> None:
         if self.game.seats[1] < 2:
             raise Refused("no_queue", f"{self.game.title} is played alone, so it has no queue.")
-        self.hall.admission.check_new_room(self.peer.address)
-        self.position = 0
+        self.services.admission.check_new_room(self.peer.address)
 
     def arrive(self) -> None:
-        self.hall.queues[self.game.name].enter(self)
+        self._queue.enter(self)
 
     def depart(self) -> None:
-        self.hall.queues[self.game.name].leave(self)
+        self._queue.leave(self)
 
     def tell_position(self, position: int) -> None:
-        if position != self.position:
-            self.position = position
+        if position != self._position:
+            self._position = position
             self.peer.send(checked(Waiting(self.visitor.token, position)))
+
+    def tell_room(self, room: str) -> None:
+        self.tell_position(self._position or 1)  # The first message carries a new guest's token.
+        self.end_with(checked(Matched(room)))
 
 
 class Queue:
-    def __init__(self, hall: "Hall", game: Game) -> None:
-        self._hall = hall
-        self._game = game
-        self._size = max(2, game.seats[0])
-        self._matching: asyncio.Task[None] | None = None
-        self.places: dict[PlayerId, QueueSession] = {}
+    """While it has players it takes turns: it reports them, reads the line, and stores rooms for groups."""
+
+    def __init__(
+        self,
+        name: str,
+        seats: int,
+        store: TicketStore,
+        create_room: Callable[[CreateRoom], Awaitable[str]],
+        spawn: Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]],
+    ) -> None:
+        self._name = name
+        self._seats = seats
+        self._store = store
+        self._create_room = create_room
+        self._spawn = spawn
+        self._waiting: dict[PlayerId, QueueSession] = {}
+        self._reported: dict[QueueSession, int] = {}  # With the number that the store knows each by.
+        self._numbers = count()
+        # While this node has claims to settle: the places of each group for which it has stored a room.
+        self._claimed: dict[str, list[int]] | None = None
+        self._changed = asyncio.Event()
+        self._turns: asyncio.Task[None] | None = None
 
     def enter(self, session: QueueSession) -> None:
-        player = session.visitor.player
-        earlier = self.places.get(player)
-        self.places[player] = session
+        earlier = self._waiting.get(session.visitor.player)
+        self._waiting[session.visitor.player] = session
         if earlier is not None:
             earlier.end(REPLACED)
-        session.tell_position(earlier.position if earlier else len(self.places))
-        self._match_soon()
+        self._turn_soon()
 
     def leave(self, session: QueueSession) -> None:
-        if self.places.get(session.visitor.player) is session:
-            del self.places[session.visitor.player]
-            self._match_soon()
+        if self._waiting.get(session.visitor.player) is session:
+            del self._waiting[session.visitor.player]
+            self._turn_soon()
 
-    def _match_soon(self) -> None:
-        self._matching = self._matching or self._hall.spawn(self._match_all())
+    def turn_everyone_out(self) -> None:
+        for session in list(self._waiting.values()):
+            session.end(STORAGE_UNAVAILABLE)
 
-    async def _match_all(self) -> None:
+    def _turn_soon(self) -> None:
+        self._changed.set()
+        self._turns = self._turns or self._spawn(self._take_turns())
+
+    async def _take_turns(self) -> None:
         try:
-            while len(self.places) >= self._size:
-                await self._match(list(islice(self.places.values(), self._size)))
-            for position, session in enumerate(self.places.values(), 1):
-                session.tell_position(position)
+            while self._waiting or self._changed.is_set():
+                self._changed.clear()
+                try:
+                    went_well = await self._take_turn()
+                except StorageError:
+                    self.turn_everyone_out()
+                    went_well = False
+                if not went_well:
+                    self._changed.set()  # Tickets and claims may remain.
+                    await asyncio.sleep(TURN_SECONDS)
+                elif self._waiting:
+                    with contextlib.suppress(TimeoutError):
+                        async with asyncio.timeout(TURN_SECONDS):
+                            await self._changed.wait()
         finally:
-            self._matching = None
+            self._turns = None
 
-    async def _match(self, sessions: list[QueueSession]) -> None:
-        profiles = tuple(session.visitor.profile for session in sessions)
+    async def _take_turn(self) -> bool:
+        """False if a room could not be stored."""
+        store = self._store
+        await self._report_players()
+        if self._claimed is not None:
+            # If one left while the room was being stored, the others keep their places and it goes unused.
+            await store.settle(self._name, self._claimed)
+            self._claimed = None
+        line = await store.read(self._name)
+        self._tell_players(line)
+        free = [_read_ticket(stored) for stored in line if stored.room is None and not stored.claimed]
+        groups = match(free, store.now(), seats=self._seats)[:GROUPS_PER_TURN_MAX]
+        if not groups:
+            return True
+        claimed: dict[str, list[int]] = {}
+        self._claimed = claimed
+        self._changed.set()
+        won = await store.claim(self._name, [[ticket.place for ticket in group] for group in groups])
+        return all(await asyncio.gather(*(self._store_room(groups[index], claimed) for index in won)))
+
+    async def _report_players(self) -> None:
+        known, terms = self._reported, encode(_Terms(self._store.now()))
+        self._reported = {
+            session: known[session] if session in known else next(self._numbers)
+            for session in self._waiting.values()
+        }
+        new = [
+            NewTicket(number, session.visitor.player, encode(session.visitor.profile), terms)
+            for session, number in self._reported.items()
+            if session not in known
+        ]
+        await self._store.report(self._name, new, list(self._reported.values()))
+
+    def _tell_players(self, line: list[StoredTicket]) -> None:
+        unplaced = {number: session for session, number in self._reported.items() if not session.ended}
+        position, charged = 0, set()
+        for stored in line:
+            position += stored.room is None
+            if stored.number is None or (session := unplaced.pop(stored.number, None)) is None:
+                continue
+            if stored.room is None:
+                session.tell_position(position)
+                continue
+            if (stored.room, session.peer.address) not in charged:
+                charged.add((stored.room, session.peer.address))
+                session.services.admission.charge_for_room(session.peer.address)
+            session.tell_room(stored.room)
+        for session in unplaced.values():
+            session.end(REPLACED)  # By a tab on another node.
+
+    async def _store_room(self, group: Group, claimed: dict[str, list[int]]) -> bool:
+        profiles = tuple(ticket.profile for ticket in group)
         try:
-            name = await self._hall.create_room(
-                self._game, CreateRoom(owned=False, matched=True, reserved=profiles)
-            )
+            room = await self._create_room(CreateRoom(owned=False, matched=True, reserved=profiles))
         except Refused as refusal:
-            for session in sessions:
-                session.end(refusal)
-            return
-        for address in {session.peer.address for session in sessions}:
-            self._hall.admission.charge_for_room(address)
-        # If one left while the room was being stored, the others keep their places and it goes unused.
-        if all(profile.player in self.places for profile in profiles):
-            for profile in profiles:
-                self.places.pop(profile.player).end_with(checked(Matched(name)))
+            for profile in profiles:  # The others' own nodes will try, and tell them.
+                if session := self._waiting.get(profile.player):
+                    session.end(refusal)
+            return False
+        claimed[room] = [ticket.place for ticket in group]
+        return True

@@ -1,15 +1,6 @@
 cimport cython
 
-
-@cython.final
-cdef class Delivery:
-    cdef public object session, message, answers
-    cdef public bint acknowledge
-
-
-@cython.final
-cdef class Parcel:
-    cdef public list writes, outbox, waiters
+from playhall.hall.rooms.pending cimport PendingCommit
 
 
 cdef class Committer:
@@ -17,4 +8,4 @@ cdef class Committer:
     cdef dict _next
     cdef object _task
 
-    cpdef Parcel parcel_for(self, room)
+    cpdef PendingCommit pending_for(self, listener)

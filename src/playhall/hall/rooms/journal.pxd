@@ -1,17 +1,17 @@
 cimport cython
 
 from playhall.core.run.machine cimport Machine
-from playhall.hall.rooms.committer cimport Parcel
+from playhall.hall.rooms.pending cimport PendingCommit
 
 
 @cython.final
 cdef class Journal:
-    cdef public object record
-    cdef object _entries_max, _hall
+    cdef readonly object record
+    cdef object _entries_max, _random, _roll_over_at
     cdef Machine _machine
     cdef bint _record_stale
     cdef Py_ssize_t _snapshot_due, _unsnapshotted
 
-    cpdef append(self, Parcel parcel, entry)
+    cpdef append(self, PendingCommit pending, entry)
 
-    cdef _write_in(self, Parcel parcel, first_seq)
+    cdef _write_in(self, PendingCommit pending, first_seq)

@@ -1,22 +1,24 @@
 cimport cython
 
 from playhall.core.run.transition cimport Updates
-from playhall.hall.rooms.committer cimport Delivery, Parcel
+from playhall.hall.rooms.pending cimport Delivery, PendingCommit
 from playhall.hall.session cimport RoomSession
 
 
 cdef class Outbox:
-    cdef public dict sessions
-    cdef public Parcel held
+    cdef readonly dict sessions
+    cdef public PendingCommit held
     cdef object _ticks
 
-    @cython.locals(held=Parcel, personal=dict, session=RoomSession)
+    cpdef hold_for(self, PendingCommit pending)
+
+    @cython.locals(held=PendingCommit, personal=dict, session=RoomSession)
     cpdef broadcast(self, Updates updates, sender=*, command_id=*)
 
     @cython.locals(delivery=Delivery, session=RoomSession)
-    cpdef release(self, Parcel parcel)
+    cpdef release(self, PendingCommit pending)
 
 
 cdef _deliver(RoomSession session, message, answers)
 
-cdef _wake(Parcel parcel, bint stored)
+cdef _wake(PendingCommit pending, bint stored)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from playhall.core.declare.codec import encode
 from playhall.core.declare.declarations import PlayerId
 from playhall.core.run.transition import Updates
-from playhall.hall.rooms.committer import Delivery, Parcel
+from playhall.hall.rooms.pending import Delivery, PendingCommit
 from playhall.hall.session import RoomSession
 from playhall.protocol.messages import Ack
 from playhall.protocol.sharing import Stream, share
@@ -21,15 +21,26 @@ class Outbox:
 
     def __init__(self) -> None:
         self.sessions: dict[RoomSession, PlayerId] = {}
-        self.held: Parcel | None = None  # The room's latest parcel, until it is stored.
+        self.held: PendingCommit | None = None  # The room's latest, until it is stored.
         self._ticks: Stream | None = None
+
+    def add(self, session: RoomSession) -> None:
+        self.sessions[session] = session.player
+
+    def remove(self, session: RoomSession) -> bool:
+        """False if it was not here."""
+        return self.sessions.pop(session, None) is not None
+
+    def hold_for(self, pending: PendingCommit) -> None:
+        """What is sent from now on waits for this commit."""
+        self.held = pending
 
     def of(self, player: PlayerId) -> list[RoomSession]:
         return [session for session, owner in self.sessions.items() if owner == player]
 
     def send(self, session: RoomSession, message: bytes, answers: int | None = None) -> None:
         if self.held is not None:
-            self.held.outbox.append(Delivery(session, message, answers, False))
+            self.held.deliveries.append(Delivery(session, message, answers, False))
         else:
             _deliver(session, message, answers)
 
@@ -41,11 +52,11 @@ class Outbox:
         for session, player in self.sessions.items():
             update = personal.get(player, common) if personal else common
             if session is sender and held is not None and command_id is not None:
-                held.outbox.append(Delivery(session, update, command_id, True))
+                held.deliveries.append(Delivery(session, update, command_id, True))
             elif update is None:
                 continue
             elif held is not None:
-                held.outbox.append(Delivery(session, update, None, False))
+                held.deliveries.append(Delivery(session, update, None, False))
             else:
                 session.peer.send(update)
 
@@ -62,8 +73,8 @@ class Outbox:
         self.held.waiters.append(asyncio.get_running_loop().create_future())
         return await self.held.waiters[-1]
 
-    def release(self, parcel: Parcel) -> None:
-        for delivery in parcel.outbox:
+    def release(self, pending: PendingCommit) -> None:
+        for delivery in pending.deliveries:
             session, message, answers = delivery.session, delivery.message, delivery.answers
             if delivery.acknowledge and answers is not None:
                 ack = encode(Ack(answers))
@@ -73,19 +84,19 @@ class Outbox:
                     session.peer.send(message, ack)
             elif message is not None:
                 _deliver(session, message, answers)
-        if self.held is parcel:
+        if self.held is pending:
             self.held = None
-        _wake(parcel, True)
+        _wake(pending, True)
 
-    def recall(self, parcels: list[Parcel]) -> Iterator[tuple[RoomSession, int]]:
+    def recall(self, lost: list[PendingCommit]) -> Iterator[tuple[RoomSession, int]]:
         """Drop what a failed commit held back, and yield the commands that now have no answer."""
         self.held = None
-        for parcel in parcels:
-            _wake(parcel, False)
-            for delivery in parcel.outbox:
+        for pending in lost:
+            _wake(pending, False)
+            for delivery in pending.deliveries:
                 session, answers = delivery.session, delivery.answers
                 if answers == FAREWELL and not session.ended:
-                    self.sessions[session] = session.player
+                    self.add(session)
                 elif answers is not None and answers >= 0:
                     yield session, answers
 
@@ -95,12 +106,13 @@ def _deliver(session: RoomSession, message: bytes, answers: int | None) -> None:
         session.peer.send(message)
     elif answers == FAREWELL:
         session.end_with(message)
+    elif answers == WELCOME:
+        session.welcome(message)
     else:
-        session.welcomed |= answers == WELCOME
         session.peer.send(message)
 
 
-def _wake(parcel: Parcel, stored: bool) -> None:
-    for waiter in parcel.waiters:
+def _wake(pending: PendingCommit, stored: bool) -> None:
+    for waiter in pending.waiters:
         if not waiter.done():
             waiter.set_result(stored)

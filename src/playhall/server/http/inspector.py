@@ -13,9 +13,9 @@ from playhall.core.declare.declarations import Refused
 from playhall.core.run.entries import ReplayError
 from playhall.hall.hall import ROOM_NAME_LENGTH
 from playhall.hall.identity import random_id
-from playhall.hall.rooms.tenancy import NO_SUCH_ROOM
+from playhall.hall.rooms.hosted import NO_SUCH_ROOM
 from playhall.inspector.fork import store_copy
-from playhall.inspector.notes import answer_inspectors, ask_host
+from playhall.inspector.notes import answer_inspectors, ask_holder
 from playhall.inspector.timeline import ROWS_MAX, Timeline
 from playhall.protocol.messages import room_name
 from playhall.server.http import pages
@@ -74,7 +74,7 @@ async def _open(request: Request, live: bool = False) -> Timeline:
     if not history.entries:
         raise ReplayError(str(history.failure or "The log is empty."))
     local = context.tabs.local_actions(key) if context.tabs else []
-    unlogged = await ask_host(context.hall, key, record.id, live)
+    unlogged = await ask_holder(context.hall, key, record.id, live)
     return Timeline(history, [*unlogged.refusals, *local], unlogged.transient)
 
 

@@ -81,10 +81,10 @@ async def serve(
 @contextlib.asynccontextmanager
 async def _open_hall(games: Sequence[Game], settings: Settings, defaults: Defaults) -> AsyncIterator[Hall]:
     if settings.database is not None:
-        from playhall.cluster.hall import joined
+        from playhall.cluster.joining import joined
 
         async with joined(games, settings, defaults) as node:
-            yield node
+            yield node.hall
         return
     storage = SqliteStorage(settings.data, survive_power_cut=settings.durability is Durability.POWER)
     async with contextlib.AsyncExitStack() as opened:

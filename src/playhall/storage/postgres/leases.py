@@ -103,6 +103,14 @@ class Leases:
         if not self.joined:
             raise StorageError("This node has lost its leases, and has not reached PostgreSQL since.")
 
+    def held(self) -> Collection[RoomKey]:
+        return self.epochs.keys()
+
+    async def others_listings(self) -> list[bytes]:
+        self.check_joined()
+        query = "SELECT listing FROM nodes WHERE id <> $1 AND listing IS NOT NULL"
+        return [listing for (listing,) in await self._shared.fetch(query, self.node)]
+
     async def is_live(self, node: int) -> bool:
         return bool(await self._shared.fetch("SELECT FROM nodes WHERE id = $1", node))
 

@@ -116,5 +116,7 @@ MIGRATIONS = (
         DELETE FROM queue WHERE game = _game AND node = _node AND room IS NOT NULL;
     END $$;
     """,
+    # It has a default, for the nodes that still run `queue_turn` during an upgrade.
+    "ALTER TABLE queue ADD COLUMN terms bytea NOT NULL DEFAULT '{}'",
 )
 FORMAT_VERSION = len(MIGRATIONS)

@@ -2,12 +2,12 @@
 
 import asyncio
 
-from playhall.cluster.bus import Bus
 from playhall.cluster.envelopes import Envelope
+from playhall.cluster.interface import Bus
 
 
-class Trunk:
-    """One end of it. A trunk that has missed an envelope is never mended: its clients get a new one."""
+class Tunnel:
+    """One end of it. A tunnel that has missed an envelope is never mended: its clients get a new one."""
 
     def __init__(self, bus: Bus, node: int, number: int) -> None:
         self.node = node  # At the other end.

@@ -1,4 +1,4 @@
-"""Redis as a post office: one channel for each node, no storage, and no promise of delivery."""
+"""The `Bus` on Redis: one channel for each node, no storage, and no promise of delivery."""
 
 import asyncio
 import contextlib
@@ -10,6 +10,7 @@ from redis import RedisError
 from redis.asyncio import ConnectionPool, Redis
 
 from playhall.cluster.envelopes import Envelope, pack, unpack
+from playhall.cluster.interface import Seal
 from playhall.storage.interface import StorageError
 
 log = logging.getLogger("playhall")
@@ -18,15 +19,13 @@ RECONNECT_SECONDS = 0.2
 FLUSH_SECONDS = 1.0
 _FAILURES = (RedisError, OSError)
 
-Seal = Callable[[], Envelope]
-
 
 def _channel(node: int) -> bytes:
     # The number is the version of the envelopes: nodes that could not read each other never hear each other.
     return b"playhall:1:%x" % node
 
 
-class Bus:
+class RedisBus:
     def __init__(self, url: str, node: int, patience_seconds: float) -> None:
         """Raises `StorageError` for an address that cannot be read."""
         self.node = node
@@ -52,13 +51,11 @@ class Bus:
             raise StorageError(f"Cannot connect to Redis: {str(error).rstrip('.')}.") from error
 
     def post(self, node: int, seal: Seal) -> None:
-        """`seal` is called as the post leaves, so all that gathers until then shares one envelope."""
         self._posts.append((node, seal))
         if self._publishing is None:
             self._publishing = asyncio.create_task(self._publish_all())
 
     async def listen(self, deliver: Callable[[Envelope], None]) -> None:
-        """Run until cancelled."""
         while True:
             try:
                 message = await self._subscription.get_message(timeout=self._patience)

@@ -1,39 +1,45 @@
-"""Asking another node to run one of its hall's errands."""
+"""Calls between nodes, over the bus."""
 
 import asyncio
 import logging
 from itertools import count
+from typing import TypeVar
 
-from playhall.cluster.bus import Bus
+from msgspec import Raw
+
+from playhall.calls import Call, Dispatcher
 from playhall.cluster.envelopes import Answer, Ask
+from playhall.cluster.interface import Bus, NodeLeases
+from playhall.core.declare.codec import decoder, encode
 from playhall.core.declare.declarations import Refused
-from playhall.hall.hall import Hall
 from playhall.hall.session import STORAGE_UNAVAILABLE
-from playhall.storage.interface import RoomKey, StorageError
-from playhall.storage.postgres.leases import Leases
+from playhall.storage.interface import StorageError
 
 log = logging.getLogger("playhall")
 
 ANSWER_SECONDS = 15
+_LABEL = "steward", "", ""  # Under it, a node of version 0.1 answers the calls to `Admin`.
+
+R = TypeVar("R")
 
 
 class NodeLeft(Refused):
     pass
 
 
-class Errands:
-    def __init__(self, hall: Hall, bus: Bus, leases: Leases) -> None:
-        self._leases = leases
-        self._hall = hall
+class RemoteCalls:
+    def __init__(self, dispatcher: Dispatcher, bus: Bus, leases: NodeLeases) -> None:
+        self._dispatcher = dispatcher
         self._bus = bus
+        self._leases = leases
         self._numbers = count()
         self._waiting: dict[int, asyncio.Future[Answer]] = {}
 
-    async def ask(self, node: int, key: RoomKey, errand: str, request: bytes) -> bytes:
-        """Raises `Refused`. If no answer came, the errand may still have been run."""
-        number = next(self._numbers)
+    async def ask(self, node: int, wish: Call[R]) -> R:
+        """Raises `Refused`. If no answer came, the call may still have been run."""
+        number, request = next(self._numbers), encode((wish.name, wish.arguments))
         answered = self._waiting[number] = asyncio.get_running_loop().create_future()
-        self._bus.post(node, lambda: Ask(self._bus.node, number, errand, *key, request))
+        self._bus.post(node, lambda: Ask(self._bus.node, number, *_LABEL, request))
         try:
             for _ in range(ANSWER_SECONDS):
                 await asyncio.wait([answered], timeout=1)
@@ -50,25 +56,25 @@ class Errands:
         answer: Answer = answered.result()
         if answer.refusal is not None:
             raise Refused(*answer.refusal)
-        return answer.body
+        return wish.read_result(answer.body)
 
     def answered(self, answer: Answer) -> None:
         waiting = self._waiting.get(answer.number)
         if waiting is not None and not waiting.done():
             waiting.set_result(answer)
 
-    async def run(self, ask: Ask) -> None:
+    async def answer(self, ask: Ask) -> None:
         answer = Answer(ask.number, b"")
         try:
-            errand = self._hall.errands.get(ask.errand)
-            if errand is None:
-                raise Refused("unknown_errand", f"The node that hosts it was started without {ask.errand}.")
-            answer.body = await errand(RoomKey(ask.game, ask.room), ask.request)
+            if ask.label != _LABEL[0]:
+                raise Refused("unknown_call", "That node runs another version of Playhall.")
+            name, arguments = decoder(tuple[str, Raw])(ask.request)
+            answer.body = await self._dispatcher.answer(name, bytes(arguments))
         except Refused as refusal:
             answer.refusal = refusal.code, refusal.message
         except StorageError as error:
             answer.refusal = STORAGE_UNAVAILABLE.code, str(error)
         except Exception:
-            log.exception("The errand %s failed.", ask.errand)
+            log.exception("A call from another node failed.")
             answer.refusal = "game_error", "It failed on another node, whose log says why."
         self._bus.post(ask.sender, lambda: answer)

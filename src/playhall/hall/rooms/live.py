@@ -1,0 +1,305 @@
+"""A room at play: it feeds its machine commands, timers and answers, and passes each transition on."""
+
+import asyncio
+
+from playhall.core.declare.codec import encode
+from playhall.core.declare.declarations import PlayerId, Refused, ServerCommand
+from playhall.core.declare.dispatch import CommandRule
+from playhall.core.members.membership import Connect, Disconnect
+from playhall.core.members.roster import bans
+from playhall.core.run.machine import TICK_SECONDS, Machine
+from playhall.core.run.transition import Transition
+from playhall.core.run.work import Answer, Work
+from playhall.hall.jobs.running import RoomJobs
+from playhall.hall.rooms.committer import CommitListener
+from playhall.hall.rooms.journal import Journal
+from playhall.hall.rooms.outbox import FAREWELL, WELCOME, Outbox
+from playhall.hall.rooms.pending import PendingCommit
+from playhall.hall.rooms.services import RoomListener, RoomServices
+from playhall.hall.session import STORAGE_UNAVAILABLE, RoomSession, bye
+from playhall.protocol.messages import Ack, CommandMessage, Pong, Refusal, Welcome, checked
+from playhall.storage.interface import RoomKey
+
+WAKE_EARLY_SECONDS = 2.0  # A sleeping room is loaded so long before it is due.
+_SLEEP_SECONDS_MIN = 5.0  # A room with a nearer deadline stays in memory.
+_TIMER_SLACK_SECONDS = 0.002  # A timer may fire this early.
+
+
+class LiveRoom:
+    """The state of a `HostedRoom` that has a machine. After `halt` it is thrown away, never mended."""
+
+    def __init__(
+        self,
+        key: RoomKey,
+        machine: Machine,
+        journal: Journal,
+        outbox: Outbox,
+        services: RoomServices,
+        listener: RoomListener,
+        commit_listener: CommitListener,
+    ) -> None:
+        self.key = key
+        self.machine = machine
+        self.journal = journal
+        self._outbox = outbox
+        self._services = services
+        self._clock, self._committer = services.clock, services.committer
+        self._listener, self._commit_listener = listener, commit_listener
+        self._clock_zero = journal.record.origin
+        self._jobs: RoomJobs | None = None
+        self._timer: tuple[float, asyncio.TimerHandle] | None = None
+        self._tick: asyncio.TimerHandle | None = None
+        self._gathered: list[tuple[RoomSession, CommandMessage, float]] = []
+        self._deserted_at: float | None = None  # The time of its last entry, when it was found deserted.
+
+    def now(self) -> float:
+        return self._clock.since(self._clock_zero)
+
+    def start(self, unanswered: list[tuple[RoomSession, int]], returning: frozenset[PlayerId]) -> None:
+        """Give everyone who is connected the whole state, and answer the commands whose commit failed."""
+        outbox, people = self._outbox, self.machine.members.people
+        for session in list(outbox.sessions):
+            if session.player in people:
+                self._welcome(session)
+            elif not session.welcomed:
+                session.end(STORAGE_UNAVAILABLE)
+        for session, command_id in unanswered:
+            outbox.send(session, self._answer_from_log(session, command_id), command_id)
+        self._turn_out_strangers()
+        connected = {session.player: session for session in outbox.sessions}
+        absent = (player for player, member in people.items() if not member.bot and player not in connected)
+        self._disconnect(tuple(player for player in absent if player not in returning))
+        for player, session in connected.items():
+            if player in people and not people[player].online:
+                outbox.remove(session)
+                self.admit(session)
+
+    def halt(self) -> None:
+        for handle in (self._tick, self._timer and self._timer[1]):
+            if handle is not None:
+                handle.cancel()
+        if self._jobs is not None:
+            self._jobs.follow({})
+        # These close cycles, which would keep the room in memory until a rare full collection.
+        self._tick = self._timer = self._jobs = None
+
+    # People.
+
+    def admit(self, session: RoomSession) -> None:
+        if session.ended:
+            return None
+        people = self.machine.members.people
+        try:
+            if session.player not in people and len(people) >= self._services.settings.members_max:
+                raise Refused("room_full", "This room is full.")
+            self.execute(Connect(session.visitor.profile, session.watch))
+        except Refused as refusal:
+            return self._outbox.send(session, bye(refusal), FAREWELL)
+        self._outbox.add(session)
+        self._listener.note_busy(self.key)
+        self._deserted_at = None
+        self._welcome(session)
+        return self._turn_out_strangers()
+
+    def dismiss(self, session: RoomSession) -> None:
+        self._run_gathered()
+        if self._outbox.remove(session):
+            self._note_if_idle()
+            if not self._outbox.of(session.player):
+                self._disconnect((session.player,))
+
+    def ping(self, session: RoomSession) -> None:
+        self._run_gathered()
+        if session.welcomed:
+            session.peer.send(encode(Pong(self.now())))
+        else:
+            self._outbox.send(session, encode(Pong(self.now())))
+
+    def _welcome(self, session: RoomSession) -> None:
+        view = self.machine.view(session.player)
+        self._outbox.send(
+            session, encode(Welcome(session.visitor.token, session.player, self.now(), view)), WELCOME
+        )
+
+    def _disconnect(self, players: tuple[PlayerId, ...]) -> None:
+        try:
+            self.execute(Disconnect(players))
+        except Refused:  # A reducer failed and was reported. Loads and heartbeats must not fail with it.
+            self._apply(None)
+
+    def _turn_out_strangers(self) -> None:
+        people = self.machine.members.people
+        for session in [session for session in self._outbox.sessions if session.player not in people]:
+            self._outbox.remove(session)
+            if self.machine.state[bans.name].until.get(session.player, 0) > self.now():
+                reason = Refused("kicked", "You were removed from this room.")
+            else:
+                reason = Refused("left", "You have left this room.")
+            self._outbox.send(session, bye(reason), FAREWELL)
+        self._note_if_idle()
+
+    def _note_if_idle(self) -> None:
+        if not self._outbox.sessions:
+            self._listener.note_idle(self.key)
+
+    # Commands.
+
+    def execute(self, command: ServerCommand) -> None:
+        """Raises `Refused`."""
+        self._apply(self.machine.server_command(command, self.now()))
+
+    def command(self, session: RoomSession, message: CommandMessage) -> None:
+        rule = self.machine.rules.commands.get(message.name)
+        if rule is not None and rule.transient:
+            self._gathered.append((session, message, self.now()))
+            return self._ask_for_tick()
+        self._run_gathered()
+        return self._run(session, message, rule, self.now())
+
+    def _run_gathered(self) -> None:
+        """Transient commands wait for the tick, since in a row they find the processor's caches warm.
+
+        A stored command, a timer, a ping and a disconnect call this first, so that their order holds.
+        """
+        if self._gathered:
+            gathered, self._gathered = self._gathered, []
+            commands = self.machine.rules.commands
+            for session, message, arrived in gathered:
+                self._run(session, message, commands[message.name], arrived)
+
+    def _run(
+        self, session: RoomSession, message: CommandMessage, rule: CommandRule | None, now: float
+    ) -> None:
+        machine, command_id = self.machine, message.id
+        deadline = machine.agenda.deadline
+        if deadline is not None and deadline <= now:
+            self._fire_timers()
+        if session not in self._outbox.sessions:
+            return None
+        try:
+            if rule is not None and rule.transient:
+                command_id = None
+            elif rule is not None and command_id is None:
+                raise Refused("bad_message", "That command needs an `id`.")
+            transition = machine.command(
+                session.player, session.tab, command_id, message.name, message.args, now
+            )
+        except Refused as refusal:
+            for observe in self._services.refusal_observers:
+                observe(self, session, message, refusal)
+            return self._outbox.send(
+                session, checked(Refusal(message.id, refusal.code, refusal.message)), command_id
+            )
+        if transition is None:
+            return self._outbox.send(session, encode(Ack(command_id or 0)), command_id)
+        if not self.journal.record.played and transition.entry is not None and message.name != "Leave":
+            self.journal.mark_played()
+        return self._apply(transition, session, command_id)
+
+    def _apply(
+        self, transition: Transition | None, sender: RoomSession | None = None, command_id: int | None = None
+    ) -> None:
+        machine = self.machine
+        if transition is not None and transition.entry is not None:
+            self.store(transition.entry)
+            self._outbox.broadcast(transition.updates, sender, command_id)
+            if "members" in transition.changed:
+                self._turn_out_strangers()
+        if machine.needs_tick:
+            self._ask_for_tick()
+        agenda = machine.agenda
+        deadline = agenda.deadline
+        # A deadline that moves later is left to the timer that is already set, which looks again.
+        if deadline is not None and (self._timer is None or deadline < self._timer[0]):
+            self._set_timer(deadline)
+        if agenda.work or (self._jobs and self._jobs.running):
+            self._follow_agenda()
+
+    def store(self, entry: bytes) -> None:
+        """Add the entry that the machine has just made to the next commit."""
+        self.journal.append(self._pending(), entry)
+
+    def _pending(self) -> PendingCommit:
+        pending = self._committer.pending_for(self._commit_listener)
+        self._outbox.hold_for(pending)
+        return pending
+
+    def _answer_from_log(self, session: RoomSession, command_id: int) -> bytes:
+        receipts = self.machine.receipts
+        try:
+            if receipts.was_applied(session.player, session.tab, command_id):
+                return encode(Ack(command_id))
+            raise STORAGE_UNAVAILABLE.with_traceback(None)
+        except Refused as refusal:
+            receipts.note_refused(session.player, session.tab, command_id, refusal)
+            return checked(Refusal(command_id, refusal.code, refusal.message))
+
+    # Ticks, timers and jobs.
+
+    def _ask_for_tick(self) -> None:
+        if self._tick is None:
+            # On a steady beat of the room's clock, whenever in it the first change comes.
+            delay = TICK_SECONDS - (self.now() + _TIMER_SLACK_SECONDS) % TICK_SECONDS + _TIMER_SLACK_SECONDS
+            self._tick = asyncio.get_running_loop().call_later(delay, self._send_tick)
+
+    def _send_tick(self) -> None:
+        self._run_gathered()
+        self._tick = None
+        self._outbox.broadcast_tick(self.machine.tick(self.now()).updates)
+
+    def _set_timer(self, deadline: float) -> None:
+        if self._timer is not None:
+            self._timer[1].cancel()
+        delay = min(max(deadline - self.now(), 0) + 0.001, 3600)
+        self._timer = deadline, asyncio.get_running_loop().call_later(delay, self._fire_timers)
+
+    def _fire_timers(self) -> None:
+        self._run_gathered()
+        if self._timer is not None:
+            self._timer[1].cancel()
+            self._timer = None
+        machine, now = self.machine, self.now()
+        # Bounded, so that timers which keep waking each other cannot hold the event loop.
+        for _ in machine.rules.timers:
+            if machine.agenda.deadline is not None and machine.agenda.deadline <= now:
+                self._apply(machine.fire_timer(now))
+        self._apply(None)
+
+    def _follow_agenda(self) -> None:
+        if self._jobs is None:
+            services, machine = self._services, self.machine
+            self._jobs = RoomJobs(
+                machine.game, services.workers, services.random, services.spawn, machine.report, self._finish
+            )
+        self._jobs.follow(self.machine.agenda.work)
+
+    def _finish(self, key: str, work: Work, answer: Answer | None) -> None:
+        self._apply(self.machine.finish_work(key, work, answer, self.now()))
+
+    # Going to sleep.
+
+    def note_if_deserted(self) -> None:
+        if self._deserted_at is None and all(member.bot for member in self.machine.members.people.values()):
+            self._deserted_at = self.machine.at
+
+    def leave_to_storage(self) -> bool:
+        """Make the room's last write, which says when to wake it or deletes it. False if it is busy."""
+        if self._outbox.held is not None:
+            return False
+        self.note_if_deserted()
+        machine, now, deserted_at = self.machine, self.now(), self._deserted_at
+        deadline = machine.agenda.deadline
+        if deserted_at is not None and machine.at > deserted_at:
+            deadline = None  # A timer that repeats would otherwise fill the disk, for nobody.
+        soon = deadline is not None and deadline < now + _SLEEP_SECONDS_MIN
+        if soon or (machine.agenda.work and deserted_at is None):
+            return False
+        kept_seconds = self._services.settings.visited_room_seconds
+        if deserted_at is None or self.journal.record.played:
+            self.journal.release(self._pending(), deadline)
+        elif deserted_at + kept_seconds > now + WAKE_EARLY_SECONDS:
+            self.journal.release(self._pending(), machine.at + kept_seconds)
+        else:
+            self.journal.delete(self._pending())
+            self._services.admission.note_deleted_rooms(1)
+        return True
