@@ -53,8 +53,8 @@ class RateLimits:
         limits = self._limits
         limit = limits[key] = limits.pop(key) if key in limits else RateLimit(self._per_second, self._burst)
         limit.spend(now)
-        while limits[oldest := next(iter(limits))].allowance(now) >= self._burst:
-            del limits[oldest]
+        while next(iter(limits.values())).allowance(now) >= self._burst:
+            del limits[next(iter(limits))]
 
 
 class Backoff(NamedTuple):
