@@ -3,7 +3,7 @@
 from msgspec import Meta
 
 from playhall import _compiled as _compiled  # First, since it decides which modules the rest load.
-from playhall.core.declare.context import BotView, Context, Reader, Room
+from playhall.core.declare.context import BotView, Context, PlayerView, Reader, Room
 from playhall.core.declare.declarations import (
     ALL,
     Action,
@@ -21,7 +21,7 @@ from playhall.core.declare.declarations import (
 )
 from playhall.core.declare.frozen_map import Map
 from playhall.core.declare.game import Game
-from playhall.core.declare.slices import PrivateSlice, Slice
+from playhall.core.declare.slices import DerivedSlice, PrivateSlice, Slice
 from playhall.core.declare.translators import Link, Translator
 from playhall.core.members.membership import AddBot, Leave, RemoveBot, Rename, Sit, Start
 from playhall.core.members.names import clean_text, name_key
@@ -57,6 +57,7 @@ __all__ = [
     "Context",
     "Created",
     "DeclarationError",
+    "DerivedSlice",
     "Finished",
     "Game",
     "Joined",
@@ -71,6 +72,7 @@ __all__ = [
     "OriginNoted",
     "OwnerChanged",
     "PlayerId",
+    "PlayerView",
     "PrivateSlice",
     "Reader",
     "Readied",

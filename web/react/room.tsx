@@ -56,6 +56,15 @@ export const useMembers = (): Members => useSelect((state: AnyGame["state"]) => 
 
 export const useYou = (): string => useSelect((_, you) => you);
 
+/** The args of each such command that this player may send now, in a game that has `game.moves`. */
+export function useMoves<Args = Record<string, unknown>>(name: string): readonly Args[] {
+  const moves = useSelect(
+    (state: { playhall_moves?: Record<string, Args[]> }) => state.playhall_moves?.[name],
+  );
+  if (!moves) throw new Error(`This game sends no legal moves for ${name}. Declare them with game.moves.`);
+  return moves;
+}
+
 export const useSend = <G extends GameTypes = AnyGame>(): Send<G> => useSession<G>().send;
 
 export function useSlice<Value>(slice: ClientSlice<Value>): Value {
@@ -109,6 +118,9 @@ export function hooksFor<G extends GameTypes>() {
     useSession: useSession<G>,
     useSend: useSend<G>,
     useSelect: useSelect as <Part>(select: (state: G["state"], you: string) => Part) => Part,
+    useMoves: useMoves as <Name extends keyof G["commands"] & string>(
+      name: Name,
+    ) => readonly G["commands"][Name][],
     useAction: useAction as <Name extends keyof G["actions"] & string>(
       name: Name,
       listener: (args: G["actions"][Name] | undefined) => void,

@@ -23,7 +23,7 @@ export default function Forms() {
   const { schema, live } = useSession() as RoomClient;
   const { state, members, you } = useRoom();
   const commands = Object.entries(live ? schema.commands : {}).filter(([name]) => !BUILT_IN.test(name));
-  const slices = Object.entries(state).filter(([name]) => name !== "members");
+  const slices = Object.entries(state).filter(([name]) => name !== "members" && name !== "playhall_moves");
   return (
     <div className="ph-forms">
       <div className="ph-stack">

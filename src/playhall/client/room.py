@@ -10,8 +10,9 @@ import msgspec
 from msgspec import Raw
 
 from playhall.client.link import Dial, Link, MessageTooLarge
-from playhall.core.declare.codec import decoder, encode
+from playhall.core.declare.codec import decoder, encode, from_json
 from playhall.core.declare.declarations import Command, PlayerId, Refused
+from playhall.core.declare.derived import MOVES_SLICE
 from playhall.core.declare.slices import AnySlice, S
 from playhall.core.replicate.replication import HeardAction
 from playhall.core.run.receipts import IDS_PER_TAB
@@ -21,6 +22,7 @@ from playhall.protocol.messages import Hello, checked
 from playhall.protocol.replica import JsonState, Prediction, Replica
 
 T = TypeVar("T")
+C = TypeVar("C", bound=Command)
 
 PING_SECONDS = 10.0  # A link that stays silent for this long twice is dead.
 
@@ -87,6 +89,16 @@ class RoomClient:
     def __getitem__(self, piece: AnySlice[S]) -> S:
         """A slice of `state`, checked against its declaration."""
         return self._replica[piece]
+
+    def moves(self, *kinds: type[C]) -> list[C]:
+        """This player's legal moves of those types, in a game that has `game.moves`."""
+        listed = self.state.get(MOVES_SLICE, {})
+        for kind in kinds:
+            if kind.__name__ not in listed:
+                raise LookupError(
+                    f"This game sends no legal moves of the type {kind.__name__}. See `game.moves`."
+                )
+        return [from_json(args, kind) for kind in kinds for args in listed[kind.__name__]]
 
     @property
     def now(self) -> float:

@@ -9,7 +9,7 @@ from msgspec import Raw
 from playhall.core.declare.declarations import PlayerId
 from playhall.core.declare.values import place_of
 from playhall.core.replicate.patch import Operation
-from playhall.core.replicate.replication import view_of
+from playhall.core.replicate.views import Views
 from playhall.core.run.entries import read_entry
 from playhall.core.run.machine import Machine
 from playhall.core.run.reduction import Audience, Effect
@@ -61,13 +61,15 @@ class Timeline:
         row = self._row(machine, seq, index, in_full=True)
         rules, state = machine.rules, machine.state | self._transient
         private = [name for name, piece in rules.slices.items() if piece.visibility == "private"]
-        views = {player: view_of(rules, state, player) for player in machine.members.people}
+        personal = [*private, *(name for name, piece in rules.derived.items() if piece.given != "room")]
+        views = Views(rules, machine.at)
+        seen = {player: views.whole(state, player) for player in machine.members.people}
         return {
             "row": row,
             "server": state,
             "viewer": viewer,
-            "view": view_of(rules, state, viewer),
-            "own": {player: {name: view[name] for name in private} for player, view in views.items()},
+            "view": views.whole(state, viewer),
+            "own": {player: {name: view[name] for name in personal} for player, view in seen.items()},
         }
 
     def _backwards(self, until: tuple[int, int]) -> Iterator[tuple[int, int]]:

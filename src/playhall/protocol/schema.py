@@ -31,8 +31,9 @@ def protocol_schema() -> Schema:
 
 def _game_sections(game: Game) -> Sections:
     rules = game.rules
+    slices = rules.slices | rules.derived
     return {
-        "state": {name: piece.kind for name, piece in rules.slices.items() if piece.visibility != "server"},
+        "state": {name: piece.kind for name, piece in slices.items() if piece.visibility != "server"},
         "commands": {name: rule.kind for name, rule in rules.commands.items()},
         "actions": {name: rule.kind for name, rule in rules.actions_by_name.items()},
     }

@@ -11,7 +11,8 @@ from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.core.declare.game import Game
 from playhall.core.declare.rules import RoundsRule
 from playhall.core.declare.slices import RoomState
-from playhall.core.replicate.replication import Replicator, view_of
+from playhall.core.replicate.replication import Replicator
+from playhall.core.replicate.views import Views
 from playhall.core.run.entries import ReplayError, read_entry
 from playhall.core.run.transition import Transition
 from playhall.replays.changes import replaying_machine
@@ -55,7 +56,8 @@ class Rewatcher:
         logs = await self._logs_from(game, room, kind, number) if span else []
         if span is None or not logs:
             raise missing
-        replay, size_bytes, replicator = None, 0, Replicator(game.rules)
+        views = Views(game.rules)
+        replay, size_bytes, replicator = None, 0, Replicator(game.rules, views)
         async for transition in self._transitions(game, logs, span, number):
             state = Reader(transition.after)
             if replay is None:
@@ -63,10 +65,9 @@ class Rewatcher:
                     continue
                 if span.number(state) > number:
                     break
-                replay = Rewatch(
-                    viewer, transition.at, Raw(encode(view_of(game.rules, transition.after, viewer)))
-                )
-            elif not replay.cut and (update := replicator.updates(transition).to(viewer)):
+                views.now = transition.at
+                replay = Rewatch(viewer, transition.at, Raw(encode(views.whole(transition.after, viewer))))
+            elif not replay.cut and (update := replicator.updates(transition, viewer).to(viewer)):
                 replay.updates.append(Raw(update))
                 size_bytes += len(update)
             replay.took_part |= viewer in state.members.people

@@ -59,6 +59,11 @@ class Player:
         """As JSON, built from the welcome and the patches alone."""
         return self.replica.confirmed
 
+    @property
+    def moves(self) -> tuple[Command, ...]:
+        """The moves that are legal for this player now."""
+        return self._room.machine.moves(self.id, self._room.now)
+
     def __getitem__(self, piece: AnySlice[S]) -> S:
         return read_view(self._room.machine.view(self.id), piece)
 

@@ -4,11 +4,13 @@ from collections.abc import Callable, Container, Mapping
 from random import Random
 from typing import Any, TypeAlias, overload
 
-from playhall.core.declare.declarations import PlayerId
-from playhall.core.declare.slices import AnySlice, PrivateSlice, RoomState, S, Slice
+from playhall.core.declare.declarations import Command, PlayerId
+from playhall.core.declare.slices import AnySlice, DerivedSlice, PrivateSlice, RoomState, S, Slice
 from playhall.core.members.roster import Members, bans, members
 
 TeamOf: TypeAlias = Callable[["Reader", PlayerId], str | None]
+
+MOVES = "$moves"  # The key of the legal moves in a player's view. No slice can have this name.
 
 
 class Reader:
@@ -20,9 +22,11 @@ class Reader:
         self._state = state
 
     @overload
-    def __getitem__(self, key: Slice[S]) -> S: ...
+    def __getitem__(self, key: Slice[S] | DerivedSlice[S]) -> S: ...
     @overload
     def __getitem__(self, key: tuple[PrivateSlice[S], str]) -> S: ...
+    @overload
+    def __getitem__(self, key: tuple[DerivedSlice[S], PlayerId | None]) -> S: ...
     @overload
     def __getitem__(self, key: PrivateSlice[S]) -> Mapping[str, S]: ...
     def __getitem__(self, key: Any) -> Any:
@@ -35,9 +39,21 @@ class Reader:
             return self._state[key.name]
         except (AttributeError, KeyError):
             piece = _slice_in(key[0] if type(key) is tuple else key)
-            if type(key) is tuple and piece.visibility != "private":
-                raise TypeError(f"`{piece.name}` has no copy per player. Read room[{piece.name}].") from None
-            raise
+            if not isinstance(piece, DerivedSlice):
+                if type(key) is tuple and piece.visibility != "private":
+                    raise _no_copies(piece) from None
+                raise
+        return self._derive(piece, key[1:] if type(key) is tuple else ())
+
+    def _derive(self, piece: DerivedSlice[S], viewer: tuple[PlayerId | None, ...]) -> S:
+        if piece.given == "view":
+            raise TypeError(f"`{piece.name}` is derived from a player's view, so the rules cannot read it.")
+        if piece.given == "room" and viewer:
+            raise _no_copies(piece)
+        if piece.given == "viewer" and not viewer:
+            raise TypeError(f"`{piece.name}` differs by viewer. Read room[{piece.name}, player].")
+        people = self.members.people
+        return piece.derive(Reader(self._state), *[who if who in people else None for who in viewer])
 
     def _team(self, team_of: TeamOf, name: str) -> str | None:
         """A player stands for their team, unless a team is named after them."""
@@ -84,13 +100,14 @@ class Context(Room):
     player: PlayerId
 
 
-class BotView:
-    """What a bot gets: its own seat's view, where a private slice is its own copy."""
+class PlayerView:
+    """What one player sees: a private slice is their own copy, and a server slice is absent."""
 
-    def __init__(self, view: RoomState, player: PlayerId, random: Random) -> None:
+    __slots__ = ("_view", "player")
+
+    def __init__(self, view: RoomState, player: PlayerId) -> None:
         self._view = view
-        self.player = player
-        self.random = random
+        self.player = player  # Empty for a viewer who is not in the room, as in a replay.
 
     def __getitem__(self, key: AnySlice[S]) -> S:
         return read_view(self._view, key)
@@ -103,6 +120,20 @@ class BotView:
     def seats(self) -> tuple[PlayerId, ...]:
         return self[members].seats
 
+    @property
+    def moves(self) -> tuple[Command, ...]:
+        """The player's legal moves."""
+        moves: tuple[Command, ...] = self._view[MOVES]
+        return moves
+
+
+class BotView(PlayerView):
+    """What a bot gets: its own seat's view, and chance."""
+
+    def __init__(self, view: RoomState, player: PlayerId, random: Random) -> None:
+        super().__init__(view, player)
+        self.random = random
+
 
 def read_view(view: RoomState, key: AnySlice[S]) -> S:
     """A slice as one player sees it."""
@@ -112,6 +143,10 @@ def read_view(view: RoomState, key: AnySlice[S]) -> S:
         raise KeyError(f"A player or bot cannot see the server slice `{key.name}`.")
     value: S = view[key.name]
     return value
+
+
+def _no_copies(piece: AnySlice[Any]) -> TypeError:
+    return TypeError(f"`{piece.name}` has no copy per player. Read room[{piece.name}].")
 
 
 def _slice_in(key: object) -> AnySlice[Any]:

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar, overload
 
 from playhall.core.declare import settings
 from playhall.core.declare.codec import to_json
-from playhall.core.declare.context import BotView, Reader, Room, TeamOf
+from playhall.core.declare.context import BotView, PlayerView, Reader, Room, TeamOf
 from playhall.core.declare.declarations import (
     Action,
     Actions,
@@ -19,6 +19,7 @@ from playhall.core.declare.declarations import (
     Refused,
     ServerCommand,
 )
+from playhall.core.declare.derived import add_derived, add_listed_moves, add_tried_moves
 from playhall.core.declare.rules import (
     BotRule,
     JobRule,
@@ -28,7 +29,7 @@ from playhall.core.declare.rules import (
     checked_decoder,
     parameter_types,
 )
-from playhall.core.declare.slices import A, AnySlice, PrivateSlice, S, Slice
+from playhall.core.declare.slices import A, AnySlice, DerivedSlice, PrivateSlice, S, Slice
 from playhall.core.declare.translators import Translator
 from playhall.core.declare.versions import UpgradeT, Versioned
 from playhall.core.members.membership import add_membership
@@ -37,6 +38,7 @@ from playhall.core.members.roster import Configured
 HandlerT = TypeVar("HandlerT", bound=Callable[[Any, Any], Actions | None])
 TimerT = TypeVar("TimerT", bound=Callable[[Room], Actions | None])
 BotT = TypeVar("BotT", bound=Callable[[BotView], Command | None])
+MovesT = TypeVar("MovesT", bound=Callable[[PlayerView], Iterable[Command]])
 SliceT = TypeVar("SliceT", bound=AnySlice[Any])
 TranslatorT = TypeVar("TranslatorT", bound=type[Translator])
 JobT = TypeVar("JobT", bound=Callable[[Any], ServerCommand])
@@ -113,6 +115,32 @@ class Game:
     def server(self, kind: type[S], *, transient: bool = False) -> Slice[S]:
         """A slice that never leaves the server."""
         return self._add(Slice(kind, "server", transient, self.rules.add_reducer))
+
+    def derived(
+        self,
+        derive: Callable[[Reader, PlayerId | None], S] | Callable[[Reader], S] | Callable[[PlayerView], S],
+    ) -> DerivedSlice[S]:
+        """A slice that this pure function makes from the state. It is sent like any other, and never stored.
+
+        It takes the room and a viewer, and may read secrets; the room alone, if all see the same; or a
+        `PlayerView`. It runs again only when something that it read has changed.
+        """
+        return add_derived(self.rules, derive)
+
+    @overload
+    def moves(self, kind: type[Command], /, *kinds: type[Command]) -> None: ...
+    @overload
+    def moves(self, list_moves: MovesT, /) -> MovesT: ...
+    def moves(self, *given: Any) -> Any:
+        """Say which moves are legal, and send each player theirs.
+
+        Decorate a function that lists them from a `PlayerView`. Or name commands that have few values,
+        and each value is tried.
+        """
+        if len(given) == 1 and callable(given[0]) and not isinstance(given[0], type):
+            add_listed_moves(self.rules, given[0])
+            return given[0]
+        return add_tried_moves(self.rules, given)
 
     def _add(self, piece: SliceT) -> SliceT:
         self.rules.add_slice(piece)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from playhall.core.declare.codec import decoder, encode
-from playhall.core.declare.context import BotView, Reader
+from playhall.core.declare.context import BotView, PlayerView, Reader
 from playhall.core.declare.declarations import (
     Action,
     Actions,
@@ -20,7 +20,7 @@ from playhall.core.declare.declarations import (
 )
 from playhall.core.declare.dispatch import ActionRule, CommandRule, Handler, Reducer
 from playhall.core.declare.frozen_map import Map
-from playhall.core.declare.slices import AnySlice, slice_name
+from playhall.core.declare.slices import AnySlice, DerivedSlice, slice_name
 from playhall.core.declare.versions import Versioned, new_engine
 from playhall.core.members.roster import Configured
 
@@ -49,6 +49,11 @@ class BotRule(NamedTuple):
     seconds: float
 
 
+class MovesRule(NamedTuple):
+    kinds: tuple[type[Command], ...]
+    list_moves: Callable[[PlayerView], Iterable[Command]] | None  # None to try every candidate.
+
+
 class RoundsRule(NamedTuple):
     number: Callable[[Reader], int]
     playing: Callable[[Reader], object]
@@ -57,6 +62,7 @@ class RoundsRule(NamedTuple):
 class Rules:
     def __init__(self) -> None:
         self.slices: dict[str, AnySlice[Any]] = {}
+        self.derived: dict[str, DerivedSlice[Any]] = {}
         self.team_slices: list[AnySlice[Any]] = []
         self.actions: dict[type, ActionRule] = {}
         self.actions_by_name: dict[str, ActionRule] = {}
@@ -65,6 +71,8 @@ class Rules:
         self.timers: list[TimerRule] = []  # The first is the built-in one that removes absent members.
         self.jobs: dict[str, JobRule] = {}
         self.bots: dict[str, BotRule] = {}
+        self.moves: MovesRule | None = None
+        self.candidates: dict[type[Command], tuple[Command, ...]] | None = None  # Listed when first needed.
         self.rounds: RoundsRule | None = None
         self.engine = new_engine()
         self.add_ons = {self.engine.name: self.engine}  # The engine is versioned like one.
@@ -92,7 +100,7 @@ class Rules:
 
     def add_slice(self, piece: AnySlice[Any]) -> None:
         kind = piece.kind
-        if piece.name in self.slices:
+        if piece.name in self.slices or piece.name in self.derived:
             raise DeclarationError(f"This game already has a slice named `{piece.name}`. Rename the class.")
         if piece.transient and piece.team_of:
             raise DeclarationError(f"`{piece.name}` cannot be both transient and per team. Drop one of them.")
@@ -103,7 +111,10 @@ class Rules:
             raise DeclarationError(
                 f"Give every field of the slice {kind.__name__} a default of its own type: {error}"
             ) from None
-        self.slices[piece.name] = piece
+        if isinstance(piece, DerivedSlice):
+            self.derived[piece.name] = piece
+        else:
+            self.slices[piece.name] = piece
         if _is_built_in(kind):
             self.engine.names.add(piece.name)
         if piece.team_of:
@@ -166,6 +177,7 @@ class Rules:
             name = kind.__name__
             if name in self.commands or name in self.server_commands:
                 raise DeclarationError(f"A command named {name} already has a handler. Rename or merge them.")
+            self.candidates = None
             table = self.commands if issubclass(kind, Command) else self.server_commands
             table[name] = CommandRule(
                 name, kind, checked_decoder(kind), handle, spectators, anytime, transient

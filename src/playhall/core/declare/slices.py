@@ -10,7 +10,7 @@ from playhall.core.declare.frozen_map import Map
 S = TypeVar("S", bound=State)
 A = TypeVar("A", bound=Action)
 
-Visibility: TypeAlias = Literal["common", "private", "server"]
+Visibility: TypeAlias = Literal["common", "private", "server", "derived"]
 AddReducer: TypeAlias = Callable[["AnySlice[Any]", Callable[[Any, Any], Any], bool], None]
 RoomState: TypeAlias = dict[str, Any]  # By slice name; a private slice is a Map from owner to copy.
 
@@ -71,3 +71,20 @@ class PrivateSlice(AnySlice[S]):
         """Run this function on every copy, as at a new round. Nobody gets that action's fields."""
         self._add_reducer(reduce, every=True)
         return reduce
+
+
+class DerivedSlice(AnySlice[S]):
+    """A function of the state, which viewers get like a slice and nothing stores.
+
+    It is `given` the room, the room and a viewer, or a player's view.
+    """
+
+    def __init__(
+        self, kind: type[S], derive: Callable[..., S], given: Literal["room", "viewer", "view"]
+    ) -> None:
+        super().__init__(kind, "derived", transient=False)
+        self.derive = derive
+        self.given = given
+
+    def _add_reducer(self, reduce: Callable[[S, A], S], every: bool) -> None:
+        raise DeclarationError(f"`{self.name}` is derived, so it takes no reducers. Change what it reads.")

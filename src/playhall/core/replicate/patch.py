@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import compress, count, repeat
-from operator import is_, is_not
+from operator import eq, is_, is_not, ne
 from typing import Any, TypeAlias
 
 from msgspec import UNSET, Struct
@@ -18,8 +18,11 @@ _ABSENT = object()
 _fields: dict[type, tuple[tuple[str, str], ...]] = {}
 
 
-def diff(old: Any, new: Any, path: Path, patch: list[Operation]) -> None:
-    """Append the operations that turn the JSON of `old` into the JSON of `new`."""
+def diff(old: Any, new: Any, path: Path, patch: list[Operation], by_value: bool = False) -> None:
+    """Append the operations that turn the JSON of `old` into the JSON of `new`.
+
+    `by_value` is for a value that was built afresh, and so shares nothing: equality prunes the walk too.
+    """
     kind = type(new)
     if kind in _SCALARS:
         if kind is not type(old) or old != new:
@@ -27,17 +30,17 @@ def diff(old: Any, new: Any, path: Path, patch: list[Operation]) -> None:
     elif kind is type(old) and (fields := _fields[kind] if kind in _fields else _learn_fields(kind)):
         for attribute, key in fields:
             before, after = getattr(old, attribute), getattr(new, attribute)
-            if before is not after:
-                diff(before, after, (*path, key), patch)
+            if before is not after and not (by_value and before == after):
+                diff(before, after, (*path, key), patch, by_value)
     elif isinstance(new, (tuple, list)) and isinstance(old, (tuple, list)):
-        _diff_sequence(old, new, path, patch)
+        _diff_sequence(old, new, path, patch, by_value)
     elif isinstance(new, dict) and isinstance(old, dict):
-        _diff_mapping(old, new, changed_keys(old, new), path, patch)
+        _diff_mapping(old, new, changed_keys(old, new), path, patch, by_value)
     elif isinstance(new, Map) and isinstance(old, Map):
         keys = new.keys_changed_from(old)
         if len(keys) > 8 and len(keys) * 16 > len(new):  # Copying both is then quicker than looking each up.
             old, new = old.to_dict(), new.to_dict()
-        _diff_mapping(old, new, keys, path, patch)
+        _diff_mapping(old, new, keys, path, patch, by_value)
     elif encode(old) != encode(new):
         patch.append((path, new))
 
@@ -53,7 +56,12 @@ def _learn_fields(kind: Any) -> tuple[tuple[str, str], ...]:
 
 
 def _diff_mapping(
-    old: Mapping[Any, Any], new: Mapping[Any, Any], keys: list[Any], path: Path, patch: list[Operation]
+    old: Mapping[Any, Any],
+    new: Mapping[Any, Any],
+    keys: list[Any],
+    path: Path,
+    patch: list[Operation],
+    by_value: bool,
 ) -> None:
     start = len(patch)
     for key in keys:
@@ -64,18 +72,22 @@ def _diff_mapping(
                 patch.insert(start, (at,))  # First, since 1 and "1" are the same key in JSON.
         elif before is _ABSENT:
             patch.append((at, after))
-        else:
-            diff(before, after, at, patch)
+        elif not (by_value and before == after):
+            diff(before, after, at, patch, by_value)
 
 
 def _json_key(key: object) -> str:
     return str(key) if type(key) is int else next(iter(to_json({key: 0})))
 
 
-def _diff_sequence(old: Sequence[Any], new: Sequence[Any], path: Path, patch: list[Operation]) -> None:
+def _diff_sequence(
+    old: Sequence[Any], new: Sequence[Any], path: Path, patch: list[Operation], by_value: bool
+) -> None:
     shorter = min(len(old), len(new))
     moved = [index for index in range(shorter) if old[index] is not new[index]]
-    if len(moved) > 2 and (dropped := _dropped_from_front(old, new)):
+    if by_value:
+        moved = [index for index in moved if old[index] != new[index]]
+    if len(moved) > 2 and (dropped := _dropped_from_front(old, new, by_value)):
         kept = len(old) - dropped
         patch.append((path, 0, dropped, ()))
         if len(new) > kept:
@@ -85,10 +97,10 @@ def _diff_sequence(old: Sequence[Any], new: Sequence[Any], path: Path, patch: li
             patch.append((path, new))
         else:
             for index in moved:
-                diff(old[index], new[index], (*path, index), patch)
+                diff(old[index], new[index], (*path, index), patch, by_value)
     else:
         head = moved[0] if moved else shorter
-        tail = next(compress(count(), map(is_not, reversed(old), reversed(new))), shorter)
+        tail = next(compress(count(), map(ne if by_value else is_not, reversed(old), reversed(new))), shorter)
         tail = min(tail, shorter - head)
         patch.append((path, head, len(old) - head - tail, new[head : len(new) - tail]))
 
@@ -105,11 +117,13 @@ def _is_shorter_whole(old: Sequence[Any], new: Sequence[Any], moved: list[int]) 
     return len(moved) == len(new) or _SCALARS.issuperset(map(type, new))
 
 
-def _dropped_from_front(old: Sequence[Any], new: Sequence[Any]) -> int:
+def _dropped_from_front(old: Sequence[Any], new: Sequence[Any], by_value: bool) -> int:
     """How many items a sliding window, such as a chat history, lost; 0 if it is not one."""
-    dropped = next(compress(count(), map(is_, old, repeat(new[0]))), 0)
-    fits = len(old) - dropped <= len(new) and not any(map(is_not, old[dropped:], new))
-    return dropped if fits else 0
+    same, other = (eq, ne) if by_value else (is_, is_not)
+    dropped = next(compress(count(), map(same, old, repeat(new[0]))), 0)
+    fits = len(old) - dropped <= len(new) and not any(map(other, old[dropped:], new))
+    # Two rows of a board can be equal by chance, and sending all the rest again would be longer.
+    return dropped if fits and not (by_value and dropped * 2 > len(old)) else 0
 
 
 def apply_patch(state: Any, patch: Sequence[Sequence[Any]]) -> Any:

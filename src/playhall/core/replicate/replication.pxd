@@ -8,19 +8,19 @@ from playhall.core.run.transition cimport Transition, Updates
 
 @cython.final
 cdef class Replicator:
-    cdef object _rules
+    cdef object _rules, _views
     cdef dict _unticked
     cdef list _untold
 
     @cython.locals(twin=Replicator)
-    cpdef Replicator fork(self)
+    cpdef Replicator fork(self, views)
 
     cpdef dict shown(self, dict state)
 
     cpdef hold(self, dict before, dict changed, list effects)
 
     @cython.locals(before=dict, after=dict, patch=list, own=dict, personal=dict, effect=Effect, updates=Updates)
-    cpdef Updates updates(self, Transition transition)
+    cpdef Updates updates(self, Transition transition, viewer=*)
 
 
 @cython.locals(operation=tuple)

@@ -1,4 +1,4 @@
-"""What each viewer gets: their whole state, and the update that one transition brings them."""
+"""The update that one transition brings each viewer."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from playhall.core.declare.rules import Rules
 from playhall.core.declare.slices import AnySlice, RoomState
 from playhall.core.declare.values import BadValue, unsendable
 from playhall.core.replicate.patch import Operation, diff
+from playhall.core.replicate.views import Views
 from playhall.core.run.reduction import NOBODY, Changed, Effect, owner_for
 from playhall.core.run.transition import Transition, Updates
 
@@ -29,27 +30,17 @@ class Update(Struct, tag_field="t", tag="update", gc=False):
     patch: list[tuple[Any, ...]]
 
 
-def view_of(rules: Rules, state: RoomState, player: PlayerId | None) -> RoomState:
-    """All that a viewer may see, built up from nothing. None is a stranger."""
-    view = {}
-    for name, piece in rules.slices.items():
-        if piece.visibility == "common":
-            view[name] = state[name]
-        elif piece.visibility == "private":
-            view[name] = piece.copy_in(state, owner_for(state, piece, player))
-    return view
-
-
 class Replicator:
     """Turns one room's transitions into bytes for its viewers, and holds transient changes for the tick."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, views: Views) -> None:
         self._rules = rules
+        self._views = views
         self._unticked: RoomState = {}  # Transient slices that have changed, as viewers last saw them.
         self._untold: list[Effect] = []
 
-    def fork(self) -> "Replicator":
-        twin = Replicator(self._rules)
+    def fork(self, views: Views) -> "Replicator":
+        twin = Replicator(self._rules, views)
         twin._unticked, twin._untold = self._unticked.copy(), self._untold.copy()
         return twin
 
@@ -70,8 +61,8 @@ class Replicator:
         self._unticked, self._untold = {}, []
         return transition
 
-    def updates(self, transition: Transition) -> Updates:
-        """Raises if a changed value cannot be encoded."""
+    def updates(self, transition: Transition, viewer: PlayerId | None = None) -> Updates:
+        """For the people in the room, or for one `viewer` of a replay. Raises if a value cannot be sent."""
         before, after = transition.before, transition.after
         patch: list[Operation] = []
         own: _Patches = {}
@@ -84,6 +75,8 @@ class Replicator:
                     diff(old, new, (name,), own.setdefault(player, []))
         for piece in self._rules.team_slices:
             _diff_teams(piece, before, after, own)
+        if self._rules.derived:
+            self._diff_derived(transition, viewer, patch, own)
         for effect in transition.effects:
             if effect.told or effect.readers:
                 for player in (*(effect.told or ()), *(effect.readers or ())):
@@ -99,6 +92,35 @@ class Replicator:
             if updates.slip is None and effect.told != NOBODY and effect.readers != NOBODY:
                 updates.slip = unsendable(effect.action, (effect.name,))
         return updates
+
+    def _diff_derived(
+        self, transition: Transition, viewer: PlayerId | None, patch: list[Operation], own: _Patches
+    ) -> None:
+        # Derived from what viewers have been told, so a transient change shows with its tick.
+        views, before, after = self._views, self.shown(transition.before), transition.after
+        for name, value in before.items():
+            if value is not after[name] and name not in transition.changed:
+                after = after | {name: value}
+        were, people = before["members"].people, after["members"].people
+        viewers = [viewer]
+        if viewer is None:  # Whoever has just come gets a welcome.
+            viewers = [
+                who for who, member in people.items() if who in were and not (member.bot and were[who].bot)
+            ]
+        places = [
+            (name, who)
+            for name, piece in self._rules.derived.items()
+            for who in ([None] if piece.given == "room" else viewers)
+        ]
+        # All old values first, since one slice may read another, and only its latest value is kept.
+        olds = [views.derived(before, name, who) for name, who in places]
+        views.now = transition.at
+        for (name, who), old in zip(places, olds, strict=True):
+            new = views.derived(after, name, who)
+            if new is not old:
+                diff(old, new, (name,), patch if who is None else own.setdefault(who, []), True)
+        if people is not were:
+            views.keep_only(people)
 
 
 def _note_slips(updates: Updates, patch: list[Operation]) -> None:

@@ -1,19 +1,18 @@
 """What a room is waiting for, derived from its state: deadlines, jobs and bots' turns."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from math import isfinite
 from random import Random
 from typing import Any, TypeAlias
 
-from playhall.core.declare.codec import encode
 from playhall.core.declare.context import BotView, Reader
 from playhall.core.declare.rules import JobRule, Rules, TimerRule
 from playhall.core.declare.slices import RoomState
 from playhall.core.declare.values import encode_finite
-from playhall.core.replicate.replication import view_of
-from playhall.core.run.work import Work
+from playhall.core.replicate.views import Views
+from playhall.core.run.mistakes import Report
+from playhall.core.run.work import Work, bots_input, encode_seen
 
-Report: TypeAlias = Callable[[str, BaseException | None], None]
 _Source: TypeAlias = TimerRule | JobRule | None  # None stands for all the bots.
 
 CATCH_UPS_MAX = 100
@@ -71,14 +70,14 @@ class Agenda:
             twin._collect()
         return twin
 
-    def refresh(self, state: RoomState, changed: Iterable[str] | None = None) -> None:
+    def refresh(self, state: RoomState, changed: Iterable[str] | None = None, now: float = 0.0) -> None:
         """Derive again whatever read a changed slice; with None, everything."""
         dirty = set(changed or ())
         for rule in (*self._rules.timers, *self._rules.jobs.values(), None):
             if changed is None or not dirty.isdisjoint(self._found[rule][1]):
                 watched = _Watched(state)
                 try:
-                    value = self._derive(rule, watched)
+                    value = self._derive(rule, watched, now)
                 except Exception as error:
                     value = None
                     self._report(f"Could not tell when `{rule.name if rule else 'a bot'}` is due", error)
@@ -86,9 +85,9 @@ class Agenda:
         self.inputs = frozenset(name for _, read in self._found.values() for name in read)
         self._collect()
 
-    def _derive(self, rule: _Source, state: _Watched) -> Any:
+    def _derive(self, rule: _Source, state: _Watched, now: float) -> Any:
         if rule is None:
-            return self._bots_turns(state)
+            return self._bots_turns(state, now)
         if isinstance(rule, JobRule):
             wanted = rule.wanted(Reader(state))
             if wanted is None:
@@ -100,25 +99,24 @@ class Agenda:
             raise ValueError("Its deadline looks like time.time(). Count from room.now, which starts at 0.")
         return deadline if deadline is not None and isfinite(deadline) else None
 
-    def _bots_turns(self, state: RoomState) -> dict[str, Work] | None:
+    def _bots_turns(self, state: RoomState, now: float) -> dict[str, Work] | None:
         if not (self._bots_move and self._rules.bots) or state["members"].phase != "playing":
             return None
         people = state["members"].people
         bots = {player: member.bot for player, member in people.items() if member.bot}
         if len(bots) == len(people):
             return None
-        turns = {}
+        turns, views = {}, Views(self._rules, now)
         for player, level in bots.items():
             # A stored room may have a level that the game has since renamed or removed.
             rule = self._rules.bots.get(level) or next(iter(self._rules.bots.values()))
-            view = view_of(self._rules, state, player)
-            watched = _Watched(view)
-            if rule.when(BotView(watched, player, _UNUSED_CHANCE)):
+            seen = views.lazy(state, player)
+            if rule.when(BotView(seen, player, _UNUSED_CHANCE)):
                 # A chat line should not make a bot start its thinking again.
-                premise = encode([view[name] for name in sorted(watched.read)])
-                turns[player] = Work(
-                    rule.level, player, encode(view), premise, rule.pause_seconds, rule.seconds
-                )
+                premise = encode_seen(dict(sorted(seen.items())))
+                given = bots_input(self._rules, seen)
+                turns[player] = Work(rule.level, player, given, premise, rule.pause_seconds, rule.seconds)
+        views.report_faults(self._report)
         return turns
 
     def _collect(self) -> None:

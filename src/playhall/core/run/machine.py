@@ -8,17 +8,19 @@ import msgspec
 from msgspec import Raw
 
 from playhall.core.declare.codec import decoder, encode
-from playhall.core.declare.declarations import PlayerId, Refused, ServerCommand
+from playhall.core.declare.context import PlayerView
+from playhall.core.declare.declarations import Command, PlayerId, Refused, ServerCommand
 from playhall.core.declare.game import Game
 from playhall.core.declare.slices import RoomState
 from playhall.core.declare.values import BadValue, unsendable
 from playhall.core.members.membership import Disconnect
 from playhall.core.members.roster import Members
-from playhall.core.replicate.replication import Replicator, view_of
-from playhall.core.run.agenda import Agenda, Report
+from playhall.core.replicate.replication import Replicator
+from playhall.core.replicate.views import Views, view_of
+from playhall.core.run.agenda import Agenda
 from playhall.core.run.draft import Draft
 from playhall.core.run.entries import Entry, ReplayError, Snapshot, read_entry, write_state
-from playhall.core.run.mistakes import with_remedies
+from playhall.core.run.mistakes import Report, with_remedies
 from playhall.core.run.receipts import Receipts
 from playhall.core.run.reduction import reduce_action
 from playhall.core.run.transition import Transition
@@ -48,7 +50,8 @@ class Machine:
         self.receipts = Receipts()
         self.agenda = Agenda(self.rules, self.report)
         self.agenda.refresh(self.state)
-        self.replicator: Replicator | None = Replicator(self.rules)  # None where nobody watches.
+        self.views = Views(self.rules, 0.0, check_purity)
+        self.replicator: Replicator | None = Replicator(self.rules, self.views)  # None where nobody watches.
         self.needs_tick = False
         self._told_of_slip = False
         self._seated: tuple[tuple[PlayerId, ...], frozenset[PlayerId]] | None = None
@@ -66,7 +69,11 @@ class Machine:
         twin.state, twin.seq, twin.at = self.state, self.seq, self.at
         twin.receipts = Receipts()
         twin.agenda = self.agenda.fork(watched)
-        twin.replicator = self.replicator.fork() if watched and self.replicator is not None else None
+        if watched and self.replicator is not None:
+            twin.views = self.views.fork()
+            twin.replicator = self.replicator.fork(twin.views)
+        else:
+            twin.views, twin.replicator = Views(self.rules), None
         twin.needs_tick = watched and self.needs_tick
         twin._told_of_slip = self._told_of_slip
         twin._seated = self._seated
@@ -79,8 +86,32 @@ class Machine:
 
     def view(self, player: PlayerId | None) -> RoomState:
         """A viewer's whole state, to which the next transition's and the next tick's updates apply."""
-        state = self.state if self.replicator is None else self.replicator.shown(self.state)
-        return view_of(self.rules, state, player)
+        view = self.views.whole(self._shown(), player)
+        self.views.report_faults(self.report)
+        return view
+
+    def player_view(self, player: PlayerId) -> PlayerView:
+        """The same view with the player's moves, where nothing is derived until it is read."""
+        return PlayerView(self.views.lazy(self._shown(), player), player)
+
+    def _shown(self) -> RoomState:
+        self.views.now = self.at
+        return self.state if self.replicator is None else self.replicator.shown(self.state)
+
+    def moves(self, player: PlayerId, now: float = 0.0) -> tuple[Command, ...]:
+        """The player's legal moves. Finding them changes nothing, and draws nothing from `random`."""
+        self.views.now = now if now > self.at else self.at
+        try:
+            return self.views.moves(self.state, player)
+        except Exception as error:
+            self.report(f"The legal moves of {player} could not be listed", error)
+            return ()
+
+    def play(self, player: PlayerId, command: Command, now: float = 0.0) -> Transition:
+        """Run a command as if the player had sent it. Raises `Refused`."""
+        transition = self.command(player, None, None, type(command).__name__, encode(command), now)
+        assert transition is not None
+        return transition
 
     def command(
         self,
@@ -206,6 +237,8 @@ class Machine:
         if slip is not None and not self._told_of_slip:
             self._told_of_slip = True
             self.report("Browsers are sent a number that they get wrong", slip)
+        if self.views.faults:
+            self.views.report_faults(self.report)
 
     def _run(
         self,
@@ -252,7 +285,7 @@ class Machine:
                 self.needs_tick = True
             changed = changed | draft.transient_changed
         if not self.agenda.inputs.isdisjoint(changed):
-            self.agenda.refresh(after, changed)
+            self.agenda.refresh(after, changed, now)
         self._tell_of(slip)
         return transition
 
@@ -291,7 +324,7 @@ class Machine:
 
     def resume(self) -> None:
         """Derive deadlines and jobs from the state that replay arrived at."""
-        self.agenda.refresh(self.state)
+        self.agenda.refresh(self.state, None, self.at)
 
     def snapshot(self) -> Snapshot:
         """Raises `BadValue` unless the state would be loaded from it exactly as it is."""

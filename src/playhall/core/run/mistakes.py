@@ -1,8 +1,8 @@
 """Recognising an author's usual slips while the rules run, and naming the remedy."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from inspect import isgenerator
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeAlias
 
 from playhall.core.declare.context import Context, Reader
 from playhall.core.declare.declarations import Action, Addressed, Command, ServerCommand
@@ -10,7 +10,8 @@ from playhall.core.declare.frozen_map import Map
 from playhall.core.declare.rules import Rules
 from playhall.core.declare.slices import AnySlice
 from playhall.core.members.roster import Finished
-from playhall.core.run.agenda import Report
+
+Report: TypeAlias = Callable[[str, BaseException | None], None]
 
 
 def strictly(yielded: Any) -> Generator[Any, None, None]:

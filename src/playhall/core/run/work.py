@@ -1,15 +1,18 @@
 """Jobs and bots' turns as plain data, and the function that a worker runs them with."""
 
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import Raw
 
-from playhall.core.declare.codec import decoder
-from playhall.core.declare.context import BotView
+from playhall.core.declare.codec import decoder, encode
+from playhall.core.declare.context import MOVES, BotView, PlayerView
 from playhall.core.declare.declarations import PlayerId
 from playhall.core.declare.game import Game
+from playhall.core.declare.rules import Rules
+from playhall.core.declare.slices import RoomState
 from playhall.core.declare.values import encode_finite
+from playhall.core.replicate.views import LazyView, listed_moves
 
 
 class Work(NamedTuple):
@@ -26,6 +29,44 @@ class Answer(NamedTuple):
     args: bytes
 
 
+def bots_input(rules: Rules, seen: LazyView) -> bytes:
+    """A bot's view, without what a worker can derive from the rest. `seen` holds what its `when` read."""
+    names = [name for name, piece in rules.slices.items() if piece.visibility != "server"]
+    names += [name for name, piece in rules.derived.items() if piece.given != "view"]
+    # Moves are tried on the whole state, which stays here.
+    if MOVES in seen if rules.moves is None else rules.moves.list_moves is None:
+        names.append(MOVES)
+    return encode_seen({name: seen[name] for name in names})
+
+
+def encode_seen(view: RoomState) -> bytes:
+    if MOVES in view:
+        view = view | {MOVES: [(type(move).__name__, move) for move in view[MOVES]]}
+    return encode(view)
+
+
+def _read_input(rules: Rules, given: bytes, bot: PlayerId) -> RoomState:
+    stored = decoder(dict[str, Raw])(given)
+
+    def find(name: str) -> Any:
+        if name != MOVES:
+            piece = rules.slices.get(name) or rules.derived[name]
+            if name in stored:
+                return decoder(piece.kind)(stored[name])
+            return rules.derived[name].derive(PlayerView(view, bot))
+        if MOVES in stored:
+            moves = decoder(list[tuple[str, Raw]])(stored[MOVES])
+            return tuple([rules.commands[command].decode(args) for command, args in moves])
+        if rules.moves is None:
+            raise LookupError(
+                "For a bot to have view.moves, declare them with game.moves, or read them in `when`."
+            )
+        return listed_moves(rules.moves, view, bot)
+
+    view = LazyView(find)
+    return view
+
+
 def perform(game: Game, work: Work, seed: int) -> Answer | None:
     rules = game.rules
     if work.bot is None:
@@ -33,8 +74,7 @@ def perform(game: Game, work: Work, seed: int) -> Answer | None:
         command: object = job.run(decoder(job.input_kind)(work.input))
         handled = rules.server_commands
     else:
-        stored = decoder(dict[str, Raw])(work.input)
-        view = {name: decoder(rules.slices[name].kind)(value) for name, value in stored.items()}
+        view = _read_input(rules, work.input, work.bot)
         command = rules.bots[work.name].choose(BotView(view, work.bot, Random(seed)))
         handled = rules.commands
         if command is None:

@@ -10,7 +10,7 @@ from random import Random
 from typing import Any, Protocol
 
 from playhall.core.declare.game import Game
-from playhall.core.run.agenda import Report
+from playhall.core.run.mistakes import Report
 from playhall.core.run.work import Answer, Work, perform
 from playhall.loading import load_game
 from playhall.pacing import Backoff

@@ -114,7 +114,8 @@ async def _timeline(request: Request) -> object:
 async def _step(request: Request) -> object:
     key, live = _key(request), "seq" not in request.query_params
     timeline = await _open(request, live)
-    slices = timeline.history.game.rules.slices
+    rules = timeline.history.game.rules
+    slices = rules.slices | rules.derived
     step = timeline.step(*_place(request, timeline), request.query_params.get("as") or None)
     open_tabs = context_of(request).tabs
     tabs = await open_tabs.stores(key, None if live else step["row"]["at"]) if open_tabs else []

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from random import Random
 
-from playhall.core.declare.codec import to_json
 from playhall.core.declare.context import Context
 from playhall.core.declare.declarations import Command
+from playhall.core.declare.derived import move_kinds
 from playhall.core.declare.game import Game
 from playhall.protocol.schema import Schema
 from playhall.testing.checker.inputs import Inputs
+from playhall.testing.checker.moves import MovePicker, sending
 from playhall.testing.checker.run import Run
 from playhall.testing.checker.script import Move
 from playhall.testing.checks import Checks
@@ -33,6 +34,8 @@ class Explorer:
         self._cast = [*_NAMES, *(f"player{number}" for number in range(9, fewest + 3))][
             : self._player_count + 2
         ]
+        self._move_names = {kind.__name__ for kind in move_kinds(self._game.rules)}
+        self._picker = MovePicker(random)
         # Calm games get far into the rules, and restless ones meet the odd cases.
         self._unrest = random.choice((0.0, 0.03, 0.1, 0.3))
 
@@ -125,12 +128,17 @@ class Explorer:
                 supplied = supply(_LiveContext(self._run, player, random))
                 for step in [supplied] if isinstance(supplied, Command) else supplied or ():
                     if isinstance(step, Command):
-                        yield Move("send", player, type(step).__name__, to_json(step))
+                        yield sending(player, step)
                     else:
                         yield Move("wait", args=float(step))
                 if len(self._run.moves) > played:
                     return
-        yield self._random_command(random.choice(online), random.choice(self._commands))
+        # A command that legal moves do not speak for keeps its share of the tries.
+        name, legal = random.choice(self._commands), None
+        if name in self._move_names and room.members.phase == "playing" and random.random() < 0.75:
+            seated = [player for player in online if player in room.seats]
+            legal = self._run.stage.listing(lambda: self._picker.pick(room.machine, seated, room.now))
+        yield legal or self._random_command(random.choice(online), name)
 
     def _random_command(self, player: str, name: str) -> Move:
         inputs = Inputs(self._schema["$defs"], self._random, self._run.room.players[player].state)

@@ -11,7 +11,9 @@ import msgspec
 from playhall.core.declare.codec import from_json, to_json
 from playhall.core.declare.context import Reader, Room
 from playhall.core.declare.declarations import Action
+from playhall.core.declare.derived import move_kinds
 from playhall.testing.checker.inputs import leaves
+from playhall.testing.checker.moves import moves_in
 from playhall.testing.checker.run import Outcome, Run
 from playhall.testing.checker.script import Move, Variation
 from playhall.testing.checks import Secret
@@ -154,14 +156,18 @@ class Comparison:
             if real.draws != varied.draws:
                 return  # Each later draw of this move would differ, which tells a viewer nothing.
             self.compared |= bool(hidden)
-            for viewer in hidden:
-                if (got := real.received.get(viewer, b"")) != (would := varied.received.get(viewer, b"")):
-                    raise Leak(
-                        self._secret,
-                        f"{self._secret} reaches {viewer} in the last step.\n"
-                        f"With {self._carrier!r:.200}, {viewer} gets\n  {_excerpt(got, would)}\n"
-                        f"With {other!r:.200}, {viewer} gets\n  {_excerpt(would, got)}",
-                    )
+            told = [viewer for viewer in hidden if real.received.get(viewer) != varied.received.get(viewer)]
+            # Declared moves are among those bytes. Others reach only bots and Python views.
+            if bool(told) == (self._real.stage.game.rules.moves is not None):
+                self._compare_moves(told or hidden, real, varied, other)
+            for viewer in told:
+                got, would = real.received[viewer], varied.received.get(viewer, b"")
+                raise Leak(
+                    self._secret,
+                    f"{self._secret} reaches {viewer} in the last step.\n"
+                    f"With {self._carrier!r:.200}, {viewer} gets\n  {_excerpt(got, would)}\n"
+                    f"With {other!r:.200}, {viewer} gets\n  {_excerpt(would, got)}",
+                )
             self.index += 1
             if (self.compared and not hidden) or self.index == len(self._real.moves):
                 return
@@ -172,6 +178,22 @@ class Comparison:
                 return
             if self._revealed(real) or self._revealed(varied):
                 return
+
+    def _compare_moves(self, viewers: list[str], real: Outcome, varied: Outcome, other: Any) -> None:
+        stage, table = self._real.stage, Reader(real.after[0]).members
+        rules, seated = stage.game.rules, [viewer for viewer in viewers if viewer in table.seats]
+        if not (seated and table.phase == "playing" and move_kinds(rules)):
+            return
+        lists = stage.listing(lambda: [moves_in(rules, *game.after, seated) for game in (real, varied)])
+        for viewer, *both in zip(seated, *lists, strict=True) if lists else ():
+            if both[0] != both[1]:
+                got, would = (repr(list(moves)).encode() for moves in both)
+                raise Leak(
+                    self._secret,
+                    f"{viewer}'s legal moves give {self._secret} away after the last step.\n"
+                    f"With {self._carrier!r:.200}, they are\n  {_excerpt(got, would)}\n"
+                    f"With {other!r:.200}, they are\n  {_excerpt(would, got)}",
+                )
 
     def _reroll(self, move: Move, real: Outcome) -> None:
         """Vary the chance behind the secret, which finds a handler that tells its own copy of the value.

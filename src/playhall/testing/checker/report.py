@@ -17,6 +17,8 @@ TITLES = {
     "unrepeatable": "A handler that is not repeatable",
     "endless": "A move that does not end",
     "unordered": "Rules that depend on the order of a set",
+    "listed": "A listed move that is refused",
+    "unlisted": "An accepted move that is not listed",
     "unyielded": "An action that is never yielded",
 }
 _RECORDINGS_MAX = 8

@@ -1,6 +1,7 @@
 """Playing moves in a test room, while watching what its handlers yield and draw."""
 
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from copy import copy
 from dataclasses import dataclass, field
 from random import Random
@@ -13,6 +14,7 @@ from playhall.core.declare.game import Game
 from playhall.core.declare.slices import RoomState
 from playhall.core.run.mistakes import blame, strictly
 from playhall.core.run.work import Answer, Work
+from playhall.testing.checker.moves import as_listed
 from playhall.testing.checker.script import Move
 from playhall.testing.checker.watchdog import at_most
 from playhall.testing.room import GameFault, TestRoom
@@ -67,6 +69,7 @@ class Stage:
         self.outcome = Outcome()
         self.move_seconds_max = MOVE_CPU_SECONDS_MAX
         self.answers: dict[tuple[Work, int], Answer | None] = {}  # A script is played many times.
+        self.can_list_moves = True  # Until trying them is seen to take too long.
         self.game = copy(game)
         rules = self.game.rules = copy(game.rules)
         rules.commands, rules.server_commands = _copies(rules.commands), _copies(rules.server_commands)
@@ -77,8 +80,23 @@ class Stage:
         for action in rules.actions.values():
             action.hooks = [self._watch(hook) for hook in action.hooks]
 
+    def listing(self, find: Callable[[], Drawn]) -> Drawn | None:
+        """Look for legal moves. A handler that never ends is left for a move that is played to show."""
+        try:
+            with at_most(self.move_seconds_max):
+                return find() if self.can_list_moves else None
+        except GameFault as fault:
+            self.can_list_moves = fault.kind != "endless"
+        except Exception:
+            pass  # From `@game.moves`, or a state that does not fit its type: play reports both.
+        return None
+
     def _watch(self, handle: Callable[..., Any]) -> Callable[..., Any]:
-        def watched(*arguments: Any) -> Iterator[Any]:
+        def watched(room: Any, *arguments: Any) -> Any:
+            # A move that is only tried draws from elsewhere, and is no part of the game.
+            return (reported if isinstance(room.random, Chance) else handle)(room, *arguments)
+
+        def reported(*arguments: Any) -> Iterator[Any]:
             actions = strictly(handle(*arguments))
             for yielded in actions:
                 addressed = type(yielded) is Addressed
@@ -124,7 +142,7 @@ class Run:
     room: _Room
 
     def __init__(self, stage: Stage, check_purity: bool, forkable: bool = False) -> None:
-        self._stage = stage
+        self.stage = stage
         self._check_purity = check_purity
         self._forkable = forkable
         self._rooms_before: dict[int, _Room] = {}
@@ -133,16 +151,16 @@ class Run:
 
     def play(self, move: Move, outcome: Outcome | None = None) -> Outcome:
         work = self.room.machine.agenda.work.get(move.name) if move.kind == "work" else None
-        with at_most(self._stage.move_seconds_max + (work.seconds if work else 0)):
+        with at_most(self.stage.move_seconds_max + (work.seconds if work else 0)):
             return self._play(move, outcome or Outcome())
 
     def _play(self, move: Move, outcome: Outcome) -> Outcome:
-        self._stage.outcome = outcome
+        self.stage.outcome = outcome
         self.moves.append(move)
         self.outcomes.append(outcome)
         if move.kind == "create":
             try:
-                self.room = _Room(self._stage, move, self._check_purity)
+                self.room = _Room(self.stage, move, self._check_purity)
             except Refused as refusal:
                 raise GameFault(f"The room could not be created: {refusal}") from refusal
             outcome.draws, outcome.after = self.room.chance.draws, (self.room.machine.state, 0.0)
@@ -178,7 +196,8 @@ class Run:
             case "drop" if online:
                 online.disconnect()
             case "send" if online:
-                online.send_json(move.name, move.args)
+                with as_listed(room.machine, move) if self._check_purity else nullcontext():
+                    online.send_json(move.name, move.args)
             case "wait":
                 room.advance(move.args)
             case "work" if move.name in room.machine.agenda.work:
@@ -191,7 +210,7 @@ class Run:
 
     def fork(self, index: int) -> "Run":
         """Another game, which is where this one was before that move."""
-        twin = Run(self._stage, check_purity=False)
+        twin = Run(self.stage, check_purity=False)
         if index:
             twin.room = self._rooms_before[index].fork()
             twin.room.machine.check_purity = False

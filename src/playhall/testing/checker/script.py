@@ -1,6 +1,7 @@
 """A game as a list of moves, which can be played again, shortened and printed as a test."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import msgspec
@@ -37,8 +38,8 @@ def shorten(script: Script, still_fails: Callable[[Script], bool]) -> Script:
     while True:
         length = len(script)
         for player in dict.fromkeys(move.player for move in script if move.player):
-            if still_fails(shorter := [move for move in script if move.player != player]):
-                script = shorter
+            without = [move for move in script if move.player != player]
+            script = next(filter(still_fails, _redealt(without)), script)
         for size in _sizes(len(script)):
             start = len(script) - size
             while start >= 1:
@@ -55,6 +56,16 @@ def shorten(script: Script, still_fails: Callable[[Script], bool]) -> Script:
                     script = shorter
         if len(script) == length:
             return script
+
+
+def _redealt(script: Script) -> Iterator[Script]:
+    """With a player fewer, a secret may come earlier in its move, and its old values go to someone else."""
+    yield script
+    for index, move in enumerate(script):
+        if (was := move.variation) is not None and was.values is not None:
+            for nth, values in product({was.nth, max(was.nth - 1, 0)}, (was.values, was.real)):
+                varied = move._replace(variation=was._replace(nth=nth, values=values))
+                yield [*script[:index], varied, *script[index + 1 :]]
 
 
 def _sizes(length: int) -> Iterator[int]:
