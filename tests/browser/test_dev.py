@@ -213,6 +213,27 @@ def test_an_author_plays_alone_and_travels_through_time(dev, player):
     assert addresses and not any(dev.key in address for address in addresses)
 
 
+def test_a_fork_puts_the_author_in_the_seats_of_other_people(dev, player):
+    ada = player(f"{dev.url}/play/pile/workshop", name="Ada")
+    sees(ada, "Total 0")
+    bo = player(ada.url, name="Bo")
+    press(bo, "Draw")
+    sees(bo, "Cards: ace")
+    page = player(f"{dev.url}/inspect/pile/workshop#key={dev.key}")
+    page.get_by_label("See it as").select_option(label="Bo")
+    sees(page.frame_locator("iframe"), "Cards: ace")
+    page.get_by_role("button", name="Fork").dblclick()
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="Enter it").click()
+    sees(opened.value, "Cards: ace")
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="Play side by side").click()
+    sees(opened.value.frame_locator('[title="Ada"]'), "Cards: none")
+    sees(opened.value.frame_locator('[title="Bo"]'), "Cards: ace")
+    rooms = page.request.get(f"{dev.url}/v1/inspect", headers={"Authorization": f"Bearer {dev.key}"})
+    assert len(rooms.json()["rooms"]) == 2
+
+
 def test_the_timeline_of_a_long_log_follows_the_slider_and_turns_pages(start_server, player, tmp_path):
     room = TestRoom(game, careful=False)
     ada = room.join("Ada")

@@ -123,7 +123,14 @@ def test_two_players_see_each_other_walk_pick_up_drop_and_score(player, url):
 
     fetch_wish(bo)
     name = bo.locator(".scav-wishes .scav-found b").first.inner_text()
-    button(bo, "holding").tap()
+    bag = button(bo, "holding").bounding_box()
+    thumb, finger = {"x": 180, "y": 400, "id": 0}, {"x": bag["x"] + 20, "y": bag["y"] + 20, "id": 1}
+    steps = [("touchStart", [thumb]), ("touchStart", [thumb, finger]), ("touchEnd", [finger])]
+    for kind, points in steps:
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    expect(bo.get_by_role("region", name="Inventory")).to_be_visible()
+    expect(bo.locator(".scav-held")).to_be_visible()
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     assert_accessible(bo)
     button(bo, f"{name} wish Drop").tap()
     expect(announcements(bo)).to_contain_text(f"Dropped the {name}")

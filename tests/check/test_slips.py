@@ -4,8 +4,10 @@ import runpy
 
 import pytest
 
+from playhall import Game
 from playhall.testing import Checks, GameFault, assert_checks
 from playhall.testing.checker import run
+from playhall.testing.checker.budget import check
 
 GAME = """
 from playhall import *
@@ -65,6 +67,15 @@ def test_a_team_may_know_its_own_secret_and_the_other_may_not(tmp_path):
 def test_an_action_that_is_never_yielded_is_found_with_its_line(tmp_path, line, remedy):
     with pytest.raises(GameFault, match=rf"Write `{remedy}.*\n.*raid.py\", line 28"):
         assert_checks(checks_with(line, tmp_path), games=1, moves=5)
+
+
+@pytest.mark.parametrize(
+    ("options", "pointed_out"), [({}, True), ({"start": "ready"}, False), ({"late_join": True}, False)]
+)
+def test_seats_that_nobody_can_take_are_pointed_out(options, pointed_out):
+    report = check(Checks(Game("guess", seats=(2, 6), **options)), games=1, moves=5)
+    assert not report.problems
+    assert ("seats=(2, 6) seats only 2" in repr(report)) == pointed_out
 
 
 def test_a_local_name_is_not_taken_for_a_generator(tmp_path):

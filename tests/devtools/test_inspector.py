@@ -82,6 +82,22 @@ async def test_a_name_of_two_words_finds_that_player_also_after_they_left(inspec
     assert [(row["name"], row["sender"]) for row in rows] == [("Add", "Player 2")]
 
 
+async def test_a_forks_seat_token_is_good_in_that_fork_alone(inspected, http, room_name):
+    ada = await Wire.join(http, inspected, "pile", room_name)
+    await ada.command("Draw", {"card": "ace"})
+    fork = await inspect(http, inspected, f"/pile/{room_name}/fork", method="POST")
+    (token,) = [seat["token"] for seat in fork["seats"]]
+    twin = await Wire.join(http, inspected, "pile", fork["room"], token=token)
+    assert (twin.you, twin.state["hand"]) == (ada.you, {"cards": ["ace"]})
+
+    for path in (f"/v1/rooms/pile/{room_name}", "/v1/rooms/pile/another"):
+        wire = await Wire.open(http, inspected, path)
+        await wire.socket.send_json({"t": "hello", "tab": "a", "token": token})
+        assert (await wire.receive())["code"] == "bad_token"
+    async with http.post(f"{inspected.url}/v1/rooms/pile", json={"token": token}) as response:
+        assert response.status == 401
+
+
 async def test_a_fork_goes_its_own_way_from_that_step_and_is_not_listed(inspected, http):
     async with http.post(f"{inspected.url}/v1/rooms/pile", json={"listed": True}) as response:
         made = await response.json()

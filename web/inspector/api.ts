@@ -133,6 +133,9 @@ export function usePolled<Result>(
   return answer;
 }
 
+/** The `?as=` under which this browser holds a seat of a fork, counted from 0. */
+export const forkAlias = (room: string, seat: number): string => `${room}-${seat + 1}`;
+
 export const compare = (a: Place, b: Place): number => a.seq - b.seq || a.index - b.index;
 
 export function clockOf(at: number): string {

@@ -1,8 +1,9 @@
-import { Button, Dialog, Notice, Panel, type RequestFailed, Spinner, usePage } from "playhall";
+import { Button, Notice, Panel, Spinner } from "playhall";
 import { useEffect, useState } from "react";
 import { Transport } from "../replay/transport";
-import { ask, type Place, query, type Step, type Timeline, usePolled } from "./api";
+import { type Place, query, type Step, type Timeline, usePolled } from "./api";
 import { StepPanel, StoresPanel } from "./details";
+import { Fork } from "./fork";
 import { StageFrame } from "./stage";
 import { TimelinePanel } from "./timeline";
 
@@ -82,7 +83,7 @@ export function RoomInspector({ game, room, dev, onLocked }: Props) {
         <Button kind={place ? "plain" : "primary"} aria-pressed={!place} onClick={follow}>
           Live
         </Button>
-        <Fork game={game} path={path} seq={current.seq} dev={dev} />
+        <Fork game={game} path={path} seq={current.seq} viewer={viewer} dev={dev} />
       </Transport>
       {trouble && (
         <p className="ph-inspector-trouble ph-warn" role="alert">
@@ -138,44 +139,5 @@ function ViewPanel(props: {
     <Panel title="Seen by" actions={choice} className="ph-inspector-view">
       <StageFrame game={game} scene={{ room, state: step.view, you, at: step.row.at, slices }} />
     </Panel>
-  );
-}
-
-function Fork({ game, path, seq, dev }: { game: string; path: string; seq: number; dev: boolean }) {
-  const [made, setMade] = useState<{ room: string; seq: number } | null>(null);
-  const { toast } = usePage();
-  const fork = () =>
-    ask<{ room: string }>(`${path}/fork${query({ seq })}`, {}).then(
-      ({ room }) => setMade({ room, seq }),
-      (problem: RequestFailed) => toast(problem.message),
-    );
-  const link = (page: string, text: string) => (
-    <a className="ph-button" href={`${page}/${game}/${made?.room}`} target="_blank" rel="noreferrer">
-      {text}
-    </a>
-  );
-  return (
-    <>
-      <Button once onClick={fork}>
-        Fork
-      </Button>
-      {made && (
-        <Dialog title={`Forked at step ${made.seq}`} onClose={() => setMade(null)}>
-          <div className="ph-stack ph-inspector-fork">
-            <p>
-              The same players have their seats in the new room <code>{made.room}</code>. Its clock stands
-              until someone enters.
-            </p>
-            <div className="ph-row">
-              {link("play", "Enter it")}
-              {dev && link("dev", "Play side by side")}
-              <a className="ph-button" href={`inspect/${game}/${made.room}`}>
-                Inspect it
-              </a>
-            </div>
-          </div>
-        </Dialog>
-      )}
-    </>
   );
 }

@@ -2,7 +2,7 @@
 import { Button, Icon } from "playhall";
 import { useState } from "react";
 import { createRoot } from "react-dom/client";
-import { adoptKey } from "../inspector/api";
+import { adoptKey, forkAlias } from "../inspector/api";
 import { Header } from "../shell/frame";
 import { identityOf, pageData } from "../shell/site";
 import "../shell/shell.css";
@@ -22,6 +22,14 @@ function frameOf(name: string, watch = false) {
   return { name, address: `play/${path}?as=${alias}${watch ? "&watch" : ""}` };
 }
 
+/** In a fork, the inspector has left this browser a token for each seat. */
+function frameOfSeat(seat: number) {
+  const alias = forkAlias(page.room, seat);
+  const { token, profile } = identityOf(alias);
+  if (token && profile.name) return { name: profile.name, address: `play/${path}?as=${alias}` };
+  return frameOf(`Player ${seat + 1}`);
+}
+
 /** Calls back when a frame's player is in the room, so that seats are taken from left to right. */
 function whenInside(frame: HTMLIFrameElement, then: () => void): void {
   const started = performance.now();
@@ -39,7 +47,7 @@ function Players() {
   );
   const [watched, setWatched] = useState(asked.has("spectator"));
   const [entered, setEntered] = useState(0);
-  const players = Array.from({ length: count }, (_, seat) => frameOf(`Player ${seat + 1}`));
+  const players = Array.from({ length: count }, (_, seat) => frameOfSeat(seat));
   const frames = watched ? [...players, frameOf("Spectator", true)] : players;
   const search = (players: number, spectator: boolean) =>
     `?players=${players}${spectator ? "&spectator" : ""}`;
@@ -75,7 +83,7 @@ function Players() {
       <main>
         <div className="ph-players">
           {frames.map(({ name, address }, order) => (
-            <div key={name} className="ph-panel">
+            <div key={address} className="ph-panel">
               <h2>{name}</h2>
               {order <= entered && (
                 <iframe

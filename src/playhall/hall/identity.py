@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import logging
 import re
+from contextlib import suppress
 from random import Random
 from typing import Annotated, NamedTuple
 
@@ -13,12 +14,14 @@ import msgspec
 from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.core.members.membership import Profile
 from playhall.settings import Settings
+from playhall.storage.interface import RoomKey
 
 log = logging.getLogger("playhall")
 
 _ID_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # Without the letters and digits that look alike.
 PLAYER_ID_LENGTH = 10
 AUDIENCE = "playhall"
+_SEAT_PREFIX = "seat:"
 
 
 def random_id(random: Random, length: int) -> str:
@@ -103,6 +106,23 @@ class Identity:
             log.warning("An account's token was refused: %s", error)
             raise Refused("bad_token", f"That token cannot be used: {error}") from None
         return account
+
+    def seat_token(self, player: PlayerId, room: RoomKey) -> str:
+        """A token that stands for that player in that room alone, such as a fork."""
+        return _SEAT_PREFIX + jwt.encode({"sub": player}, self._room_key(room), "HS256")
+
+    def identify_in(self, room: RoomKey, token: str | None, name: str | None, color: str | None) -> Visitor:
+        """As `identify`, but it also takes this room's seat tokens."""
+        if token and token.startswith(_SEAT_PREFIX):
+            with suppress(jwt.InvalidTokenError):
+                claims = jwt.decode(
+                    token.removeprefix(_SEAT_PREFIX), self._room_key(room), algorithms=["HS256"]
+                )
+                return Visitor(Profile(claims["sub"]), token)
+        return self.identify(token, name, color)
+
+    def _room_key(self, room: RoomKey) -> bytes:
+        return hmac.digest(self._key, f"seat {room.game} {room.name}".encode(), "sha256")
 
     def passing_guest(self, address: str, room: str) -> str:
         """A new guest's token, with a tag that stands for that address in that room and reveals neither."""

@@ -166,7 +166,7 @@ class Session:
             if not isinstance(message, Hello):
                 problem = message.message if isinstance(message, Refusal) else ""
                 raise Refused("bad_message", f"The first message must be hello. {problem}".strip())
-            self.visitor = self.services.identity.identify(message.token, message.name, message.color)
+            self.visitor = self.identify(message.token, message.name, message.color)
             self.services.admission.check_bans(self.visitor.player, self.peer.address)
             self.prepare(message)
         except Refused as refusal:
@@ -176,6 +176,9 @@ class Session:
             self._hello_timer.cancel()
             self._hello_timer = None
         self.arrive()
+
+    def identify(self, token: str | None, name: str | None, color: str | None) -> Visitor:
+        return self.services.identity.identify(token, name, color)
 
     def prepare(self, hello: Hello) -> None:
         """Raise `Refused` to turn the client away. Otherwise `arrive` follows, and in the end `depart`."""
@@ -215,6 +218,9 @@ class RoomSession(Session):
         self._find_room = find_room
         super().__init__(services, peer, game)
 
+    def identify(self, token: str | None, name: str | None, color: str | None) -> Visitor:
+        return self.services.identity.identify_in(self.key, token, name, color)
+
     def prepare(self, hello: Hello) -> None:
         self.player, self.tab, self.watch = self.visitor.player, hello.tab, hello.watch
         self.room = self._find_room(self)
@@ -226,7 +232,7 @@ class RoomSession(Session):
     def move_to(self, room: RoomHandle, joined_before: bool) -> None:
         """Go on in the same room, by another way."""
         if joined_before:  # The name was for joining; the room knows of any later change.
-            self.visitor = self.services.identity.identify(self.visitor.token)
+            self.visitor = self.identify(self.visitor.token, None, None)
         self.room = room
         room.admit(self)
 

@@ -126,8 +126,19 @@ async def _step(request: Request) -> object:
 async def _fork(request: Request) -> object:
     hall, timeline = hall_of(request), await _open(request)
     key = _key(request)._replace(name=random_id(hall.random, ROOM_NAME_LENGTH))
-    await store_copy(hall, key, timeline.history.entries[: _place(request, timeline)[0]])
-    return {"room": key.name}
+    seq = _place(request, timeline)[0]
+    members = timeline.history.machine_at(seq).members
+    await store_copy(hall, key, timeline.history.entries[:seq])
+    seats = [
+        {
+            "player": player,
+            "name": members.people[player].name,
+            "token": hall.identity.seat_token(player, key),
+        }
+        for player in members.seats
+        if not members.people[player].bot
+    ]
+    return {"room": key.name, "seats": seats}
 
 
 async def _page(request: Request) -> Response:

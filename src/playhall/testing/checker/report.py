@@ -67,6 +67,7 @@ class Report:
     accepted: Counter[str] = field(default_factory=Counter)
     refusals: Counter[tuple[str, str]] = field(default_factory=Counter)  # By command and code.
     recordings: list[Recording] = field(default_factory=list)  # Of the first sound games.
+    advice: list[str] = field(default_factory=list)  # On what is allowed, and seldom meant.
 
     def add(self, other: "Report") -> None:
         known = {problem.signature for problem in self.problems}
@@ -85,8 +86,8 @@ class Report:
         return [name for name in self.commands if not self.accepted[name]]
 
     def notes(self) -> list[str]:
-        """What the check could not look at."""
-        notes = []
+        """Advice, and what the check could not look at."""
+        notes = list(self.advice)
         for name in self.never_accepted:
             codes = ", ".join(code for (command, code), _ in self.refusals.most_common() if command == name)
             why = f"refused as {codes}" if codes else "never sent"

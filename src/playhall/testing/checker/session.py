@@ -11,6 +11,7 @@ from playhall.testing.checker.leaks import Comparison, Leak, values_in, variatio
 from playhall.testing.checker.report import Recording, Report
 from playhall.testing.checker.run import Run, Stage
 from playhall.testing.checker.script import Script
+from playhall.testing.checker.seats import unreachable_seats
 from playhall.testing.checker.unyielded import unyielded_actions
 from playhall.testing.checks import Checks, Secret
 from playhall.testing.room import GameFault
@@ -23,7 +24,8 @@ def empty_report(checks: Checks) -> Report:
     own_slices = (piece for piece in game.rules.slices.values() if not _is_playhalls(piece.kind))
     hides = any(piece.visibility != "common" for piece in own_slices)
     secrets = dict.fromkeys(map(str, checks.secrets), 0)
-    return Report(game.name, own_commands(game), secrets, hides, unyielded_actions(game))
+    advice = list(filter(None, [unreachable_seats(game)]))
+    return Report(game.name, own_commands(game), secrets, hides, unyielded_actions(game), advice=advice)
 
 
 class Session:
