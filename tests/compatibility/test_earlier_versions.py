@@ -47,7 +47,7 @@ async def test_every_room_and_replay_arrives_at_the_state_that_was_recorded(rele
             )
             stored = await storage.open_room(key)
             opened, _ = await rebuild(storage, stored, new_machine)
-            whole = await replay_onto(new_machine(), await storage.read_log(record.id))
+            await replay_onto(whole := new_machine(), storage.stream_log(record.id))
             assert (opened.seq, opened.state) == (whole.seq, whole.state)
             states[key] = opened.state
             snapshots += stored.snapshot is not None

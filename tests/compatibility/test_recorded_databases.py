@@ -55,7 +55,7 @@ async def test_every_room_has_its_recorded_state_from_its_snapshot_and_its_log(r
             new_machine = partial(replaying_machine, load_game(SOURCES[record.game]))
             stored = await storage.open_room(RoomKey(record.game, record.name))
             opened, _ = await rebuild(storage, stored, new_machine)
-            whole = await replay_onto(new_machine(), await storage.read_log(record.id))
+            await replay_onto(whole := new_machine(), storage.stream_log(record.id))
             assert (opened.seq, opened.state) == (whole.seq, whole.state), record
             assert first_difference(states[f"{record.game}/{record.name}"], opened.state) is None, record
             snapshots += stored.snapshot is not None

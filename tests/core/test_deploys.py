@@ -98,8 +98,9 @@ class Stored:
         self.snapshot = room.machine.snapshot()
         ann.send_json("Earn", {"coins": 2})
 
-    async def read_log(self, room_id, after_seq=0):
-        return self.room.log[after_seq:]
+    async def stream_log(self, room_id, after_seq=0):
+        for entry in self.room.log[after_seq:]:
+            yield entry
 
     async def load(self, game):
         record = SimpleNamespace(id=1, game="bank", name="one")

@@ -5,7 +5,7 @@ import selectors
 from collections import deque
 
 from playhall.core.run.work import perform
-from playhall.storage.interface import RoomKey, StorageError, StoredRoom
+from playhall.storage.interface import RoomKey, Storage, StorageError, StoredRoom
 
 
 class FakeClockLoop(asyncio.SelectorEventLoop):
@@ -27,13 +27,14 @@ class FakeClockLoop(asyncio.SelectorEventLoop):
         return self.fake_time
 
 
-class MemoryStorage:
+class MemoryStorage(Storage):
     """The storage contract over dicts. Like a disk, it outlasts the servers that open it."""
 
     def __init__(self):
         self.signing_key = b"k" * 32
         self.clock = 0.0
         self.records, self.logs, self.snapshots, self.bans = {}, {}, {}, {}
+        self.readings = []
 
     def reopen(self):
         for record in list(self.records.values()):
@@ -46,7 +47,7 @@ class MemoryStorage:
         if record is None:
             return None
         seq, snapshot = self.snapshots.get(record.id, (0, None))
-        return StoredRoom(record, snapshot, self.logs[record.id][seq:])
+        return StoredRoom(record, snapshot, self.logs[record.id][seq : seq + 30], seq, more=True)
 
     async def commit(self, writes, clock):
         self.clock = clock
@@ -77,8 +78,24 @@ class MemoryStorage:
         found = [each for each in await self.list_rooms() if containing in f"{each.game}/{each.name}"]
         return sorted(found, key=lambda each: -each.updated_unix)[:count]
 
-    async def read_log(self, room_id, after_seq=0):
-        return self.logs.get(room_id, [])[after_seq:]
+    async def rooms_beginning(self, game, prefix):
+        return [each for each in self.records.values() if each.game == game and each.name.startswith(prefix)]
+
+    async def stream_log(self, room_id, after_seq=0):
+        for entry in self.logs.get(room_id, [])[after_seq:]:
+            yield entry
+
+    async def log_length(self, room_id):
+        return len(self.logs.get(room_id, []))
+
+    async def sweep(self):
+        pass
+
+    async def read_clock_readings(self):
+        return list(self.readings)
+
+    async def add_clock_reading(self, reading):
+        self.readings.append(reading)
 
     async def count_rooms(self):
         return len(self.records)

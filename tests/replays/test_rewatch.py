@@ -78,8 +78,9 @@ class SameLog:
             ada.send(Add(1))
         self.log = room.log
 
-    async def read_log(self, log_id, after_seq=0):
-        return self.log[after_seq:]
+    async def stream_log(self, log_id, after_seq=0):
+        for entry in self.log[after_seq:]:
+            yield entry
 
 
 async def test_histories_reach_any_step_share_the_loop_and_keep_to_their_budget():

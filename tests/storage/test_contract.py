@@ -2,7 +2,8 @@
 
 from random import Random
 
-from playhall.storage.interface import RoomKey, RoomRecord, RoomWrite
+from playhall.hall.rooms.opening import entries_after_snapshot
+from playhall.storage.interface import ClockReading, RoomKey, RoomRecord, RoomWrite
 
 DEN = RoomKey("game", "den")
 
@@ -13,6 +14,11 @@ def record(room_id, name="den", **changes):
 
 def entries(first, last):
     return [b'{"seq":%d,"text":"\xc3\xa9\\n"}' % seq for seq in range(first, last + 1)]
+
+
+async def opened(storage, key):
+    stored = await storage.open_room(key)
+    return stored.snapshot, [entry async for entry in entries_after_snapshot(storage, stored)]
 
 
 async def test_an_unknown_room_is_none(database):
@@ -57,13 +63,15 @@ async def test_interleaved_logs_stay_apart_through_restarts_and_deletions(databa
                 del lengths[room]
                 await storage.commit([writes.pop()], 0)
                 assert await storage.read_log(room) == []
+                if random.random() < 0.5:
+                    await storage.sweep()
         if writes and writes[0].record:
             lengths[next_id], next_id = 1, next_id + 1
         await storage.commit(writes, 0)
         if random.random() < 0.2:
             storage = await database.open()
             for room, length in lengths.items():
-                assert (await storage.open_room(RoomKey("game", f"room{room}"))).entries == entries(1, length)
+                assert await opened(storage, RoomKey("game", f"room{room}")) == (None, entries(1, length))
     assert {each.id for each in await storage.list_rooms()} == set(lengths)
     for room, length in lengths.items():
         assert await storage.read_log(room) == entries(1, length)
@@ -115,6 +123,36 @@ async def test_rooms_are_counted_and_deleted_whole_without_being_opened(database
     storage = await database.open()
     assert (await storage.count_rooms(), await storage.open_room(DEN)) == (1, None)
     assert (await storage.read_log(1), await storage.read_log(2)) == ([], entries(1, 2))
+
+
+async def test_a_long_log_is_read_from_any_place_whatever_the_size_of_its_entries(database):
+    storage, random = await database.open(), Random(2)
+    log = [b'"%d%s"' % (seq, b"x" * random.choice((0, 0, 0, 9000))) for seq in range(1, 1025)]
+    log[700] = b'"%s"' % (b"y" * 600_000)
+    await storage.commit([RoomWrite(1, 1, log, record(1))], 0)
+    assert (await storage.log_length(1), await storage.log_length(2)) == (1024, 0)
+    for after in (0, 255, 256, 700, 1023, 1024):
+        assert await storage.read_log(1, after) == log[after:]
+    assert sum(map(len, (await storage.open_room(DEN)).entries)) < 300_000
+    assert await opened(storage, DEN) == (None, log)
+
+
+async def test_rooms_are_found_by_the_start_of_their_name(database):
+    storage = await database.open()
+    names = ("de", "den", "den-1", "den-z", "den_1", "denser")
+    await storage.commit(
+        [RoomWrite(n, 1, entries(1, 1), record(n, name)) for n, name in enumerate(names, 1)], 0
+    )
+    assert sorted(each.name for each in await storage.rooms_beginning("game", "den-")) == ["den-1", "den-z"]
+    assert await storage.rooms_beginning("other", "den-") == []
+
+
+async def test_clock_readings_outlast_a_restart_in_their_order(database):
+    readings = [ClockReading(5.0, 2e9), ClockReading(3.0, 1e9)]
+    storage = await database.open()
+    for reading in readings:
+        await storage.add_clock_reading(reading)
+    assert await (await database.open()).read_clock_readings() == readings
 
 
 async def test_bans_outlast_a_restart_until_they_are_lifted(database):

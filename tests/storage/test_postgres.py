@@ -9,7 +9,7 @@ import pytest
 from playhall.storage.interface import HostedElsewhere, RoomKey, RoomsLost, RoomWrite, StorageError
 from playhall.storage.postgres.schema import FORMAT_VERSION
 from playhall.storage.postgres.storage import PostgresStorage
-from tests.storage.test_contract import DEN, entries, record
+from tests.storage.test_contract import DEN, entries, opened, record
 from tests.support.services import sql
 
 ATTIC = RoomKey("game", "attic")
@@ -23,10 +23,10 @@ async def url(postgres):
 @pytest.fixture
 async def nodes(url):
     """Two nodes that started together on an empty database. The first hosts two rooms."""
-    async with AsyncExitStack() as opened:
+    async with AsyncExitStack() as running:
         both = await asyncio.gather(PostgresStorage.connect(url), PostgresStorage.connect(url))
         for storage in both:
-            opened.push_async_callback(storage.close)
+            running.push_async_callback(storage.close)
         writes = [
             RoomWrite(1, 1, entries(1, 1), record(1)),
             RoomWrite(2, 1, entries(1, 1), record(2, "attic")),
@@ -125,14 +125,34 @@ async def test_an_outage_delays_the_deadline_of_a_sleeping_room(nodes):
     assert DEN in await first.due_rooms(1060)
 
 
-async def test_a_damaged_snapshot_falls_back_to_the_log(url, nodes):
+async def test_a_damaged_snapshot_falls_back_to_the_log(url, nodes, caplog):
     first, _ = nodes
     await first.commit([RoomWrite(1, 2, entries(2, 3), snapshot=(2, b'"sound"'))], 0)
     await sql(url, "UPDATE snapshots SET snapshot = 'rubbish'")
-    assert (await first.open_room(DEN))[1:] == (None, entries(1, 3))
+    assert await opened(first, DEN) == (None, entries(1, 3))
+    assert "game/den is rebuilt from its log. Its snapshot fails its checksum." in caplog.text
 
 
 async def test_a_newer_format_is_refused(url, nodes):
     await sql(url, "UPDATE format SET version = $1", FORMAT_VERSION + 1)
     with pytest.raises(StorageError, match="A newer Playhall wrote"):
         await PostgresStorage.connect(url)
+
+
+@pytest.mark.parametrize(
+    ("default", "power", "wanted"),
+    [("off", True, "on"), ("remote_apply", True, "remote_apply"), ("on", False, "off")],
+)
+async def test_durability_decides_whether_commits_wait_for_the_disk(url, default, power, wanted):
+    await sql(url, f"ALTER DATABASE {url.rpartition('/')[2]} SET synchronous_commit = {default}")
+    storage = await PostgresStorage.connect(url, survive_power_cut=power)
+    assert (await storage._writer.fetch("SHOW synchronous_commit"))[0][0] == wanted
+    await storage.close()
+
+
+async def test_a_sweep_erases_the_deleted_logs_alone(url, nodes):
+    first, second = nodes
+    await first.commit([RoomWrite(1, 2, entries(2, 2000))], 0)
+    await first.commit([RoomWrite(1, 2001, delete=True)], 0)
+    await asyncio.gather(first.sweep(), second.sweep())
+    assert (await sql(url, "SELECT room FROM log"), await sql(url, "TABLE discarded")) == ([(2,)], [])

@@ -1,3 +1,4 @@
+import asyncio
 import shutil
 import sqlite3
 from contextlib import closing
@@ -86,3 +87,70 @@ async def test_a_first_start_that_was_cut_short_is_made_good(tmp_path):
         storage = SqliteStorage(tmp_path)
         assert storage.is_new == is_new
         await storage.close()
+
+
+async def test_commits_ask_macos_to_flush_the_drives_cache(tmp_path):
+    storage = SqliteStorage(tmp_path)
+    pragmas = [
+        storage._database.execute(f"PRAGMA {name}").fetchone() for name in ("fullfsync", "synchronous")
+    ]
+    assert pragmas == [(1,), (2,)]
+    await storage.close()
+
+
+def test_a_sqlite_that_is_too_old_is_refused_before_anything_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 26, 0))
+    with pytest.raises(StorageError, match=r"needs SQLite 3\.27"):
+        SqliteStorage(tmp_path / "data")
+    assert not list(tmp_path.iterdir())
+
+
+def count_rows(folder):
+    with closing(sqlite3.connect(folder / DATABASE_NAME)) as database:
+        return database.execute("SELECT count(*) FROM log").fetchone()[0]
+
+
+async def test_commits_go_between_the_steps_of_a_sweep_which_outlasts_a_restart(tmp_path):
+    storage = SqliteStorage(tmp_path)
+    writes = [
+        RoomWrite(1, 1, entries(1, 3000), record(1)),
+        RoomWrite(2, 1, entries(1, 1), record(2, "attic")),
+    ]
+    await storage.commit(writes, 0)
+    await storage.delete_rooms([1])
+    await storage.close()
+    storage, seq = SqliteStorage(tmp_path), 1
+    await storage.open_room(DEN._replace(name="attic"))
+    sweep = asyncio.create_task(storage.sweep())
+    while not sweep.done():
+        seq += 1
+        await storage.commit([RoomWrite(2, seq, entries(seq, seq))], 0)
+    assert seq > 10 and count_rows(tmp_path) == seq
+    assert await storage.read_log(2) == entries(1, seq)
+    await storage.close()
+
+
+async def test_the_start_of_a_log_costs_the_same_at_ten_times_its_length(tmp_path):
+    storage, steps = SqliteStorage(tmp_path), []
+    for room, length in enumerate((2000, 20_000), 1):
+        await storage.commit([RoomWrite(room, 1, entries(1, length), record(room, f"room{room}"))], 0)
+    storage._reading.set_progress_handler(lambda: steps.append(room), 100)
+    for room in (1, 2):
+        assert await anext(storage.stream_log(room)) == entries(1, 1)[0]
+    assert 0 < steps.count(2) < 1.5 * steps.count(1)
+    await storage.close()
+
+
+async def test_a_log_without_milestones_is_read_whole_and_a_deleted_one_is_never_cut_short(tmp_path):
+    storage, log = SqliteStorage(tmp_path), [b'"%d%s"' % (seq, b"x" * 1000) for seq in range(1000)]
+    await storage.commit([RoomWrite(1, 1, log, record(1))], 0)
+    with closing(sqlite3.connect(tmp_path / DATABASE_NAME)) as database, database:
+        database.execute("DELETE FROM milestones")
+    assert await storage.read_log(1) == log
+    reading = storage.stream_log(1)
+    await anext(reading)
+    await storage.delete_rooms([1])
+    await storage.sweep()
+    with pytest.raises(StorageError, match="deleted while"):
+        [entry async for entry in reading]
+    await storage.close()

@@ -1,20 +1,24 @@
 import asyncio
 import os
 import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import IO, Annotated
 
 import typer
 
+from playhall.cli._reading import reading_storage
 from playhall.cli._settings import with_settings
 from playhall.cli._shared import DEV_DATA, GameArgument, fail, game_or_fail
 from playhall.core.declare.declarations import Refused
+from playhall.core.declare.game import Game
 from playhall.core.run.entries import ReplayError
 from playhall.protocol.messages import room_name
-from playhall.replays.file import write_replay
+from playhall.replays.file import ReplayWriter
 from playhall.settings import Settings
-from playhall.storage.interface import RoomKey, Storage, StorageError
-from playhall.storage.sqlite.storage import SqliteStorage
+from playhall.storage.interface import RoomKey, StorageError
 
 
 @with_settings("data", "database")
@@ -29,46 +33,58 @@ def export(
     loaded = game_or_fail(game)
     elsewhere = settings.data != DEV_DATA and DEV_DATA.is_dir()
     hint = f" For a room of playhall dev, add --data {DEV_DATA}" * elsewhere
+    output = None if output is None or str(output) == "-" else output.expanduser()
     try:
         key = RoomKey(loaded.name, room_name(room.strip()))
-        log = asyncio.run(_read(settings, key))
-        if not log:
-            place = settings.data if settings.database is None else "that database"
-            fail(f"There is no room named {key.name} of {key.game} in {place}.{hint}")
-        lines = list(write_replay(loaded, key.name, log, _warn))
+        entries = asyncio.run(_export(settings, loaded, key, output, force))
     except Refused as refusal:
         fail(refusal.message)
     except StorageError as error:
         fail(f"{error}{hint}")
     except ReplayError as error:
         fail(str(error))
-    if output is None or str(output) == "-":
-        sys.stdout.buffer.writelines(lines)
-        return
-    output = output.expanduser()
-    if output.is_file() and not force:
-        fail(f"{output} exists. Name another file, or add --force.")
-    try:
-        with open(output, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:  # Secrets.
-            file.writelines(lines)
-    except OSError as error:
-        fail(f"Cannot write {output}: {error.strerror}.")
-    print(f"Wrote {len(log)} entries of {key.game}/{key.name} to {output}")
+    if not entries:
+        place = settings.data if settings.database is None else "that database"
+        fail(f"There is no room named {key.name} of {key.game} in {place}.{hint}")
+    if output is not None:
+        print(f"Wrote {entries} entries of {key.game}/{key.name} to {output}")
 
 
-async def _read(settings: Settings, key: RoomKey) -> list[bytes]:
-    storage: Storage
-    if settings.database is None:
-        storage = SqliteStorage(settings.data, read_only=True)
-    else:
-        from playhall.storage.postgres.storage import PostgresStorage
-
-        storage = await PostgresStorage.connect(settings.database, read_only=True)
-    try:
+async def _export(settings: Settings, game: Game, key: RoomKey, output: Path | None, force: bool) -> int:
+    async with reading_storage(settings) as storage:
         record = await storage.find_room(key)
-        return [] if record is None else await storage.read_log(record.id)
-    finally:
-        await storage.close()
+        if record is None or not (length := await storage.log_length(record.id)):
+            return 0
+        writer, written = ReplayWriter(game, _warn), 0
+        with nullcontext(sys.stdout.buffer) if output is None else _whole_file(output, force) as file:
+            file.write(writer.header(key.name, length))
+            async for entry in storage.stream_log(record.id):
+                file.write(writer.entry(entry))
+                if (written := written + 1) == length:  # A live room's log goes on.
+                    return length
+            raise StorageError(f"Only {written} of the room's {length} entries could be read.")
+
+
+@contextmanager
+def _whole_file(path: Path, force: bool) -> Iterator[IO[bytes]]:
+    """Only its owner can read it, and it gets its name once it is whole."""
+    if path.is_file() and not force:
+        fail(f"{path} exists. Name another file, or add --force.")
+    try:
+        if path.exists() and not path.is_file():  # A pipe or a device.
+            with path.open("wb") as file:
+                yield file
+            return
+        target = path.resolve()
+        descriptor, unfinished = tempfile.mkstemp(".unfinished", "export-", target.parent)
+        try:
+            with open(descriptor, "wb") as file:
+                yield file
+            os.replace(unfinished, target)
+        finally:
+            Path(unfinished).unlink(missing_ok=True)
+    except OSError as error:
+        fail(f"Cannot write {path}: {error.strerror}.")
 
 
 def _warn(error: ReplayError) -> None:

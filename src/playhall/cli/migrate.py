@@ -1,9 +1,7 @@
 import asyncio
 from collections.abc import Callable
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
-
+from playhall.cli._progress import room_progress
 from playhall.cli._settings import with_settings
 from playhall.cli._shared import fail
 from playhall.settings import Settings
@@ -16,17 +14,8 @@ def migrate(settings: Settings) -> None:
     """Copy a data folder into an empty PostgreSQL database, whole or not at all. Stop its server first."""
     if settings.database is None:
         fail("Name the database to copy into, with --database postgresql://…")
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     try:
-        with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-            task = bar.add_task("Copying rooms", total=None)
-
-            def show(done: int, total: int) -> None:
-                bar.update(task, completed=done, total=total)
-                if not console.is_terminal and 10 * done // total > 10 * (done - 1) // total:
-                    console.print(f"{done:,} of {total:,} rooms", highlight=False)
-
+        with room_progress("Copying rooms") as show:
             rooms, entries = asyncio.run(_copy(settings, settings.database, show))
     except StorageError as error:
         fail(str(error))

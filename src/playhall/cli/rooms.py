@@ -14,6 +14,7 @@ import typer
 from playhall.calls import Call, call
 from playhall.cli._settings import check_cluster_flags, with_settings
 from playhall.cli._shared import fail
+from playhall.cli._verify import verify
 from playhall.core.declare.codec import to_json
 from playhall.core.declare.declarations import Refused
 from playhall.core.members.names import printable
@@ -39,7 +40,10 @@ GameName = Annotated[str, typer.Argument(callback=_stored_form, help="The game's
 RoomName = Annotated[str, typer.Argument(callback=_stored_form, help="The room's name.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON in place of a table.")]
 
-rooms = typer.Typer(no_args_is_help=True, help="List and delete rooms; kick and ban players.")
+rooms = typer.Typer(no_args_is_help=True, help="List, verify and delete rooms; kick and ban players.")
+
+
+rooms.command()(verify)
 
 
 @rooms.command("list")
@@ -162,8 +166,11 @@ async def _operate_cluster(settings: Settings, wish: Call[R]) -> R:
     from playhall.storage.postgres.storage import PostgresStorage
 
     assert settings.database is not None
-    # Joining would make tables in a mistyped database.
-    await (await PostgresStorage.connect(settings.database, read_only=True)).close()
+    # Joining would make tables in a mistyped database, or upgrade one that earlier nodes still need.
+    storage = await PostgresStorage.connect(settings.database, read_only=True)
+    await storage.close()
+    if storage.outdated:
+        raise StorageError("No server of this version of Playhall has used this database.")
     async with joined([], settings, {}) as node:
         return await operate(node, wish)
 

@@ -16,10 +16,11 @@ from playhall.core.members.membership import Expel
 from playhall.core.members.names import name_key
 from playhall.core.members.roster import Member
 from playhall.hall.admission import BANNED, LOOPBACK
+from playhall.hall.ageing import DAY_SECONDS
 from playhall.hall.deletion import delete_rooms
 from playhall.hall.hall import Hall
 from playhall.hall.identity import is_player_id
-from playhall.hall.retention import DAY_SECONDS, Retention
+from playhall.hall.retention import Retention
 from playhall.hall.rooms.hosted import HostedRoom
 from playhall.hall.session import Session
 from playhall.storage.interface import RoomKey, StorageError

@@ -4,25 +4,29 @@ from collections.abc import Sequence
 
 from playhall.core.declare.declarations import Refused
 from playhall.hall.hall import Hall
+from playhall.hall.rooms.archives import archives_of
 from playhall.storage.interface import RoomKey, RoomRecord
 
 DELETED = Refused("room_deleted", "The host has deleted this room.")
 
 
-async def delete_rooms(hall: Hall, records: Sequence[RoomRecord]) -> None:
-    """Turn out whoever is in them, and delete their logs. Raises `StorageError`."""
-    ids = {RoomKey(record.game, record.name): record.id for record in records}
-    ids = {key: room_id for key, room_id in ids.items() if key not in hall.deleting}
-    with hall.table.barring(ids.keys()):
-        for key in ids:
+async def delete_rooms(hall: Hall, records: Sequence[RoomRecord]) -> int:
+    """Turn out whoever is in them, erase all their logs, and count those. Raises `StorageError`."""
+    keys = {RoomKey(record.game, record.name) for record in records} - hall.deleting
+    logs: dict[RoomKey, int] = {}
+    with hall.table.barring(keys):
+        for key in keys:
             if (room := hall.rooms.get(key)) is not None:
                 room.close(DELETED)
                 await room.outbox.stored()
-                if (latest := await hall.storage.find_room(key)) is not None:
-                    ids[key] = latest.id  # It may have just rolled over.
-        if ids:
-            await hall.storage.delete_rooms(list(ids.values()))
-    hall.table.note_deleted(ids.keys())
+            if (latest := await hall.storage.find_room(key)) is not None:  # It may have just rolled over.
+                for each in (latest, *await archives_of(hall.storage, latest)):
+                    logs[RoomKey(each.game, each.name)] = each.id
+        if logs:
+            await hall.storage.delete_rooms(list(logs.values()))
+    hall.table.note_deleted(logs.keys())
+    await hall.storage.sweep()
+    return len(logs)
 
 
 def is_at_rest(hall: Hall, record: RoomRecord) -> bool:

@@ -62,30 +62,42 @@ class Replay(NamedTuple):
     lines: list[Line]
 
 
+class ReplayWriter:
+    """Makes a file's lines. A log that the game cannot follow is still written whole, after a warning."""
+
+    def __init__(self, game: Game, warn: Callable[[ReplayError], None]) -> None:
+        self._game = game
+        self._warn = warn
+        self._machine: Machine | None = replaying_machine(game)
+        self._checksum = 0
+
+    def header(self, room: str, entries: int) -> bytes:
+        game = self._game
+        add_ons = game.rules.add_on_versions
+        return self._line(Header(FORMAT, FORMAT_VERSION, game.name, game.version, room, entries, add_ons))
+
+    def entry(self, stored: bytes) -> bytes:
+        body = _Body(read_entry(stored))
+        try:
+            body.changes = None if self._machine is None else record(self._machine, body.entry)
+        except ReplayError as error:
+            self._warn(error)
+            self._machine = None
+        return self._line(body)
+
+    def _line(self, value: Struct) -> bytes:
+        fields = to_json(value)
+        self._checksum = _checksum(fields, self._checksum)
+        return encode(fields | {"sum": f"{self._checksum:08x}"}) + b"\n"
+
+
 def write_replay(
     game: Game, room: str, log: Sequence[bytes], warn: Callable[[ReplayError], None]
 ) -> Iterator[bytes]:
-    """The file's lines. A log that the game cannot follow is still written whole, after a warning."""
-    checksum = 0
-
-    def line(value: Struct) -> bytes:
-        nonlocal checksum
-        fields = to_json(value)
-        checksum = _checksum(fields, checksum)
-        return encode(fields | {"sum": f"{checksum:08x}"}) + b"\n"
-
-    yield line(
-        Header(FORMAT, FORMAT_VERSION, game.name, game.version, room, len(log), game.rules.add_on_versions)
-    )
-    machine: Machine | None = replaying_machine(game)
-    for stored in log:
-        body = _Body(read_entry(stored))
-        try:
-            body.changes = None if machine is None else record(machine, body.entry)
-        except ReplayError as error:
-            warn(error)
-            machine = None
-        yield line(body)
+    """The lines for a log that is in memory."""
+    writer = ReplayWriter(game, warn)
+    yield writer.header(room, len(log))
+    yield from map(writer.entry, log)
 
 
 def read_replay(path: str | os.PathLike[str]) -> Replay:

@@ -62,7 +62,7 @@ class History:
                 return
             pace = Pace()
             try:
-                for stored in await storage.read_log(self.log_id, self.last_seq):
+                async for stored in storage.stream_log(self.log_id, self.last_seq):
                     self._append(stored)
                     await pace.breathe()
             except ReplayError as error:

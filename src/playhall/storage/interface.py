@@ -3,10 +3,17 @@
 Times are on the hall's clock, which counts seconds of uptime across restarts, unless named otherwise.
 """
 
-from collections.abc import Sequence
+import logging
+from collections.abc import AsyncIterator, Sequence
 from typing import NamedTuple, Protocol
+from zlib import crc32
 
 from msgspec import Struct
+
+log = logging.getLogger("playhall")
+
+PAGE_BYTES = 256 * 1024  # Logs are read and deleted about this much at a time.
+CLOCK_READINGS_MAX = 1000
 
 
 class StorageError(Exception):
@@ -45,10 +52,26 @@ class RoomRecord(NamedTuple):
     updated_unix: float
 
 
+class ClockReading(NamedTuple):
+    """The hall's clock and the wall clock, at one moment."""
+
+    uptime: float
+    unix: float
+
+
 class StoredRoom(NamedTuple):
     record: RoomRecord
     snapshot: bytes | None
-    entries: list[bytes]  # Those after the snapshot.
+    entries: list[bytes]  # Those after the snapshot, or the first page of them.
+    snapshot_seq: int = 0  # Of the last entry that it includes.
+    more: bool = False  # Whether the log may go on after `entries`.
+
+
+def sound_snapshot(record: RoomRecord, snapshot: bytes | None, checksum: int | None) -> bytes | None:
+    if snapshot is None or crc32(snapshot) == checksum:
+        return snapshot
+    log.warning("%s/%s is rebuilt from its log. Its snapshot fails its checksum.", record.game, record.name)
+    return None
 
 
 class RoomWrite(Struct, gc=False):
@@ -86,12 +109,30 @@ class Storage(Protocol):
     async def latest_rooms(self, containing: str, count: int) -> list[RoomRecord]:
         """The last to be updated of those whose "game/name" has that text in it, newest first."""
 
-    async def read_log(self, room_id: int, after_seq: int = 0) -> list[bytes]: ...
+    async def rooms_beginning(self, game: str, prefix: str) -> list[RoomRecord]:
+        """Those whose name begins with that text."""
+
+    def stream_log(self, room_id: int, after_seq: int = 0) -> AsyncIterator[bytes]:
+        """The entries in order, read a page at a time. A reader who stops early pays for no more."""
+
+    async def read_log(self, room_id: int, after_seq: int = 0) -> list[bytes]:
+        """For a caller that keeps them all anyway."""
+        return [entry async for entry in self.stream_log(room_id, after_seq)]
+
+    async def log_length(self, room_id: int) -> int: ...
 
     async def count_rooms(self) -> int: ...
 
     async def delete_rooms(self, room_ids: Sequence[int]) -> None:
-        """Delete these logs whole, with their records and snapshots. The caller is hosting none of them."""
+        """Delete these rooms at once. Their logs can no longer be read. The caller hosts none of them."""
+
+    async def sweep(self) -> None:
+        """Erase the logs of deleted rooms, in steps so small that commits hardly wait for them."""
+
+    async def read_clock_readings(self) -> list[ClockReading]:
+        """The last `CLOCK_READINGS_MAX` that were added, oldest first."""
+
+    async def add_clock_reading(self, reading: ClockReading) -> None: ...
 
     async def read_bans(self) -> dict[str, float]:
         """The barred players and addresses, and the Unix time (or infinity) at which each ban ends."""

@@ -30,7 +30,7 @@ class Rehearsal:
         """The room under the new rules. A second call only replays what came since. Raises `Fault`."""
         machine = self._machines.setdefault(room.id, replaying_machine(self._game))
         try:
-            for stored in await storage.read_log(room.id, machine.seq):
+            async for stored in storage.stream_log(room.id, machine.seq):
                 entry = read_entry(stored)
                 names = [action.name for action in entry.actions]
                 machine.check_purity = any(self._seen[name] < PURITY_CHECKS_PER_ACTION for name in names)

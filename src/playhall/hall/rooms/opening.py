@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 
 from playhall.core.run.entries import ReplayError, read_entry
 from playhall.core.run.machine import Machine
@@ -17,25 +17,34 @@ async def rebuild(
     storage: Storage, stored: StoredRoom, new_machine: Callable[[], Machine]
 ) -> tuple[Machine, int]:
     """The room, and how many bytes of log it took. Raises `ReplayError` if the log itself will not do."""
-    entries = stored.entries
+    machine = new_machine()
     if stored.snapshot is not None:
-        machine = new_machine()
         try:
             machine.restore(stored.snapshot)
         except ReplayError as error:
             log.info("%s/%s is rebuilt from its log. %s.", stored.record.game, stored.record.name, error)
-            entries = await storage.read_log(stored.record.id)
-        else:
-            return await replay_onto(machine, entries), sum(map(len, entries))
-    if not entries:
+            machine, stored = new_machine(), StoredRoom(stored.record, None, [], more=True)
+    log_bytes = await replay_onto(machine, entries_after_snapshot(storage, stored))
+    if not machine.seq:
         raise ReplayError("The log is empty.")
-    return await replay_onto(new_machine(), entries), sum(map(len, entries))
+    return machine, log_bytes
 
 
-async def replay_onto(machine: Machine, entries: list[bytes]) -> Machine:
-    for count, stored in enumerate(entries, 1):
+async def entries_after_snapshot(storage: Storage, stored: StoredRoom) -> AsyncIterator[bytes]:
+    for entry in stored.entries:
+        yield entry
+    if stored.more:
+        async for entry in storage.stream_log(stored.record.id, stored.snapshot_seq + len(stored.entries)):
+            yield entry
+
+
+async def replay_onto(machine: Machine, entries: AsyncIterator[bytes]) -> int:
+    """Returns their bytes."""
+    log_bytes = 0
+    async for stored in entries:
         machine.replay(read_entry(stored))
-        if count % ENTRIES_PER_TURN == 0:
+        log_bytes += len(stored)
+        if machine.seq % ENTRIES_PER_TURN == 0:
             await asyncio.sleep(0)
     machine.resume()
-    return machine
+    return log_bytes

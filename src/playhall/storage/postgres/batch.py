@@ -25,7 +25,7 @@ _PARTS = {
         ON CONFLICT (room) DO UPDATE
         SET seq = excluded.seq, checksum = excluded.checksum, snapshot = excluded.snapshot""",
     ),
-    "deleted_log": ("room bigint", "DELETE FROM log WHERE room = ANY(array(SELECT room FROM {rows}))"),
+    "deleted_log": ("room bigint", "INSERT INTO discarded SELECT room FROM {rows} ON CONFLICT DO NOTHING"),
     "deleted_snapshots": (
         "room bigint",
         "DELETE FROM snapshots WHERE room = ANY(array(SELECT room FROM {rows}))",

@@ -21,14 +21,13 @@ async def copy_into(url: str, source: Storage, progress: Callable[[int, int], No
         for record in records[start : start + ROOMS_PER_COPY]:
             stored = await source.open_room(RoomKey(record.game, record.name))
             assert stored is not None
-            log = stored.entries
+            length = 0
+            async for entry in source.stream_log(record.id):
+                length += 1
+                yield record.id, length, entry
             if stored.snapshot is not None:
-                log = await source.read_log(record.id)
-                seq = len(log) - len(stored.entries)
-                snapshots.append((record.id, seq, crc32(stored.snapshot), stored.snapshot))
-            for seq, entry in enumerate(log, 1):
-                yield record.id, seq, entry
-            done, entries = done + 1, entries + len(log)
+                snapshots.append((record.id, stored.snapshot_seq, crc32(stored.snapshot), stored.snapshot))
+            done, entries = done + 1, entries + length
             progress(done, len(records))
 
     async with transaction(url) as database:
@@ -46,6 +45,9 @@ async def copy_into(url: str, source: Storage, progress: Callable[[int, int], No
             await database.copy_records_to_table("log", records=log_rows(start))
             await database.copy_records_to_table("snapshots", records=snapshots)
             snapshots.clear()
+        readings = await source.read_clock_readings()
+        await database.execute("DELETE FROM clock_readings")
+        await database.copy_records_to_table("clock_readings", records=readings, columns=("uptime", "unix"))
         bans = await source.read_bans()
         await database.executemany("INSERT INTO bans VALUES ($1, $2) ON CONFLICT DO NOTHING", bans.items())
         await database.execute("ANALYZE rooms, log, snapshots")

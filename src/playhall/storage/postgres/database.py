@@ -1,23 +1,21 @@
 """Connections to PostgreSQL: their errors, their patience, and bringing the format up to date."""
 
 import secrets
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
 import asyncpg  # type: ignore[import-untyped]
 
 from playhall.storage.interface import StorageError
+from playhall.storage.postgres.address import read_address
 from playhall.storage.postgres.schema import FORMAT_VERSION, MIGRATIONS, SCHEMA
 
-CONNECT_SECONDS = 10.0
 _FAILURES = (
     *(asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError),
     *(OSError, ValueError),  # Which include a timeout, and an address that cannot be read.
 )
 _SESSION = {
-    "search_path": SCHEMA,
-    "application_name": "playhall",
     "jit": "off",
     # Statements are prepared once, while the tables may still be empty, and must suit them when full.
     "enable_seqscan": "off",
@@ -25,6 +23,31 @@ _SESSION = {
     "enable_mergejoin": "off",
     "default_transaction_isolation": "read committed",  # The fence relies on how it rereads a locked row.
 }
+# Behind a pooler that ignored its search path, 0.1.0 made its tables in the default schema. They stay there.
+_SET_UP = f"""SELECT set_config(name, value, false) FROM unnest($1::text[], $2::text[]) AS wanted(name, value)
+    UNION ALL SELECT set_config('search_path', '{SCHEMA}', false)
+    WHERE to_regclass('{SCHEMA}.format') IS NOT NULL
+        OR num_nulls(to_regclass('format'), to_regclass('hall'), to_regclass('leases')) > 0
+    UNION ALL SELECT set_config('synchronous_commit', CASE WHEN $3 THEN 'on' ELSE 'off' END, false)
+    WHERE NOT $3 OR current_setting('synchronous_commit') = 'off'"""
+# Not to_regclass, which may answer from a cache that dates from before the lock.
+_HAS_FORMAT = """SELECT EXISTS (
+    SELECT FROM pg_tables WHERE tablename = 'format' AND schemaname = ANY(current_schemas(false)))"""
+
+
+async def _connect(url: str, durable: bool) -> Any:
+    """With `durable`, a commit waits for the disk, whatever the database's own default.
+
+    The session is set up by a statement, since PgBouncer refuses settings that come with the connection.
+    """
+    url, seconds = read_address(url)
+    connection = await asyncpg.connect(url, timeout=seconds, server_settings={"application_name": "playhall"})
+    try:
+        await connection.execute(_SET_UP, [*_SESSION], [*_SESSION.values()], durable, timeout=seconds)
+    except BaseException:
+        connection.terminate()
+        raise
+    return connection
 
 
 @contextmanager
@@ -44,12 +67,20 @@ class Connections:
         self._seconds = seconds
 
     @classmethod
-    async def open(cls, url: str, count: int, seconds: float, **session: str) -> "Connections":
+    async def open(cls, url: str, count: int, seconds: float, *, durable: bool = False) -> "Connections":
         async def keep_session(connection: Any) -> None:
             """No statement leaves anything behind, so a reset would only cost a round trip."""
 
+        def connect(*_: object, **__: object) -> Awaitable[Any]:
+            return _connect(url, durable)
+
+        # A connection is kept however idle: the database may have none to give when it is next needed.
         pool = asyncpg.create_pool(
-            url, min_size=0, max_size=count, reset=keep_session, server_settings=_SESSION | session
+            min_size=0,
+            max_size=count,
+            connect=connect,
+            reset=keep_session,
+            max_inactive_connection_lifetime=0,
         )
         return cls(await pool, seconds)
 
@@ -72,9 +103,12 @@ class Connections:
 
 @asynccontextmanager
 async def transaction(url: str, *, read_only: bool = False) -> AsyncIterator[Any]:
-    """A connection of its own, in a transaction in which the format is the present one."""
+    """A connection of its own, in a transaction in which the format is the present one.
+
+    With `read_only`, an earlier format stays as it is.
+    """
     with _storage_errors("Cannot connect to PostgreSQL"):
-        connection = await asyncpg.connect(url, timeout=CONNECT_SECONDS, server_settings=_SESSION)
+        connection = await _connect(url, durable=True)
     try:
         with _storage_errors("PostgreSQL failed"):
             async with connection.transaction(readonly=read_only):
@@ -87,17 +121,17 @@ async def transaction(url: str, *, read_only: bool = False) -> AsyncIterator[Any
 async def _migrate(connection: Any, read_only: bool) -> None:
     if not read_only:
         await connection.execute("SELECT pg_advisory_xact_lock(hashtext('playhall format'))")
-    exists = await connection.fetchval("SELECT to_regclass('format') IS NOT NULL")
+    exists = await connection.fetchval(_HAS_FORMAT)
     version = await connection.fetchval("SELECT version FROM format") if exists else 0
     if version > FORMAT_VERSION:
         raise StorageError(
             f"A newer Playhall wrote this database (format {version}; this one reads up to "
             f"{FORMAT_VERSION}). Upgrade Playhall."
         )
-    if version == FORMAT_VERSION:
+    if read_only and not exists:
+        raise StorageError("No server of Playhall has used this database.")
+    if read_only or version == FORMAT_VERSION:
         return
-    if read_only:
-        raise StorageError("No server of this version of Playhall has used this database.")
     if not exists:
         if await connection.fetchval("SELECT current_schema()") is None:
             await connection.execute(f"CREATE SCHEMA {SCHEMA}")

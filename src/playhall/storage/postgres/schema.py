@@ -118,5 +118,13 @@ MIGRATIONS = (
     """,
     # It has a default, for the nodes that still run `queue_turn` during an upgrade.
     "ALTER TABLE queue ADD COLUMN terms bytea NOT NULL DEFAULT '{}'",
+    """
+    CREATE TABLE discarded (room bigint PRIMARY KEY);  -- Deleted rooms whose logs are still to be swept.
+    CREATE TABLE clock_readings (
+        id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, uptime float8 NOT NULL, unix float8 NOT NULL
+    );
+    INSERT INTO clock_readings (uptime, unix)
+    SELECT clock, updated_unix FROM hall, rooms ORDER BY updated_unix DESC LIMIT 1;
+    """,
 )
 FORMAT_VERSION = len(MIGRATIONS)

@@ -3,40 +3,65 @@
 import asyncio
 import contextlib
 import secrets
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from typing import Any
-from zlib import crc32
 
 from playhall.storage.interface import (
+    CLOCK_READINGS_MAX,
+    PAGE_BYTES,
+    ClockReading,
     HostedElsewhere,
     RoomKey,
     RoomRecord,
     RoomsLost,
     RoomWrite,
+    Storage,
     StorageError,
     StoredRoom,
+    sound_snapshot,
 )
 from playhall.storage.postgres.batch import Batch
 from playhall.storage.postgres.database import Connections, transaction
 from playhall.storage.postgres.gathering import Gatherer
 from playhall.storage.postgres.leases import UNKNOWN_EPOCH, Leases
+from playhall.storage.postgres.schema import FORMAT_VERSION
 
 SHARED_CONNECTIONS = 4
 READ_SECONDS = 30.0
 RESIGN_SECONDS = 2.0
 DUE_ROOMS_MAX = 5000
 ROOMS_PER_OPENING_MAX = 100
+PAGE_ENTRIES_MAX = 512
 
 _RECORD = ", ".join(RoomRecord._fields)
+_PAGE = f"""array(SELECT entry FROM (
+        SELECT seq, entry, sum(octet_length(entry)) OVER (ORDER BY seq ROWS UNBOUNDED PRECEDING) AS bytes
+        FROM log WHERE room = id AND log.seq > {{after}} ORDER BY seq LIMIT {PAGE_ENTRIES_MAX}
+    ) AS page WHERE bytes - octet_length(entry) < {PAGE_BYTES} ORDER BY seq)"""
+_CONTENTS = f"snapshots.seq, checksum, snapshot, {_PAGE.format(after='coalesce(snapshots.seq, 0)')}"
 _OPEN = f"""WITH found AS (
         SELECT rooms.*, origin + greatest($3 - stopped, 0) AS resumed
         FROM unnest($1::text[], $2::text[]) AS wanted(game, name) JOIN rooms USING (game, name)),
     restarted AS (
         UPDATE rooms SET origin = resumed, stopped = NULL FROM found
         WHERE rooms.id = found.id AND rooms.stopped = found.stopped)
-    SELECT {_RECORD.replace("origin", "resumed")}, checksum, snapshot,
-        array(SELECT entry FROM log WHERE room = id AND log.seq > coalesce(snapshots.seq, 0) ORDER BY log.seq)
+    SELECT {_RECORD.replace("origin", "resumed")}, {_CONTENTS}
     FROM found LEFT JOIN snapshots ON snapshots.room = id"""
+_READ = f"""SELECT {_RECORD}, {_CONTENTS}
+    FROM rooms LEFT JOIN snapshots ON snapshots.room = id WHERE game = $1 AND name = $2"""
+_READ_PAGE = f"SELECT {_PAGE.format(after='$2')} FROM rooms WHERE id = $1"
+_LENGTH = "SELECT (SELECT max(seq) FROM log WHERE room = $1) FROM rooms WHERE id = $1"
+_SWEEP = f"""WITH next AS (SELECT room FROM discarded ORDER BY room LIMIT 16 FOR UPDATE SKIP LOCKED),
+    swept AS (
+        DELETE FROM log WHERE ctid = ANY(array(
+            SELECT ctid FROM log WHERE room = ANY(array(TABLE next)) LIMIT {PAGE_ENTRIES_MAX}))
+        RETURNING room),
+    done AS (
+        DELETE FROM discarded
+        WHERE room = ANY(array(TABLE next)) AND (SELECT count(*) FROM swept) < {PAGE_ENTRIES_MAX})
+    SELECT FROM next"""
+_ADD_READING = f"""WITH added AS (INSERT INTO clock_readings (uptime, unix) VALUES ($1, $2) RETURNING id)
+    DELETE FROM clock_readings WHERE id <= (TABLE added) - {CLOCK_READINGS_MAX}"""
 _DUE = f"""SELECT game, name FROM rooms WHERE wake <= $1 AND NOT hosted AND NOT EXISTS (
         SELECT FROM leases WHERE (leases.game, leases.name) = (rooms.game, rooms.name))
     AND ($2::text[] IS NULL OR game = ANY($2)) ORDER BY wake LIMIT {DUE_ROOMS_MAX}"""
@@ -46,7 +71,11 @@ def new_node_id() -> int:
     return secrets.randbits(63)
 
 
-class PostgresStorage:
+def _is_full(page: list[bytes]) -> bool:
+    return len(page) == PAGE_ENTRIES_MAX or sum(map(len, page)) >= PAGE_BYTES
+
+
+class PostgresStorage(Storage):
     """Made by `connect`. Whoever hosts rooms on it must call `leases.renew` well within the lease's time."""
 
     def __init__(
@@ -59,7 +88,8 @@ class PostgresStorage:
         self.games: list[str] | None = None  # If set, only their rooms are ever due.
         self._opened: dict[int, tuple[RoomKey, int]] = {}  # A log's room, and the epoch it was read under.
         self._opening = Gatherer(self._open_rooms, ROOMS_PER_OPENING_MAX)
-        self._is_node = False
+        self._is_node = self._read_only = False
+        self.outdated = False  # Its format is an earlier one, which only `read_only` leaves as it is.
 
     @classmethod
     async def connect(
@@ -71,20 +101,23 @@ class PostgresStorage:
         survive_power_cut: bool = True,
         read_only: bool = False,
     ) -> "PostgresStorage":
-        """With `read_only` it is no node of the cluster, and cannot open rooms."""
+        """With `read_only` it is no node of the cluster, and opens rooms without their leases."""
         async with transaction(url, read_only=read_only) as connection:
             signing_key, clock = await connection.fetchrow("SELECT signing_key, clock FROM hall")
-        hasty = {"synchronous_commit": "off"}
+            version = await connection.fetchval("SELECT version FROM format")
         # Leases need not wait for the disk: the first commit that relies on one is behind it in the WAL.
         pools = (
-            await Connections.open(url, SHARED_CONNECTIONS, READ_SECONDS, **hasty),
-            await Connections.open(url, 1, max(lease_seconds, 5), **({} if survive_power_cut else hasty)),
-            await Connections.open(url, 1, lease_seconds, **hasty),
+            await Connections.open(url, SHARED_CONNECTIONS, READ_SECONDS),
+            await Connections.open(url, 1, max(lease_seconds, 5), durable=survive_power_cut),
+            await Connections.open(url, 1, lease_seconds),
         )
         storage = cls(signing_key, clock, pools, lease_seconds, node or new_node_id())
+        storage._read_only, storage.outdated = read_only, version < FORMAT_VERSION
         if not read_only:
             storage._is_node = True
             try:
+                for pool in pools:  # Later, the database may have no connection left to give.
+                    await pool.fetch("SELECT")
                 storage.clock = await storage.leases.join()
             except StorageError:
                 await storage.close()
@@ -92,6 +125,9 @@ class PostgresStorage:
         return storage
 
     async def open_room(self, key: RoomKey) -> StoredRoom | None:
+        if self._read_only:
+            rows = await self.shared.fetch(_READ, *key)
+            return self._stored_room(rows[0]) if rows else None
         stored = await self._opening.get(key)
         if isinstance(stored, HostedElsewhere):
             raise stored
@@ -109,14 +145,19 @@ class PostgresStorage:
             return rooms
         # A statement of its own, so that it sees any commit that the claim had to wait for.
         rows = await self.shared.fetch(_OPEN, *zip(*epochs, strict=True), leases.shared_clock())
-        for *fields, checksum, snapshot, entries in rows:
-            record = self._record(fields)
-            key = RoomKey(record.game, record.name)
-            if snapshot is not None and crc32(snapshot) != checksum:
-                snapshot, entries = None, await self.read_log(record.id)
-            self._opened[record.id] = key, epochs[key]
-            rooms[key] = StoredRoom(record, snapshot, entries)
+        for row in rows:
+            stored = self._stored_room(row)
+            key = RoomKey(stored.record.game, stored.record.name)
+            self._opened[stored.record.id] = key, epochs[key]
+            rooms[key] = stored
         return rooms
+
+    def _stored_room(self, row: Sequence[Any]) -> StoredRoom:
+        *fields, seq, checksum, snapshot, entries = row
+        record = self._record(fields)
+        if sound_snapshot(record, snapshot, checksum) is not snapshot:
+            return StoredRoom(record, None, [], more=True)
+        return StoredRoom(record, snapshot, entries, seq or 0, more=_is_full(entries))
 
     async def commit(self, writes: Sequence[RoomWrite], clock: float) -> None:
         leases = self.leases
@@ -185,10 +226,26 @@ class PostgresStorage:
             ORDER BY updated_unix DESC LIMIT $2"""
         return [self._record(row) for row in await self.shared.fetch(query, containing, count)]
 
-    async def read_log(self, room_id: int, after_seq: int = 0) -> list[bytes]:
-        query = "SELECT array(SELECT entry FROM log WHERE room = $1 AND seq > $2 ORDER BY seq)"
-        entries: list[bytes] = (await self.shared.fetch(query, room_id, after_seq))[0][0]
-        return entries
+    async def rooms_beginning(self, game: str, prefix: str) -> list[RoomRecord]:
+        query = f"SELECT {_RECORD} FROM rooms WHERE game = $1 AND name >= $2 AND name < $3"
+        rows = await self.shared.fetch(query, game, prefix, prefix + "\U0010ffff")
+        return [self._record(row) for row in rows]
+
+    async def stream_log(self, room_id: int, after_seq: int = 0) -> AsyncIterator[bytes]:
+        begun = False
+        while rows := await self.shared.fetch(_READ_PAGE, room_id, after_seq):
+            ((page,),) = rows
+            for entry in page:
+                yield entry
+            if not _is_full(page):
+                return
+            begun, after_seq = True, after_seq + len(page)
+        if begun:
+            raise StorageError("The room was deleted while it was being read.")
+
+    async def log_length(self, room_id: int) -> int:
+        rows = await self.shared.fetch(_LENGTH, room_id)
+        return int(rows[0][0] or 0) if rows else 0
 
     async def count_rooms(self) -> int:
         return int((await self.shared.fetch("SELECT count(*) FROM rooms"))[0][0])
@@ -207,6 +264,17 @@ class PostgresStorage:
         for key in won:
             if epochs.get(key) in batch.released:
                 del epochs[key]
+
+    async def sweep(self) -> None:
+        while await self.shared.fetch(_SWEEP):
+            pass
+
+    async def read_clock_readings(self) -> list[ClockReading]:
+        rows = await self.shared.fetch("SELECT uptime, unix FROM clock_readings ORDER BY id")
+        return [ClockReading(uptime + self.leases.lead, unix) for uptime, unix in rows]
+
+    async def add_clock_reading(self, reading: ClockReading) -> None:
+        await self.shared.fetch(_ADD_READING, reading.uptime - self.leases.lead, reading.unix)
 
     async def read_bans(self) -> dict[str, float]:
         return dict(await self.shared.fetch("SELECT subject, until_unix FROM bans"))

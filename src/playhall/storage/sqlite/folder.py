@@ -3,12 +3,15 @@
 import os
 import secrets
 import sqlite3
-from contextlib import closing
+import sys
+from contextlib import closing, suppress
 from pathlib import Path
 
 from playhall.storage.interface import DatabaseDamaged, StorageError
 
 DATABASE_NAME = "playhall.sqlite3"
+SQLITE_VERSION_MIN = (3, 27)  # For window functions, and VACUUM INTO.
+WAL_BYTES_KEPT = 16 * 1024 * 1024  # A write-ahead log that has grown past this is cut back.
 _HEADER_BYTES = 100
 _WAL_MODE_AT = 18  # In the header: 2 with a write-ahead log, and 1 without.
 _RESTORE = "Move the folder away, and restore a backup."
@@ -33,6 +36,14 @@ MIGRATIONS = (
     );
     """,
     "CREATE TABLE bans (subject TEXT PRIMARY KEY, until_unix REAL NOT NULL)",
+    """
+    CREATE TABLE milestones (room INTEGER, seq INTEGER, row INTEGER NOT NULL, PRIMARY KEY (room, seq))
+        WITHOUT ROWID;
+    CREATE TABLE discarded (room INTEGER NOT NULL, head INTEGER);
+    CREATE TABLE clock_readings (id INTEGER PRIMARY KEY, uptime REAL NOT NULL, unix REAL NOT NULL);
+    INSERT INTO clock_readings (uptime, unix)
+    SELECT clock, updated_unix FROM hall, rooms ORDER BY updated_unix DESC LIMIT 1
+    """,
 )
 FORMAT_VERSION = len(MIGRATIONS)
 
@@ -47,8 +58,18 @@ def explain(summary: str, error: sqlite3.Error) -> StorageError:
     return StorageError(f"{summary}: {error}.")
 
 
+def check_sqlite_version() -> None:
+    if sqlite3.sqlite_version_info < SQLITE_VERSION_MIN:
+        wanted = ".".join(map(str, SQLITE_VERSION_MIN))
+        raise StorageError(
+            f"Playhall needs SQLite {wanted} or later, and this Python has {sqlite3.sqlite_version}. "
+            "Install a Python with a newer one."
+        )
+
+
 def lock_folder(folder: Path) -> sqlite3.Connection:
     """Hold the folder until the connection closes or the process dies, however it dies."""
+    check_sqlite_version()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         (folder / "lock").touch(mode=0o600)
@@ -112,11 +133,18 @@ def _sync(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
     try:
         os.fsync(descriptor)
+        if sys.platform == "darwin":
+            import fcntl
+
+            with suppress(OSError):  # Some file systems have only fsync.
+                fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
     finally:
         os.close(descriptor)
 
 
 def connect(folder: Path, *, read_only: bool) -> sqlite3.Connection:
+    """With `read_only`, an earlier format stays as it is."""
+    check_sqlite_version()
     path = folder.resolve() / DATABASE_NAME
     if not path.is_file():
         raise StorageError(f"{folder} is not a Playhall data folder: it has no {DATABASE_NAME}.")
@@ -134,12 +162,27 @@ def connect(folder: Path, *, read_only: bool) -> sqlite3.Connection:
                 "Upgrade Playhall."
             )
         if not read_only:
+            # On macOS a plain fsync leaves the data in the drive's cache. Elsewhere this does nothing.
+            database.execute("PRAGMA fullfsync = ON")
+            database.execute("PRAGMA secure_delete = ON")  # What a deleted room held must not linger.
             database.execute("PRAGMA journal_mode = WAL")
+            database.execute(f"PRAGMA journal_size_limit = {WAL_BYTES_KEPT}")
             _migrate(database, version)
     except BaseException:
         database.close()
         raise
     return database
+
+
+def stand_in_for_later_tables(database: sqlite3.Connection) -> None:
+    """Let a read-only connection to an earlier format find the tables that it lacks, empty."""
+    present = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as model:
+        _migrate(model, 0)
+        tables = model.execute("SELECT name, sql FROM sqlite_master WHERE type = 'table'").fetchall()
+    for name, declaration in tables:
+        if name not in present:
+            database.execute(declaration.replace("CREATE TABLE", "CREATE TEMP TABLE", 1))
 
 
 def _migrate(database: sqlite3.Connection, version: int) -> None:

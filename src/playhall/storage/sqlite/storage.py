@@ -9,15 +9,33 @@ is done in few statements: many rows to an insert, and many entries to a result 
 """
 
 import sqlite3
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 from zlib import crc32
 
-from playhall.storage.interface import RoomKey, RoomRecord, RoomWrite, StoredRoom
-from playhall.storage.sqlite.folder import connect, explain, lock_folder, prepare_database
+from playhall.storage.interface import (
+    CLOCK_READINGS_MAX,
+    ClockReading,
+    RoomKey,
+    RoomRecord,
+    RoomWrite,
+    Storage,
+    StorageError,
+    StoredRoom,
+    sound_snapshot,
+)
+from playhall.storage.sqlite import log
+from playhall.storage.sqlite.folder import (
+    connect,
+    explain,
+    lock_folder,
+    prepare_database,
+    stand_in_for_later_tables,
+)
+from playhall.storage.sqlite.reserve import Reserve, may_lack_space
 from playhall.storage.sqlite.thread import Worker
 
 T = TypeVar("T")
@@ -27,39 +45,36 @@ _BUSY_ROOMS = 24  # In one commit.
 _ROWS_PER_INSERT = 128
 _LOG_COLUMNS = 5
 _RECORD = ", ".join(RoomRecord._fields)
-_HEAD = """coalesce(
-    (SELECT max(id) FROM log WHERE id > (SELECT linked FROM hall) AND room = :room),
-    (SELECT head FROM rooms WHERE id = :room))"""
-_CHAIN = f"""WITH RECURSIVE chain AS (
-    SELECT * FROM log WHERE id = {_HEAD} AND room = :room AND seq > :after
-    UNION ALL
-    SELECT log.* FROM log JOIN chain ON log.id = chain.previous
-    WHERE log.id < chain.id AND log.room = :room AND log.seq > :after)"""
-_LINK_HEADS = """UPDATE rooms SET head = latest.id
-    FROM (SELECT room, max(id) AS id FROM log WHERE id > ? GROUP BY room) AS latest
-    WHERE rooms.id = latest.room"""
+# An upsert, since SQLite has UPDATE with FROM only from 3.33 on.
+_LINK_HEADS = f"""INSERT INTO rooms ({_RECORD}, head) SELECT {_RECORD}, latest
+    FROM (SELECT room, max(id) AS latest FROM log WHERE id > ? GROUP BY +room) JOIN rooms ON id = room
+    WHERE true ON CONFLICT (id) DO UPDATE SET head = excluded.head"""
 _SAVE_RECORD = f"""INSERT INTO rooms ({_RECORD}) VALUES ({", ".join("?" * len(RoomRecord._fields))})
     ON CONFLICT (id) DO UPDATE
     SET {", ".join(f"{name} = excluded.{name}" for name in RoomRecord._fields[1:])}"""
 
 
-class SqliteStorage:
+class SqliteStorage(Storage):
     """With `read_only`, it takes no lock and can read beside a live server."""
 
     def __init__(self, folder: Path, *, survive_power_cut: bool = True, read_only: bool = False) -> None:
         self.folder = folder
         try:
             with ExitStack() as opened:
-                if not read_only:
+                if read_only:
+                    self.is_new = False
+                    self._database = connect(folder, read_only=True)
+                else:
                     opened.callback(lock_folder(folder).close)
-                self.is_new = not read_only and prepare_database(folder)
-                self._database = connect(folder, read_only=read_only)
+                    self.is_new = prepare_database(folder)
+                    self._reserve = Reserve(folder)
+                    self._database = self._connect_writer(survive_power_cut)
                 opened.callback(self._database.close)
-                self._database.execute(f"PRAGMA synchronous = {'FULL' if survive_power_cut else 'NORMAL'}")
-                if not read_only:
-                    self._database.execute("UPDATE rooms SET hosted = 0, wake = 0 WHERE hosted")
                 self._reading = connect(folder, read_only=True)
                 opened.callback(self._reading.close)
+                if read_only:
+                    stand_in_for_later_tables(self._database)
+                    stand_in_for_later_tables(self._reading)
                 hall = self._database.execute("SELECT signing_key, clock FROM hall").fetchone()
                 self._opened = opened.pop_all()
         except sqlite3.Error as error:
@@ -71,13 +86,34 @@ class SqliteStorage:
         self._writer = Worker("sqlite-writer")
         self._reader = Worker("sqlite-reader")  # Long reads must not hold up commits.
 
+    def _connect_writer(self, survive_power_cut: bool) -> sqlite3.Connection:
+        def attempt() -> sqlite3.Connection:
+            with ExitStack() as opened:
+                database = connect(self.folder, read_only=False)
+                opened.callback(database.close)
+                database.execute(f"PRAGMA synchronous = {'FULL' if survive_power_cut else 'NORMAL'}")
+                database.execute("UPDATE rooms SET hosted = 0, wake = 0 WHERE hosted")
+                if self._reserve.spent:
+                    _checkpoint(database)
+                self._reserve.refill(database)
+                opened.pop_all()
+            return database
+
+        try:
+            return attempt()
+        except sqlite3.Error as error:
+            if not may_lack_space(error):
+                raise
+        self._reserve.spend()
+        return attempt()
+
     async def open_room(self, key: RoomKey) -> StoredRoom | None:
         return await self._run(self._writer, self._open_room, key)
 
     async def commit(self, writes: Sequence[RoomWrite], clock: float) -> None:
         # Under load the writer would interrupt the event loop each time that the interpreter lock is free.
         self._writer.set_patient(len(writes) >= _BUSY_ROOMS)
-        await self._run(self._writer, self._commit, writes, clock)
+        await self._run(self._writer, self._commit_in_own_space, writes, clock)
 
     async def due_rooms(self, before: float) -> list[RoomKey]:
         query = "SELECT game, name FROM rooms WHERE wake <= ? AND NOT hosted ORDER BY wake"
@@ -95,15 +131,50 @@ class SqliteStorage:
             ORDER BY updated_unix DESC LIMIT ?"""
         return [_record(row) for row in await self._select(query, containing, count)]
 
-    async def read_log(self, room_id: int, after_seq: int = 0) -> list[bytes]:
-        return await self._run(self._reader, _read_log, self._reading, room_id, after_seq)
+    async def rooms_beginning(self, game: str, prefix: str) -> list[RoomRecord]:
+        query = f"SELECT {_RECORD} FROM rooms WHERE game = ? AND name >= ? AND name < ?"
+        return [_record(row) for row in await self._select(query, game, prefix, prefix + "\U0010ffff")]
+
+    async def stream_log(self, room_id: int, after_seq: int = 0) -> AsyncIterator[bytes]:
+        database, begun = self._reading, False
+        while stretch := await self._run(self._reader, log.read_stretch, database, room_id, after_seq):
+            for entry in stretch.first:
+                yield entry
+            after_seq += len(stretch.first)
+            for page in stretch.later:
+                for entry in await self._run(self._reader, log.read_page, database, room_id, page):
+                    yield entry
+                after_seq = page.last_seq
+            if stretch.ends_log:
+                return
+            begun = True
+        if begun:
+            raise StorageError("The room was deleted while it was being read.")
+
+    async def log_length(self, room_id: int) -> int:
+        return await self._run(self._reader, log.length, self._reading, room_id)
 
     async def count_rooms(self) -> int:
         return int((await self._select("SELECT count(*) FROM rooms"))[0][0])
 
     async def delete_rooms(self, room_ids: Sequence[int]) -> None:
         writes = [RoomWrite(room, 0, delete=True) for room in room_ids]
-        await self._run(self._writer, lambda: self._commit(writes, self.clock))
+        await self._write_for_host(lambda: self._commit(writes, self.clock))
+
+    async def sweep(self) -> None:
+        while await self._write_for_host(self._sweep_some):
+            pass
+
+    async def read_clock_readings(self) -> list[ClockReading]:
+        rows = await self._select("SELECT uptime, unix FROM clock_readings ORDER BY id")
+        return [ClockReading(*row) for row in rows]
+
+    async def add_clock_reading(self, reading: ClockReading) -> None:
+        statements = [
+            ("INSERT INTO clock_readings (uptime, unix) VALUES (?, ?)", reading),
+            ("DELETE FROM clock_readings WHERE id <= last_insert_rowid() - ?", (CLOCK_READINGS_MAX,)),
+        ]
+        await self._run(self._writer, self._execute_together, statements)
 
     async def read_bans(self) -> dict[str, float]:
         return dict(await self._select("SELECT subject, until_unix FROM bans"))
@@ -112,7 +183,7 @@ class SqliteStorage:
         statement: tuple[str, Any] = "REPLACE INTO bans VALUES (?, ?)", (subject, until_unix)
         if until_unix is None:
             statement = "DELETE FROM bans WHERE subject = ?", (subject,)
-        await self._run(self._writer, self._execute_together, [statement])
+        await self._write_for_host(lambda: self._execute_together([statement]))
 
     async def close(self) -> None:
         await self._run(self._reader, self._reading.close)
@@ -129,17 +200,51 @@ class SqliteStorage:
         except sqlite3.Error as error:
             raise explain(f"The database in {self.folder} failed", error) from error
 
+    async def _write_for_host(self, write: Callable[[], T]) -> T:
+        """What the host does to get out of trouble may use the reserve."""
+
+        def attempt() -> T:
+            try:
+                return write()
+            except sqlite3.Error as error:
+                if not may_lack_space(error):
+                    raise
+            self._reserve.spend()
+            _checkpoint(self._database)
+            self._database.execute("PRAGMA max_page_count = 4294967294").fetchall()
+            try:
+                return write()
+            finally:
+                self._reserve.refill(self._database)
+
+        return await self._run(self._writer, attempt)
+
+    def _commit_in_own_space(self, writes: Sequence[RoomWrite], clock: float) -> None:
+        try:
+            self._commit(writes, clock)
+        except sqlite3.Error as error:
+            if may_lack_space(error):
+                _checkpoint(self._database)
+                self._reserve.refill(self._database)
+            raise
+
+    def _sweep_some(self) -> bool:
+        if statements := log.sweeping(self._database):
+            self._execute_together(statements)
+        return bool(statements)
+
     def _open_room(self, key: RoomKey) -> StoredRoom | None:
         database = self._database
         record = _find_room(database, key)
         if record is None:
             return None
-        (self._heads[record.id],) = database.execute(f"SELECT {_HEAD}", {"room": record.id}).fetchone()
+        (self._heads[record.id],) = database.execute(f"SELECT {log.HEAD}", {"room": record.id}).fetchone()
         query = "SELECT seq, checksum, CAST(snapshot AS BLOB) FROM snapshots WHERE room = ?"
-        seq, checksum, snapshot = database.execute(query, (record.id,)).fetchone() or (0, None, b"")
-        if crc32(snapshot) != checksum:
-            seq, snapshot = 0, None
-        return StoredRoom(record, snapshot, _read_log(database, record.id, seq))
+        seq, checksum, snapshot = database.execute(query, (record.id,)).fetchone() or (0, None, None)
+        if (snapshot := sound_snapshot(record, snapshot, checksum)) is None:
+            seq = 0
+        first, later, ends_log = log.read_stretch(database, record.id, seq) or ([], [], True)
+        return StoredRoom(record, snapshot, first, seq, more=bool(later) or not ends_log)
 
     def _commit(self, writes: Sequence[RoomWrite], clock: float) -> None:
         database = self._database
@@ -157,6 +262,8 @@ class SqliteStorage:
                 row += 1
                 # sqlite3 binds a bytearray at once, but first looks for an adapter for bytes.
                 values += (row, room, seq, previous, bytearray(entry))
+                if not seq % log.MILESTONE_ENTRIES:
+                    others.append(("REPLACE INTO milestones VALUES (?, ?, ?)", (room, seq, row)))
                 previous, seq = row, seq + 1
             heads[room] = previous
             if write.record or write.snapshot or write.delete:
@@ -182,7 +289,7 @@ class SqliteStorage:
         if store_clock:
             self.clock = clock
 
-    def _execute_together(self, statements: list[tuple[str, Any]]) -> None:
+    def _execute_together(self, statements: Sequence[tuple[str, Any]]) -> None:
         database = self._database
         if len(statements) > 1:
             statements = [("BEGIN IMMEDIATE", ()), *statements, ("COMMIT", ())]
@@ -197,11 +304,7 @@ class SqliteStorage:
 def _room_statements(write: RoomWrite) -> list[tuple[str, Any]]:
     room = write.room_id
     if write.delete:
-        return [
-            (f"{_CHAIN} DELETE FROM log WHERE id IN (SELECT id FROM chain)", {"room": room, "after": 0}),
-            ("DELETE FROM snapshots WHERE room = ?", (room,)),
-            ("DELETE FROM rooms WHERE id = ?", (room,)),
-        ]
+        return log.discarding(room)
     statements: list[tuple[str, Any]] = []
     if write.record:
         statements.append((_SAVE_RECORD, write.record))
@@ -228,8 +331,7 @@ def _find_room(database: sqlite3.Connection, key: RoomKey) -> RoomRecord | None:
     return None if row is None else _record(row)
 
 
-def _read_log(database: sqlite3.Connection, room: int, after_seq: int) -> list[bytes]:
-    query = f"""{_CHAIN} SELECT CAST(group_concat(entry, char(10)) AS BLOB)
-        FROM (SELECT entry FROM chain ORDER BY seq)"""
-    (joined,) = database.execute(query, {"room": room, "after": after_seq}).fetchone()
-    return joined.split(b"\n") if joined else []
+def _checkpoint(database: sqlite3.Connection) -> None:
+    """The next commit then writes over the write-ahead log, and needs no space of its own."""
+    with suppress(sqlite3.Error):
+        database.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
