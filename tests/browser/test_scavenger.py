@@ -138,6 +138,9 @@ def test_two_players_see_each_other_walk_pick_up_drop_and_score(player, url):
 
     fetch_wish(ada)
     expect(announcements(ada)).to_contain_text("Found the")
+    ada.evaluate("""for (const kind of ["keydown", "keyup"])  // Dvorak's E only takes a step.
+        document.body.dispatchEvent(
+            new KeyboardEvent(kind, { key: "e", code: "KeyD", bubbles: true, cancelable: true }))""")
     ada.keyboard.press("e")
     expect(ada.get_by_role("region", name="Inventory")).to_contain_text("wish")
     ada.keyboard.press("e")

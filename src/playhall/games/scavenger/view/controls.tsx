@@ -38,8 +38,10 @@ export function useWalkingKeys(steer: Steer): void {
     };
     const listening = new AbortController();
     const { signal } = listening;
-    // Ahead of the shortcuts: Dvorak has its E where D is, and a step must not open the bag.
-    addEventListener("keydown", press, { signal, capture: true });
+    // Letters go ahead of the shortcuts: Dvorak has its E where D is, and a step must not open the bag.
+    const early = (event: KeyboardEvent) => event.code.startsWith("Key") && press(event);
+    addEventListener("keydown", early, { signal, capture: true });
+    addEventListener("keydown", press, { signal });
     addEventListener("keyup", (event) => held.delete(event.code) && update(), { signal });
     addEventListener("blur", letGo, { signal });
     return () => {
