@@ -47,13 +47,16 @@ def question(puzzle: Puzzle) -> str:
 
 
 def read_groups(path: Path, apart: str) -> dict[str, list[Puzzle]]:
-    """Puzzles without a known length are left out, since a peer may never finish an unsolvable one."""
+    """Puzzles without a known length are left out, since a peer may never finish an unsolvable one.
+
+    So are those with optional rules, which a peer is not told of.
+    """
     groups: dict[str, list[Puzzle]] = {}
     with path.open("rb") as file:
         for puzzle in read_puzzles(file):
             if isinstance(puzzle, BadPuzzle):
                 sys.exit(f"{path}, line {puzzle.line}: {puzzle.cause}")
-            if puzzle.optimal is not None:
+            if puzzle.optimal is not None and puzzle.goal_robot is not None and not puzzle.must_turn:
                 name = f"`{apart}`" if puzzle.id == apart else f"{len(puzzle.robots)} robots"
                 groups.setdefault(name, []).append(puzzle)
     return dict(sorted(groups.items()))

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from playhall.games.robots import solver
-from playhall.games.robots.solve.puzzles import LINE_BYTES_MAX, BadPuzzle, Puzzle, read_puzzles
+from playhall.games.robots.solve.puzzles import BadPuzzle, Puzzle, read_puzzles
+from playhall.games.robots.solve.records import ARRAY_BYTES_MAX, PUZZLE_BYTES_MAX
 
 KNOWN = Path(__file__).with_name("puzzles.jsonl").read_text().splitlines()
 PUZZLE = {
@@ -52,7 +53,8 @@ def test_each_puzzle_has_a_budget_of_its_own():
     result = run("-", "--json", "--memory", "1", text=f"{KNOWN[117]}\n{line()}")
     assert result.stdout == '{"id":"p118","moves":null,"status":"out_of_budget"}\n' + ANSWER
     assert result.exit_code == 0
-    assert "out of budget" in run("-", "--budget", "0.001", text=KNOWN[117]).stdout
+    assert result.stderr == "p118: memory ran out; try a higher --memory\n"
+    assert "out of budget: time ran out" in run("-", "--budget", "0.001", text=KNOWN[117]).stdout
 
 
 @pytest.mark.parametrize("budget", ["0", "-1", "nan", "soon"])
@@ -113,19 +115,23 @@ def test_text_from_the_file_cannot_drive_the_terminal():
         ("[]", "Expected `object`"),
         ('{"id":"x"}', "missing required field `walls`"),
         ('{"note":' + "[" * 30_000, "nested too deeply"),
-        (line(walls=[[0] * 16] * 15), "length >= 16 - at `$.walls`"),
+        (line(walls=[[0] * 20] * 17), "the board is 20 by 17 squares, and the solver takes up to 16 by 16"),
+        (line(walls=[]), "the board has no squares"),
+        (line(walls=[[0] * 16, [0] * 15]), "walls[1] has 15, not 16"),
+        (line(walls=[[0] * 4] * 3), "the blue robot is off the board at [4, 0]; x runs from 0 to 3"),
+        (line()[:200], "not a whole puzzle"),
         (line(walls=[[16] * 16] * 16), "<= 15 - at `$.walls[0][0]`"),
-        (line(walls=[[2] * 16] * 16), "between [0, 0] and [1, 0] is set on one side only"),
+        (line(robots={"red": [1.5, 0]}), "Expected `int`, got `float` - at `$.robots"),
         (line(robots={"red": [16, 0]}), "the red robot"),
         (line(robots={"red": [1, 1], "blue": [1, 1]}), "two robots stand on [1, 1]"),
         (line(robots={"red": [1, 1], "RED": [2, 2]}), "two red robots"),
         (line().replace("blue", "red"), "'red' is given twice"),
         (line(robots={"red": [1, 1], "pink": [2, 2]}), "unknown colour 'pink'"),
         (line(robots={"blue": [1, 1]}), "there is no red robot"),
-        (line(id="x" * LINE_BYTES_MAX * 3), "longer than 65536 bytes"),
+        (line(id="x" * PUZZLE_BYTES_MAX * 3), "longer than 65536 bytes"),
         ("\udcff", "not UTF-8"),
     ],
-    ids=range(15),
+    ids=range(19),
 )
 def test_a_bad_puzzle_is_reported_and_the_rest_are_solved(bad, cause):
     result = run("-", "--json", text=f"{line()}\n\n{bad}\n{line()}\n".encode(errors="surrogateescape"))
@@ -133,6 +139,77 @@ def test_a_bad_puzzle_is_reported_and_the_rest_are_solved(bad, cause):
     assert result.stderr.startswith("line 3: ")
     assert cause in result.stderr
     assert result.exit_code == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "puzzles"),
+    [
+        (json.dumps(PUZZLE, indent=2), 1),
+        ("\ufeff\r\n" + json.dumps(PUZZLE, indent="\t").replace("\n", "\r\n"), 1),
+        (f"{json.dumps(PUZZLE, indent=0)}\n{line()}\n{json.dumps(PUZZLE, indent=4)}", 3),
+        (json.dumps([PUZZLE] * 100), 100),
+        ("\ufeff\n " + json.dumps([PUZZLE] * 2, indent=2), 2),
+        (f"[\n{line()},\n{line()}\n]\n", 2),
+        (line(walls=[[0.0] * 16] * 16, goal={"color": "red", "at": [3.0, 0.0]}, optimal=2.0), 1),
+        (line().replace("walls", "Walls").replace('"at"', '"AT "'), 1),
+    ],
+    ids=range(8),
+)
+def test_reads_arrays_indented_objects_and_whole_floats(text, puzzles):
+    result = run("-", "--json", text=text)
+    assert (result.stdout, result.stderr, result.exit_code) == (ANSWER * puzzles, "", 0)
+
+
+def test_a_fault_in_an_array_or_an_indented_object_is_placed():
+    result = run("-", "--json", text=json.dumps([PUZZLE, {"id": "x"}, PUZZLE]))
+    assert (result.stdout, result.exit_code) == (ANSWER * 2, 1)
+    assert result.stderr.startswith("puzzle 2: Object missing required field `walls`")
+    broken = json.dumps(PUZZLE, indent=2).replace('"corner",', '"corner"')
+    result = run("-", "--json", text=f"{line()}\n{broken}\n{line()}")
+    assert result.stdout == ANSWER * 2
+    assert result.stderr == "line 4: not a whole puzzle in JSON: Expecting ',' delimiter (column 3)\n"
+    assert run("-", text=f"[\n{line()}\n{line()}]").stderr.startswith("line 3: not one array of puzzles")
+    (huge,) = read(b"[" + b" " * ARRAY_BYTES_MAX + b"]")
+    assert "write one puzzle a line" in huge.cause
+
+
+@pytest.mark.parametrize("text", ["", "\ufeff\r\n \n", "[]"])
+def test_a_file_without_puzzles_is_called_that(text):
+    result = run("-", text=text)
+    assert (result.stdout, result.stderr) == ("", "The file has no puzzles.\n")
+
+
+def test_a_small_board_ends_at_its_own_edge_and_a_wall_needs_only_one_side():
+    small = {"robots": {"red": [0, 0]}, "goal": {"color": "red", "at": [1, 1]}}
+    for walls in ([[0, 2, 0, 0], [0, 0, 0, 0]], [[0, 0, 8, 0], [0, 0, 0, 0]]):
+        assert run("-", text=line(walls=walls, **small)).stdout.splitlines()[1:7] == [
+            "┌───────┬───────┐",
+            "│ R   1 │       │",
+            "│   ·   ╵   ·   │",
+            "│    [r]        │",
+            "└───────────────┘",
+            " 1. → red right   2. ↓ red down ",
+        ]
+
+
+def test_each_ignored_field_gets_one_warning():
+    barred = json.dumps(PUZZLE | {"barriers": [{"at": [1, 1]}]}, indent=1)
+    shaped = line(barriers=[], goal=PUZZLE["goal"] | {"shape": "moon"})
+    result = run("-", "--json", text=f"{shaped}\n{barred}\n{shaped}")
+    assert (result.stdout, result.exit_code) == (ANSWER * 3, 0)
+    assert [warning.split("'")[1] for warning in result.stderr.splitlines()] == ["barriers", "goal.shape"]
+
+
+def test_the_two_rules_come_from_the_file_or_from_options():
+    def verdict(*options, color="red", **changes):
+        text = line(goal={"color": color, "at": [15, 0]}, robots={"red": [0, 2], "blue": [4, 0]}, **changes)
+        return run("-", *options, text=text).stdout.split(" (")[0].removeprefix("corner: ")
+
+    assert verdict() == "red to [15, 0], solved in 2 moves"
+    assert verdict(color="Any") == "any robot to [15, 0], solved in 1 move"
+    assert verdict("--any-robot", optimal=2) == verdict(color="any")
+    assert verdict(color="blue", must_turn=True) == "blue to [15, 0] with a turn, solved in 3 moves"
+    assert verdict("--must-turn", color="any") == "any robot to [15, 0] with a turn, solved in 2 moves"
 
 
 def test_a_missing_file_is_named():

@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -127,6 +128,69 @@ def test_agrees_with_breadth_first_search(monkeypatch, seed, robot_count, side, 
             assert result.moves is None
 
 
+def breadth_first_with_turns(walls, robots, depth_max):
+    """The fewest moves by (robot, square, whether it has turned), and whether that is all of them."""
+    layer = {(robots, (frozenset(),) * len(robots))}
+    fewest, seen = {}, set(layer)
+    lanes = [{way: list(lane(walls, square, way)) for way in HEADINGS} for square in range(256)]
+    for depth in range(depth_max + 1):
+        for position, axes in layer:
+            for robot, square in enumerate(position):
+                fewest.setdefault((robot, square, len(axes[robot]) == 2), depth)
+        if depth < depth_max:
+            layer = {
+                (after, (*axes[:robot], axes[robot] | {way in ("up", "down")}, *axes[robot + 1 :]))
+                for position, axes in layer
+                for robot, start in enumerate(position)
+                for way, squares in lanes[start].items()
+                if (after := moved(position, robot, squares)) != position
+            } - seen
+            seen |= layer
+    return fewest, not layer
+
+
+@pytest.mark.parametrize(
+    ("robot_count", "side", "depth_max"), [(1, 16, 99), (2, 7, 99), (3, 16, 6), (5, 16, 4), (3, 3, 99)]
+)
+@pytest.mark.parametrize("seed", range(3))
+def test_the_two_rules_agree_with_breadth_first_search(monkeypatch, seed, robot_count, side, depth_max):
+    chance = random.Random(f"rules {seed} {robot_count} {side}")
+    walls, robots, squares = random_room(chance, side, robot_count)
+    fewest, complete = breadth_first_with_turns(walls, robots, depth_max)
+    # The turn matters only for a goal in line with its robot, or under it.
+    in_line = [square for robot, square, turned in fewest if robot == 0 and not turned]
+    goals = in_line[:5] + in_line[-2:] + chance.sample(squares, 4)
+    for attempt, (goal, (taker, must_turn)) in enumerate(
+        product(goals, [(None, False), (0, True), (None, True)])
+    ):
+        monkeypatch.setattr(solver, "PAIRS_FROM_STATES", chance.choice([0, 10, 4000]))
+        monkeypatch.setattr(solver, "TRIPLES_FROM_STATES", 0 if attempt in (4, 5) else 10**9)
+        lengths = [
+            moves
+            for (robot, square, turned), moves in fewest.items()
+            if square == goal and taker in (None, robot) and turned >= must_turn
+        ]
+        result = solve(
+            walls, robots, taker, goal, must_turn=must_turn, max_moves=None if complete else depth_max
+        )
+        if not lengths:
+            assert result.moves is None and (result.status == "unsolvable" or not complete)
+            continue
+        assert len(result.moves) == min(lengths)
+        arrived = played(walls, robots, result.moves).index(goal)
+        axes = {way in ("up", "down") for robot, way in result.moves if robot == arrived}
+        assert taker in (None, arrived) and (len(axes) == 2 or not must_turn)
+
+
+def test_moves_already_made_count_towards_the_turn():
+    def rest(*made):
+        return solve(OPEN_BOARD, [16], 0, 15, must_turn=True, after=[Move(0, way) for way in made]).moves
+
+    assert rest("up") == (Move(0, "right"),)
+    assert rest("up", "right") == ()
+    assert len(rest("left")) == 2  # A blocked move is no move.
+
+
 def test_a_robot_on_its_goal_needs_no_moves():
     assert solve(OPEN_BOARD, [5, 40], 1, 40) == Result("solved", ())
 
@@ -168,10 +232,17 @@ def test_a_maze_may_take_more_moves_than_a_bound_can_count():
 
 
 @pytest.mark.parametrize(
-    "budget", [{"seconds": 0.001}, {"megabytes": 1}, {"megabytes": 0.01}, {"max_moves": 9}]
+    ("budget", "limit"),
+    [
+        ({"seconds": 0.001}, "time"),
+        ({"megabytes": 1}, "memory"),
+        ({"megabytes": 0.01}, "memory"),
+        ({"max_moves": 9}, "moves"),
+    ],
 )
-def test_running_out_is_not_called_unsolvable(budget):
-    assert solve_puzzle("p118", **budget) == Result("out_of_budget", None)
+def test_running_out_is_not_called_unsolvable(budget, limit):
+    result = solve_puzzle("p118", **budget)
+    assert (result, result.ran_out) == (("out_of_budget", None), limit)
 
 
 def test_max_moves_admits_a_solution_of_that_length():

@@ -21,14 +21,14 @@ def draw_board(puzzle: Puzzle, moves: Sequence[Move]) -> Text:
         marks[square] = (color[0].upper(), color)
 
     drawing = Text(no_wrap=True, overflow="crop")
-    for y in range(SIDE + 1):
-        for x in range(SIDE + 1):
+    for y in range(puzzle.height + 1):
+        for x in range(puzzle.width + 1):
             drawing.append_text(_corner(puzzle, x, y))
-            if x < SIDE:
+            if x < puzzle.width:
                 drawing.append("───" if _wall_above(puzzle, x, y) else "   ")
-        if y < SIDE:
+        if y < puzzle.height:
             drawing.append("\n│")
-            for x in range(SIDE):
+            for x in range(puzzle.width):
                 drawing.append_text(_square(puzzle, SIDE * y + x, marks))
                 drawing.append("│" if _wall_left(puzzle, x + 1, y) else " ")
             drawing.append("\n")
@@ -58,8 +58,8 @@ def _square(puzzle: Puzzle, square: int, marks: dict[int, tuple[str, str]]) -> T
     label, color = marks.get(square, ("", ""))
     has_robot = square in puzzle.robots
     if square == puzzle.goal_square:
-        goal_color = puzzle.colors[puzzle.goal_robot]
-        goal_style = f"bold {STYLES[goal_color]}"
+        goal_color = "*" if puzzle.goal_robot is None else puzzle.colors[puzzle.goal_robot]
+        goal_style = f"bold {STYLES.get(goal_color, 'magenta')}"
         inside = (label, f"bold {STYLES[color]}") if has_robot else (goal_color[0], goal_style)
         return Text.assemble(("[", goal_style), inside, ("]", goal_style))
     if not label:
@@ -79,8 +79,8 @@ def _corner(puzzle: Puzzle, x: int, y: int) -> Text:
 
 
 def _wall_above(puzzle: Puzzle, x: int, y: int) -> bool:
-    return 0 <= x < SIDE and (y in (0, SIDE) or bool(puzzle.walls[SIDE * (y - 1) + x] & SOUTH))
+    return 0 <= x < puzzle.width and (y == 0 or bool(puzzle.walls[SIDE * (y - 1) + x] & SOUTH))
 
 
 def _wall_left(puzzle: Puzzle, x: int, y: int) -> bool:
-    return 0 <= y < SIDE and (x in (0, SIDE) or bool(puzzle.walls[SIDE * y + x - 1] & EAST))
+    return 0 <= y < puzzle.height and (x == 0 or bool(puzzle.walls[SIDE * y + x - 1] & EAST))

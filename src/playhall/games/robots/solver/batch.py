@@ -4,23 +4,32 @@ The batch is held in rows: one row per robot, one column per position. Each loop
 whole row and has no branch, so the C compiler vectorises it, or at least the processor never has to guess.
 
 A *key* packs a position, a byte per robot: the goal robot lowest, then the helpers in rising order, since
-it does not matter which helper is which.
+it does not matter which helper is which. Bits 40 and 41 are the axes along which the goal robot still *owes*
+a move, under the rule that it must turn.
 """
 
-from .board import Board
+from collections.abc import Iterable
+
+from .board import ACROSS, UPRIGHT, Board
 from .bounds import Table
 
 COLUMNS = 256
 CHILDREN_MAX = COLUMNS * 5 * 4
+SQUARE_BITS = (1 << 40) - 1
+
+
+def key_of(goal_robot: int, helpers: Iterable[int], owed: int) -> int:
+    return int.from_bytes([goal_robot, *sorted(helpers)], "little") | owed << 40
 
 
 class Batch:
     """Call `use`, put positions in `keys`, `wanted` and `size`, call `expand`, and read the results."""
 
-    def __init__(self, board: Board, robots: int, solo: bytearray) -> None:
+    def __init__(self, board: Board, robots: int, solo: bytearray, turning: bool) -> None:
         self.reach = board.reach
         self.robots = robots
         self.solo = solo
+        self.turning = turning
         self.size = 0
         self.keys = list(bytes(COLUMNS))
         self.wanted = bytearray(COLUMNS)
@@ -39,6 +48,7 @@ class Batch:
         self.bounds = bytearray(COLUMNS)
         self.resting_bounds = bytearray(COLUMNS)
         self.chosen = bytearray(COLUMNS)
+        self.owed = bytearray(COLUMNS)
 
     def use(self, table: Table) -> None:
         """Take bounds from this table of pairs or triples."""
@@ -64,6 +74,8 @@ class Batch:
                 for column in range(self.size):
                     self.bounds[column] = self.resting_bounds[column]
                 self._lower_bounds(mover, True)
+                if self.turning:
+                    self._charge_for_turn(mover, heading)
                 self._choose_children(mover)
 
     def _slide(self, mover: int, heading: int) -> None:
@@ -112,6 +124,14 @@ class Batch:
         for column in range(self.size):
             self.bounds[column] = min(self.bounds[column], self.entries[column])
 
+    def _charge_for_turn(self, mover: int, heading: int) -> None:
+        """Each axis that is owed takes a move. So a bound of 0 still means that the puzzle is solved."""
+        paid = (UPRIGHT if heading in (0, 2) else ACROSS) if mover == 0 else 0
+        for column in range(self.size):
+            owed = self.keys[column] >> 40 & (3 ^ paid)
+            self.owed[column] = owed
+            self.bounds[column] = max(self.bounds[column], owed - (owed >> 1))
+
     def _choose_children(self, mover: int) -> None:
         for column in range(self.size):
             bound = self.bounds[column] | _all_if(self.distances[column] == 0)
@@ -126,6 +146,10 @@ class Batch:
             column = self.chosen[child]
             self.child_keys[self.children + child] = self._child_key(column, mover)
             self.child_columns[self.children + child] = column
+        if self.turning:
+            for child in range(self.children, self.children + count):
+                axes = self.owed[self.child_columns[child]]
+                self.child_keys[child] = self.child_keys[child] & SQUARE_BITS | axes << 40
         self.children += count
 
     def _child_key(self, column: int, mover: int) -> int:

@@ -11,6 +11,8 @@ Direction = Literal["up", "right", "down", "left"]
 DIRECTIONS: tuple[Direction, ...] = ("up", "right", "down", "left")
 STEPS = (-SIDE, 1, SIDE, -1)
 NORTH, EAST, SOUTH, WEST = 1, 2, 4, 8
+ACROSS, UPRIGHT = 1, 2  # The axes. A robot has turned once it has moved along both.
+AXES: dict[Direction, int] = {"up": UPRIGHT, "right": ACROSS, "down": UPRIGHT, "left": ACROSS}
 
 
 class Board:
@@ -42,7 +44,7 @@ class Board:
         return square
 
 
-def check_position(robots: Sequence[int], goal_robot: int, goal_square: int) -> None:
+def check_position(robots: Sequence[int], goal_robot: int | None, goal_square: int) -> None:
     """Raise ValueError unless the robots and the goal fit on a board."""
     if not 1 <= len(robots) <= ROBOTS_MAX:
         raise ValueError(f"a puzzle has 1 to {ROBOTS_MAX} robots, not {len(robots)}")
@@ -52,7 +54,7 @@ def check_position(robots: Sequence[int], goal_robot: int, goal_square: int) -> 
     for square in robots:
         if robots.count(square) > 1:
             raise ValueError(f"two robots stand on {_place(square)}")
-    if not 0 <= goal_robot < len(robots):
+    if goal_robot is not None and not 0 <= goal_robot < len(robots):
         raise ValueError(f"the goal is for robot {goal_robot}, but the robots are 0 to {len(robots) - 1}")
 
 

@@ -8,12 +8,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Literal
 
-MOVES_MAX = 3_000  # The search keeps this plus a bound in 12 bits.
+MOVES_MAX = 1_750  # The search keeps this plus a bound in 11 bits.
 HUGE_PAGE_BYTES = 2 << 20
+
+Limit = Literal["time", "memory", "moves"]
 
 
 class OutOfBudget(Exception):
-    pass
+    def __init__(self, limit: Limit) -> None:
+        self.limit = limit
 
 
 class Budget:
@@ -35,12 +38,12 @@ class Budget:
     def check_clock(self) -> None:
         """Compiled loops call this often: passing through the interpreter also lets Ctrl-C and threads in."""
         if time.monotonic() > self._deadline:
-            raise OutOfBudget
+            raise OutOfBudget("time")
 
     def need_moves(self, moves: int) -> None:
         """Record that no solution is shorter than `moves`."""
         if moves > self._moves_max:
-            raise OutOfBudget
+            raise OutOfBudget("moves")
         if self._progress and moves > self._moves_needed:
             self._moves_needed = moves
             self._progress(moves)

@@ -4,7 +4,7 @@ A position's *total* is its depth plus its bound. The search admits every positi
 next. Children with a higher total are not stored: their parent notes when it is *due* to be expanded again.
 So each position is stored once, the first solution is a shortest one, and when nothing is due there is none.
 
-A *node* is a position's key (40 bits), its depth (12) and its due total (12).
+A *node* is a position's key (42 bits), its depth (11) and its due total (11).
 """
 
 from collections.abc import Iterable
@@ -19,34 +19,37 @@ BYTES_PER_STATE = 18  # A node, its parent's index, and one and a half slots.
 
 # Compiled, these are C variables that other modules cannot see.
 NEVER = 255
-NOT_DUE = 0xFFF
+NOT_DUE = 0x7FF
 BATCH_SIZE = COLUMNS
-KEY_BITS = (1 << 40) - 1
+KEY_BITS = (1 << 42) - 1
 INDEX_BITS = STATES_MAX
 WORD_BITS = (1 << 64) - 1
 GOLDEN_RATIO = 0x9E3779B97F4A7C15
 
 
 class Search:
-    """`start` has the goal robot's square and then the helpers' in rising order."""
+    """`starts` has a key for each robot that may take the goal, with that one as the goal robot."""
 
     def __init__(
-        self, board: Board, start: list[int], solo: bytearray, bytes_max: int, budget: Budget
+        self, board: Board, robots: int, starts: list[int], solo: bytearray, bytes_max: int, budget: Budget
     ) -> None:
         self.budget = budget
-        self.batch = Batch(board, len(start), solo)
+        self.batch = Batch(board, robots, solo, any(start >> 40 for start in starts))
         self.batch_indices = list(bytes(COLUMNS))
         self.capacity = min(STATES_MAX, bytes_max // BYTES_PER_STATE)
-        if self.capacity < 1:
-            raise OutOfBudget
+        if self.capacity < len(starts):
+            raise OutOfBudget("memory")
         self.nodes = zeros("Q", self.capacity)
         self.parents = zeros("I", self.capacity)
 
-        # The start is due at once; its children tell what the first real total is.
+        # The starts are due at once; their children tell what the first real total is.
         self.total = self.next_total = 1
-        self.nodes[0] = _node(int.from_bytes(start, "little"), 0, self.total)
-        self.count = 1
-        self.goal = 0 if solo[start[0]] == 0 else -1
+        self.count = len(starts)
+        self.goal = -1
+        for index, start in enumerate(starts):
+            self.nodes[index] = _node(start, 0, self.total)
+            if solo[start & 255] == 0 and start >> 40 == 0:
+                self.goal = index
 
         # Open addressing. A slot holds a node's index plus one, under six bits of its hash.
         self.slot_count = 0
@@ -83,7 +86,7 @@ class Search:
             next_total = self.next_total
             while size < BATCH_SIZE and old > 0:
                 old -= 1
-                due = self.nodes[old] >> 52
+                due = self.nodes[old] >> 53
                 self.batch_indices[size] = old
                 size += due == self.total
                 next_total = min(next_total, due | NOT_DUE * (due == self.total))
@@ -115,7 +118,7 @@ class Search:
             key = batch.child_keys[child]
             if self._claim_slot(key, self.count):
                 if self.count == self.capacity:
-                    raise OutOfBudget
+                    raise OutOfBudget("memory")
                 column = batch.child_columns[child]
                 self.nodes[self.count] = _node(key, self.total - batch.wanted[column], self.total)
                 self.parents[self.count] = self.batch_indices[column]
@@ -168,17 +171,17 @@ class Search:
         index = self.goal
         while True:
             path.insert(0, set(int(self.nodes[index]).to_bytes(8, "little")[: self.batch.robots]))
-            if index == 0:
+            if _depth(self.nodes[index]) == 0:
                 return path
             index = self.parents[index]
 
 
 def _node(key: int, depth: int, due: int) -> int:
-    return key | depth << 40 | due << 52
+    return key | depth << 42 | due << 53
 
 
 def _depth(node: int) -> int:
-    return node >> 40 & 0xFFF
+    return node >> 42 & 0x7FF
 
 
 def _tag(hashed: int) -> int:
