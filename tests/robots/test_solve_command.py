@@ -176,7 +176,7 @@ def test_a_fault_in_an_array_or_an_indented_object_is_placed():
 @pytest.mark.parametrize("text", ["", "\ufeff\r\n \n", "[]"])
 def test_a_file_without_puzzles_is_called_that(text):
     result = run("-", text=text)
-    assert (result.stdout, result.stderr) == ("", "The file has no puzzles.\n")
+    assert (result.stdout, result.stderr, result.exit_code) == ("", "The file has no puzzles.\n", 1)
 
 
 def test_a_small_board_ends_at_its_own_edge_and_a_wall_needs_only_one_side():
@@ -188,7 +188,7 @@ def test_a_small_board_ends_at_its_own_edge_and_a_wall_needs_only_one_side():
             "│   ·   ╵   ·   │",
             "│    [r]        │",
             "└───────────────┘",
-            " 1. → red right   2. ↓ red down ",
+            " 1. → red right   2. ↓ red down",
         ]
 
 

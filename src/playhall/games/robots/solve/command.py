@@ -74,7 +74,7 @@ def solve(
             _draw(output, puzzle, result, time.monotonic() - started)
     if not any_read:
         errors.print("The file has no puzzles.")
-    if any_bad:
+    if any_bad or not any_read:
         raise typer.Exit(1)
 
 

@@ -44,12 +44,13 @@ class Search:
 
         # The starts are due at once; their children tell what the first real total is.
         self.total = self.next_total = 1
-        self.count = len(starts)
+        self.count = 0
         self.goal = -1
-        for index, start in enumerate(starts):
-            self.nodes[index] = _node(start, 0, self.total)
+        for start in starts:
+            self.nodes[self.count] = _node(start, 0, self.total)
             if solo[start & 255] == 0 and start >> 40 == 0:
-                self.goal = index
+                self.goal = self.count
+            self.count += 1
 
         # Open addressing. A slot holds a node's index plus one, under six bits of its hash.
         self.slot_count = 0
