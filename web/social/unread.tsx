@@ -1,18 +1,27 @@
-import { Button, Icon, useYou } from "playhall";
+import { Button, Icon, useMembers, usePage, useYou } from "playhall";
 import { type RefObject, useEffect, useState } from "react";
 import { withEmoticons } from "./emoticons";
-import { keyOf, type SpokenLine } from "./lines";
+import { isolateNames, keyOf, type SpokenLine } from "./lines";
+import { useAction } from "./state";
 
 const IN_SIGHT = 0.6;
 const PREVIEW_MS = 6000;
 
-/** While the chat is scrolled off the screen, floats the newest unread line, which leads to it. */
+/**
+ * While the chat is scrolled off the screen, floats the newest unread line, which leads to it.
+ * What an owner or a poll has decided shows as a toast.
+ */
 export function Unread({ lines, log }: { lines: readonly SpokenLine[]; log: RefObject<HTMLElement | null> }) {
   const you = useYou();
   const keys = lines.map(keyOf);
   const newest = keys.at(-1) ?? "";
   const [read, setRead] = useState(newest);
   const [outOfSight, setOutOfSight] = useState(false);
+  const { people } = useMembers();
+  const { toast } = usePage();
+  useAction("Announced", (line) => {
+    if (line?.notice && outOfSight) toast(isolateNames(line.text, Object.values(people)));
+  });
 
   useEffect(() => {
     // A line counts as read once it is on the screen, or most of a log that has been scrolled back is.

@@ -84,8 +84,9 @@ class SaidToTeam(Action):
     text: str
 
 
-class Announced(Action):
+class Announced(Action, omit_defaults=True):
     text: str
+    notice: bool = False  # It also shows over the game, to those whose chat is off the screen.
 
 
 class Told(Action):

@@ -133,7 +133,7 @@ class Polls:
         option, values = self._chosen(room, command)
         deed = option.deed(room, values)
         actions = begin(option.handle(room, *values))
-        yield Announced(f"{member.name} decided: {deed}.")
+        yield Announced(f"{member.name} decided: {deed}.", notice=True)
         yield from actions
         yield from self._close_if_decided(room)
 
@@ -203,17 +203,18 @@ class Polls:
             return
         if self._has_lapsed(room, poll):
             yield PollClosed(False)
-            yield Announced(f"Poll dropped, since the game has moved on: {poll.question.removesuffix('?')}.")
+            deed = poll.question.removesuffix("?")
+            yield Announced(f"Poll dropped, since the game has moved on: {deed}.", notice=True)
             return
         passed = len(poll.yes) > len(poll.no)
         verdict = f"Poll {'passed' if passed else 'failed'}, {len(poll.yes)} to {len(poll.no)}"
         yield PollClosed(passed)
-        yield Announced(f"{verdict}: {poll.question.removesuffix('?')}.")
+        yield Announced(f"{verdict}: {poll.question.removesuffix('?')}.", notice=True)
         if passed:
             try:
                 actions = self._begin_carrying_out(room, poll)
             except Refused as refusal:
-                yield Announced(f"Nothing changed. {refusal.message}")
+                yield Announced(f"Nothing changed. {refusal.message}", notice=True)
             else:
                 yield from actions
 

@@ -3,6 +3,7 @@ import type { Game as EveryGame } from "../../client/generated/protocol";
 
 export interface Announced {
   text: string;
+  notice: boolean;
 }
 
 export interface ChatCommandInfo {
