@@ -1,11 +1,12 @@
 """What the robots tests share: a known puzzle, and ways to solve any puzzle well or badly."""
 
+from playhall import replace
 from playhall.games.robots import game
 from playhall.games.robots.board import COLORS
 from playhall.games.robots.codes import read_code
-from playhall.games.robots.puzzle import Move, play
+from playhall.games.robots.puzzle import Move, play, solve_puzzle
 from playhall.games.robots.rules import Submit
-from playhall.games.robots.solver import DIRECTIONS, solve
+from playhall.games.robots.solver import DIRECTIONS
 from playhall.games.robots.state import chat, current
 from playhall.social import Say
 from playhall.testing import TestRoom
@@ -13,6 +14,8 @@ from playhall.testing import TestRoom
 # One robot alone solves it in three moves, and nothing is shorter.
 CODE = "oWPimWk9QyWetN5abOSbUdIHh7bipbaVgNNJR8MCpmIm"
 PUZZLE = read_code(CODE)
+# Blue slides straight down onto the green goal. With a turn it takes three moves: down, right, left.
+STRAIGHT = replace(PUZZLE, goal=4, any_robot=True, must_turn=True)
 
 
 def table(*names, seed=0, owned=True, run_jobs=True, **settings):
@@ -22,9 +25,13 @@ def table(*names, seed=0, owned=True, run_jobs=True, **settings):
 
 
 def shortest(puzzle):
-    target = puzzle.target
-    result = solve(puzzle.board.walls, puzzle.robots, COLORS.index(target.color), target.square)
-    return tuple(Move(COLORS[move.robot], move.direction) for move in result.moves)
+    return solve_puzzle(puzzle, 60).moves
+
+
+def written(moves):
+    """Moves from initials: "rd bl" is red down, blue left."""
+    named = {color[0] + way[0]: Move(color, way) for color in COLORS for way in DIRECTIONS}
+    return tuple(named[move] for move in moves.split())
 
 
 def roundabout(puzzle, extra_moves, extra_robots=1):

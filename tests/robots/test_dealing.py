@@ -8,8 +8,8 @@ from playhall import replace
 from playhall.games.robots import dealer
 from playhall.games.robots.board import CENTRE, CORNERS, SYMBOLS, random_board
 from playhall.games.robots.dealer import LENGTHS, Search, find_puzzle
-from playhall.games.robots.puzzle import play
-from playhall.games.robots.solver import Board, Result
+from playhall.games.robots.puzzle import Solution, play
+from playhall.games.robots.solver import Board
 from playhall.games.robots.state import current, deck
 from tests.robots.playing import CODE, PUZZLE, roundabout, say, shortest, submit, table, win_round
 
@@ -76,14 +76,14 @@ def test_when_the_only_goal_left_is_already_reached_a_new_board_is_dealt():
 
 
 def test_a_solver_too_slow_for_hard_puzzles_still_deals_a_proven_one(monkeypatch):
-    clock, solve = [0.0], dealer.solve
+    clock, solve = [0.0], dealer.solve_puzzle
 
-    def slow_solve(*position, seconds, max_moves):
-        result = solve(*position, max_moves=6)
+    def slow_solve(puzzle, seconds, longest):
+        result = solve(puzzle, 60, 6)
         clock[0] += 0.1 if result.moves else seconds
-        return result if result.moves else Result("out_of_budget")
+        return result if result.moves else Solution(None, proven=False)
 
-    monkeypatch.setattr(dealer, "solve", slow_solve)
+    monkeypatch.setattr(dealer, "solve_puzzle", slow_solve)
     monkeypatch.setattr(dealer, "monotonic", lambda: clock[0])
     puzzle, optimal = find_puzzle(Search("seed", "hard"))
     assert play(puzzle, optimal).solved and 2 <= len(optimal) <= 6

@@ -121,6 +121,27 @@ def test_puzzles_before_new_board(room):
     assert room.state[current].puzzle.board != PUZZLE.board
 
 
+@pytest.mark.parametrize("rule", ["any_robot", "must_turn"])
+def test_a_rule_holds_from_the_next_puzzle(room, rule):
+    room.decide(f"{rule} on")
+    assert room.state[current].puzzle == PUZZLE
+    win_round(room.state, room.cy)
+    assert getattr(room.state[current].puzzle, rule)
+    room.decide(f"{rule} off")
+    win_round(room.state, room.cy)
+    assert not getattr(room.state[current].puzzle, rule)
+
+
+@pytest.mark.parametrize("name", ["new_game", "reset_board"])
+def test_a_poll_to_skip_ends_with_its_round(name):
+    room, ada, bob = table("ada", "bob")
+    say(ada, f"/poll {name}")
+    win_round(room, bob)
+    submit(bob)
+    room.advance(61)
+    assert (room[current].number, room[polls.polling].poll) == (2, None) and room[current].standings
+
+
 def test_min_moves(room):
     room.decide("min_moves 4")
     win_round(room.state, room.cy)

@@ -8,8 +8,8 @@ from playhall.games.robots.board import OPEN_SQUARES, random_board
 from playhall.games.robots.codes import read_code, write_code
 from playhall.games.robots.practice import Continue, GiveUp, Hint
 from playhall.games.robots.puzzle import Puzzle, play
-from playhall.games.robots.state import Notebook, current, deck, notebooks, review, scores
-from tests.robots.playing import CODE, PUZZLE, chat_lines, roundabout, shortest, submit, table
+from playhall.games.robots.state import Notebook, current, deck, notebooks, review, scores, skill
+from tests.robots.playing import CODE, PUZZLE, chat_lines, roundabout, say, shortest, submit, table
 
 
 def practise(*names, puzzle=CODE):
@@ -52,6 +52,42 @@ def test_giving_up_shows_the_answer_and_the_puzzle_can_be_tried_again():
     assert ada[review].last.best is None and play(PUZZLE, ada[review].last.optimal).solved
     ada.send(Continue(again=True))
     assert (room[current].puzzle, room[current].open, ada[notebooks]) == (PUZZLE, True, Notebook())
+
+
+def test_practice_gets_harder_with_each_perfect_solution_and_easier_after_giving_up():
+    room, ada = practise("ada", puzzle="")
+    lengths = []
+    for _ in range(5):
+        lengths.append(len(room[deck].optimal))
+        submit(ada)
+        ada.send(Continue())
+    assert lengths[0] <= 3 and lengths == sorted(set(lengths))
+    level = ada[skill].level
+    ada.send(GiveUp(6))
+    ada.send(Continue())
+    assert ada[skill].level == level - 1 and len(room[deck].optimal) in (level, level + 1)
+
+
+def test_a_longer_solution_a_hinted_one_or_a_second_try_leaves_the_level():
+    _, ada = practise("ada")
+    submit(ada, roundabout(PUZZLE, 1))
+    ada.send(Continue(again=True))
+    submit(ada)
+    ada.send(Continue())
+    ada.send(Hint(3))
+    ada.send(Hint(3))
+    submit(ada)
+    assert ada[skill].level == 1
+
+
+def test_a_chosen_difficulty_does_not_follow_the_player():
+    room, ada = practise("ada")
+    say(ada, "/set difficulty easy")
+    for _ in range(5):
+        submit(ada)
+        ada.send(Continue())
+        assert len(room[deck].optimal) <= 4
+    assert ada[skill].level == 1
 
 
 @pytest.mark.parametrize("command", [Hint(1), GiveUp(1), Continue()])

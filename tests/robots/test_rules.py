@@ -1,6 +1,6 @@
 import pytest
 
-from playhall import Refused
+from playhall import Refused, Rename
 from playhall.games.robots import game
 from playhall.games.robots.puzzle import Move, play
 from playhall.games.robots.rules import MOVES_MAX, SHOW_SECONDS, Submit
@@ -146,6 +146,20 @@ def test_a_leader_who_has_left_still_wins_and_finds_the_point_on_return():
     bob.connect()
     assert ada[review].last.best.name == "bob"
     assert scores.of(room, "bob") == 1
+
+
+def test_a_leader_has_one_name_after_a_rename_also_once_they_have_left():
+    room, ada, bob = table("ada", "bob")
+    submit(bob)
+    bob.send(Rename("Robert"))
+    assert ada[current].standings[0].name == "Robert"
+    bob.leave()
+    room.advance(60)
+    assert chat_lines(room)[-1].startswith("Robert wins") and ada[review].last.best.name == "Robert"
+    bob.connect()
+    bob.send(Rename("Bobby"))
+    ada.send(Rename("Adele"))
+    assert ada[review].last.best.name == "Bobby"
 
 
 def test_a_kicked_player_loses_their_solution_and_the_last_one_takes_the_countdown_along():

@@ -5,11 +5,12 @@ import aiohttp
 import pytest
 
 from playhall.games.robots.board import COLORS
+from playhall.games.robots.codes import write_code
 from playhall.games.robots.puzzle import Move, play
 from playhall.games.robots.solver import DIRECTIONS
 from tests.robots.classic.client import Classic
 from tests.robots.classic.garbage import garbage
-from tests.robots.playing import CODE, PUZZLE, roundabout, shortest
+from tests.robots.playing import CODE, PUZZLE, STRAIGHT, roundabout, shortest, written
 from tests.support.wire import Wire
 
 BEST = shortest(PUZZLE)
@@ -22,8 +23,8 @@ class Den:
     def __init__(self, http, server):
         self.http, self.server = http, server
 
-    async def open(self):
-        wish = {"name": "Ada", "settings": {"puzzle": CODE}}
+    async def open(self, code=CODE):
+        wish = {"name": "Ada", "settings": {"puzzle": code}}
         made = await (await self.http.post(f"{self.server.url}/v1/rooms/robots", json=wish)).json()
         self.room, self.token = made["room"], made["token"]
         return await self.connect()
@@ -242,3 +243,17 @@ async def test_garbage_changes_nothing_and_a_flood_is_dropped(http, start_server
         pass
     assert 300 < flooder.actions.count("update_robots") < 2500
     assert "Traceback" not in server.output
+
+
+@both_dialects
+async def test_a_classic_client_is_told_the_optional_rules_and_plays_under_them(http, server, dialect):
+    den = await Den(http, server).open(write_code(STRAIGHT))
+    bo = await den.join(dialect)
+    await bo.hear("Round 1: Any robot may take the green moon, and must turn at least once")
+    await bo.send_moves(written("bd"))
+    await bo.hear("Those moves are no solution.")
+    await bo.send_moves(written("bd br bl"))
+    await bo.hear(f"{bo.name} leads with 3 moves")
+    await den.say("/set must_turn on")
+    await den.say("/set new_game")
+    await bo.hear("Round 2: The ")

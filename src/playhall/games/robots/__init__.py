@@ -2,6 +2,7 @@
 
 from playhall.games.robots import classic as classic
 from playhall.games.robots import practice as practice
+from playhall.games.robots import review as review
 from playhall.games.robots import rules as rules
 from playhall.games.robots.state import game
 

@@ -17,7 +17,13 @@ from playhall.games.robots.state import (
 )
 from playhall.testing import Checks
 
-checks = Checks(game, settings=[{"countdown_time": 2, "puzzles_before_new_board": 2, "min_moves": 5}])
+checks = Checks(
+    game,
+    settings=[
+        {"countdown_time": 2, "puzzles_before_new_board": 2, "min_moves": 5},
+        {"countdown_time": 2, "any_robot": True, "must_turn": True},
+    ],
+)
 
 checks.secret(Noted, "notebook", until=RoundEnded)
 checks.secret(Prepared, "deal", until=Dealt)

@@ -10,6 +10,7 @@ from playhall.games.robots.solver import check_position
 
 CODE_LENGTH = 44
 _CHECK_BYTES = 3
+_ANY_ROBOT, _MUST_TURN = 64, 128  # Spare bits of the goal's byte.
 
 
 def write_code(puzzle: Puzzle) -> str:
@@ -20,7 +21,7 @@ def write_code(puzzle: Puzzle) -> str:
             *_pack([CORNERS.index(nook.corner) for nook in nooks], bits=2),
             *_pack(list(spurs), bits=4),
             *puzzle.robots,
-            puzzle.goal,
+            puzzle.goal | _ANY_ROBOT * puzzle.any_robot | _MUST_TURN * puzzle.must_turn,
         )
     )
     return urlsafe_b64encode(body + _check(body)).decode()
@@ -35,6 +36,7 @@ def read_code(code: str) -> Puzzle:
     if data[-_CHECK_BYTES:] != _check(body):
         raise ValueError("its code has been changed or mistyped")
     squares, corners, spurs, robots, goal = body[:16], body[16:20], body[20:24], tuple(body[24:29]), body[29]
+    goal, rules = goal & ~(_ANY_ROBOT | _MUST_TURN), goal
     nooks = map(Nook, squares, (CORNERS[corner] for corner in _unpack(corners, bits=2)))
     board = build(Layout(_unpack(spurs, bits=4), tuple(nooks)))
     if goal >= len(SYMBOLS):
@@ -42,7 +44,7 @@ def read_code(code: str) -> Puzzle:
     if not set(robots).isdisjoint(CENTRE):
         raise ValueError("a robot stands in the centre")
     check_position(robots, 0, board.goals[goal].square)
-    return Puzzle(board, robots, goal)
+    return Puzzle(board, robots, goal, bool(rules & _ANY_ROBOT), bool(rules & _MUST_TURN))
 
 
 def _check(body: bytes) -> bytes:

@@ -7,8 +7,7 @@ from typing import Literal, NamedTuple
 
 from playhall import State
 from playhall.games.robots.board import COLORS, OPEN_SQUARES, Board, random_board
-from playhall.games.robots.puzzle import Move, Puzzle
-from playhall.games.robots.solver import solve
+from playhall.games.robots.puzzle import Move, Puzzle, solve_puzzle
 
 Difficulty = Literal["any", "easy", "medium", "hard"]
 
@@ -19,6 +18,7 @@ LENGTHS: dict[Difficulty, range] = {
     "medium": range(5, 8),
     "hard": range(8, LONGEST + 1),
 }
+LEVEL_MAX = 10
 GOAL_SECONDS = 1.0
 CHOOSY_SECONDS = 5.0  # After this long, a shorter puzzle will do.
 ASKED_SECONDS = 5.0
@@ -33,11 +33,23 @@ class Search(State):
     robots: tuple[int, ...] = ()
     goals: tuple[int, ...] = ()  # Those that may be chosen.
     asked: bool = False  # A player asked for this very goal, however hard it is.
+    any_robot: bool = False
+    must_turn: bool = False
+    level: int | None = None  # In practice, it stands in for `difficulty`.
+
+    @property
+    def lengths(self) -> range:
+        if self.level is None:
+            return LENGTHS[self.difficulty]
+        return range(self.level + 1, LONGEST + 1 if self.level == LEVEL_MAX else self.level + 3)
 
     @property
     def key(self) -> str:
         """Tells apart the searches of one round."""
-        return f"{self.seed} {self.difficulty} {self.robots}"
+        return f"{self.seed} {self.difficulty} {self.robots} {self.any_robot} {self.must_turn} {self.level}"
+
+    def puzzle(self, board: Board, robots: tuple[int, ...], goal: int) -> Puzzle:
+        return Puzzle(board, robots, goal, self.any_robot, self.must_turn)
 
 
 class Proven(NamedTuple):
@@ -51,10 +63,10 @@ def find_puzzle(search: Search) -> Proven:
     A solver that is too slow for that settles for the longest puzzle that it could prove.
     """
     if search.board and search.asked:
-        asked = _prove(Puzzle(search.board, search.robots, search.goals[0]), ASKED_SECONDS, None)
+        asked = _prove(search.puzzle(search.board, search.robots, search.goals[0]), ASKED_SECONDS, None)
         if asked:
             return asked
-    lengths = LENGTHS[search.difficulty]
+    lengths = search.lengths
     choosy_until = monotonic() + CHOOSY_SECONDS
     candidates = _candidates(search)
     best: Proven | None = None
@@ -71,17 +83,11 @@ def _candidates(search: Search) -> Iterator[Puzzle]:
     board, robots, goals = search.board, search.robots, search.goals
     while True:
         if board:
-            yield from (Puzzle(board, robots, goal) for goal in random.sample(goals, len(goals)))
+            yield from (search.puzzle(board, robots, goal) for goal in random.sample(goals, len(goals)))
         board, robots = random_board(random), tuple(random.sample(OPEN_SQUARES, len(COLORS)))
         goals = tuple(range(len(board.goals)))
 
 
 def _prove(puzzle: Puzzle, seconds: float, longest: int | None) -> Proven | None:
-    target = puzzle.target
-    robot = COLORS.index(target.color)
-    result = solve(
-        puzzle.board.walls, puzzle.robots, robot, target.square, seconds=seconds, max_moves=longest
-    )
-    if result.moves is None or len(result.moves) < SHORTEST:
-        return None
-    return Proven(puzzle, tuple(Move(COLORS[move.robot], move.direction) for move in result.moves))
+    moves = solve_puzzle(puzzle, seconds, longest).moves
+    return None if moves is None or len(moves) < SHORTEST else Proven(puzzle, moves)

@@ -1,6 +1,6 @@
 """Starting rounds. The next puzzle is found ahead, for wherever the leading solution leaves the robots."""
 
-from playhall import Actions, Created, Joined, Reader, Refused, Room, ServerCommand
+from playhall import Actions, Created, Joined, Reader, Refused, Room, ServerCommand, replace
 from playhall.games.robots.codes import read_code
 from playhall.games.robots.dealer import Search, find_puzzle
 from playhall.games.robots.puzzle import Move, Puzzle, play
@@ -17,6 +17,7 @@ from playhall.games.robots.state import (
     game,
     notebooks,
     settings,
+    skill,
 )
 
 
@@ -32,12 +33,17 @@ def leading_moves(room: Reader) -> tuple[Move, ...]:
 def next_search(room: Reader) -> Search:
     cards, now, rules = room[deck], room[current], room[settings]
     if asked := cards.asked:
-        return Search(cards.seed, rules.difficulty, asked.board, asked.robots, (asked.goal,), asked=True)
+        search = Search(cards.seed, rules.difficulty, asked.board, asked.robots, (asked.goal,), asked=True)
+        return replace(search, any_robot=asked.any_robot, must_turn=asked.must_turn)
+    level = room[skill].level if rules.follows_player else None
+    search = Search(
+        cards.seed, rules.difficulty, any_robot=rules.any_robot, must_turn=rules.must_turn, level=level
+    )
     if now.puzzle is None or cards.new_board or len(now.played) >= rules.puzzles_before_new_board:
-        return Search(cards.seed, rules.difficulty)
+        return search
     board, robots = now.puzzle.board, play(now.puzzle, leading_moves(room)).robots
     goals = tuple(goal for goal in range(len(board.goals)) if goal not in now.played)
-    return Search(cards.seed, rules.difficulty, board, robots, goals)
+    return replace(search, board=board, robots=robots, goals=goals)
 
 
 def ready_deal(room: Reader) -> Deal | None:
@@ -85,9 +91,13 @@ def restart_idle_timer(room: Room, action: Joined) -> Actions:
 
 @game.on
 def shuffle_first(room: Room, action: Created) -> Actions:
-    code = room[settings].puzzle.strip()
+    rules = room[settings]
+    code = rules.puzzle.strip()
     try:
         asked = read_code(code) if code else None
     except ValueError as error:
         raise Refused("bad_puzzle", f"This puzzle link does not work: {error}.") from None
+    if asked:
+        any_robot, must_turn = asked.any_robot or rules.any_robot, asked.must_turn or rules.must_turn
+        asked = replace(asked, any_robot=any_robot, must_turn=must_turn)
     yield shuffled(room, asked=asked)

@@ -2,6 +2,7 @@
 
 from playhall import Actions, Command, Context, Reader, replace, require
 from playhall.games.robots.dealing import shuffled
+from playhall.games.robots.levels import follow_player
 from playhall.games.robots.puzzle import colors_in
 from playhall.games.robots.rules import end_round, new_game, open_puzzle
 from playhall.games.robots.state import Noted, current, deck, game, notebooks, review, settings
@@ -46,6 +47,7 @@ def hint(room: Context, command: Hint) -> Actions:
 def give_up(room: Context, command: GiveUp) -> Actions:
     require_practice(room)
     open_puzzle(room, command.round)
+    yield from follow_player(room, None)
     yield from end_round(room, None, rest=True)
 
 

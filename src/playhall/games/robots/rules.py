@@ -2,13 +2,29 @@
 
 from typing import Annotated
 
-from playhall import Actions, Command, Context, Kicked, Meta, Reader, Refused, Room, replace, require
+from playhall import (
+    Actions,
+    Command,
+    Context,
+    Joined,
+    Kicked,
+    Meta,
+    Reader,
+    Refused,
+    Renamed,
+    Room,
+    replace,
+    require,
+)
 from playhall.games.robots.codes import write_code
 from playhall.games.robots.dealing import deal_if_ready, leading_moves, shuffled
+from playhall.games.robots.levels import follow_player
 from playhall.games.robots.puzzle import Move, Puzzle, colors_in, play
 from playhall.games.robots.state import (
     CountdownStarted,
     Disqualified,
+    Line,
+    LineNoted,
     NotebooksCleared,
     Noted,
     Result,
@@ -16,12 +32,14 @@ from playhall.games.robots.state import (
     RoundEnded,
     Solved,
     Standing,
+    StandingRenamed,
     chat,
     current,
     deck,
     game,
     notebooks,
     polls,
+    review,
     scores,
     settings,
 )
@@ -31,7 +49,7 @@ SHOW_SECONDS = 3.5  # In which every screen plays the winning moves.
 
 
 class Submit(Command):
-    """Moves from the start squares, after which the goal's robot stands on the goal."""
+    """Moves from the start squares, after which the goal is taken."""
 
     round: int
     moves: Annotated[tuple[Move, ...], Meta(max_length=MOVES_MAX)]
@@ -50,7 +68,7 @@ def open_puzzle(room: Reader, number: int) -> Puzzle:
 def submit(room: Context, command: Submit) -> Actions:
     puzzle, rules, player = open_puzzle(room, command.round), room[settings], room.player
     moves, _, solved = play(puzzle, command.moves)
-    require(solved, "not_solved", f"Those moves do not leave the {puzzle.target.color} robot on the goal.")
+    require(solved, "not_solved", f"Those moves are no solution. {puzzle.task}")
     robots = len(colors_in(moves))
     can_score = robots > 1 or len(moves) >= rules.min_moves
     standing = Standing(player, room.members.people[player].name, len(moves), robots, can_score)
@@ -59,6 +77,7 @@ def submit(room: Context, command: Submit) -> Actions:
     yield Noted(player, replace(room[notebooks, player], best=moves))
     yield Solved(standing)
     if rules.practice:
+        yield from follow_player(room, standing)
         yield from end_round(room, standing, rest=True)
         return
     if room[current].standings[0] == standing:
@@ -76,6 +95,15 @@ def disqualify(room: Room, action: Kicked) -> Actions:
         yield Disqualified(own.player)
         stopped = "" if room[current].standings else " The countdown stops."
         yield chat.announce(f"{own.name}'s solution no longer counts.{stopped}")
+
+
+@game.on
+def rename_standing(room: Room, action: Renamed | Joined) -> Actions:
+    """A standing has a name of its own, since it outlasts its player's stay."""
+    last, name = room[review].last, room.members.people[action.player].name
+    standings = (*room[current].standings, last.best if last and isinstance(action, Renamed) else None)
+    if any(each and each.player == action.player and each.name != name for each in standings):
+        yield StandingRenamed(action.player, name)
 
 
 @game.timer(lambda room: room[current].deadline)
@@ -98,11 +126,15 @@ def end_round(room: Room, best: Standing | None, *, rest: bool = False, pause: f
     if now.puzzle is not None and now.open:
         moves = leading_moves(room) if best else ()
         result = Result(now.number, now.puzzle, write_code(now.puzzle), best, moves, room[deck].optimal)
+        solutions = {each.player: room[notebooks, each.player].best for each in now.standings}
         yield RoundEnded(result, play(now.puzzle, moves).robots, rest, room.now + pause)
         yield NotebooksCleared()
+        for player, solution in solutions.items():
+            if player in room.members.people:
+                yield LineNoted(player, Line(now.number, solution))
 
 
-@polls.option("Skip to a new goal", aliases=["new"])
+@polls.option("Skip to a new goal", aliases=["new"], about=lambda room: room[current].number)
 def new_game(room: Room) -> Actions:
     yield from end_round(room, None)
     if room[current].resting:
@@ -110,7 +142,7 @@ def new_game(room: Room) -> Actions:
     yield from deal_if_ready(room)
 
 
-@polls.option("Start over on a new board", aliases=["reset"])
+@polls.option("Start over on a new board", aliases=["reset"], about=lambda room: room[current].number)
 def reset_board(room: Room) -> Actions:
     yield shuffled(room, new_board=True)
     yield from new_game(room)

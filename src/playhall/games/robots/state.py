@@ -31,6 +31,14 @@ class Settings(State):
     difficulty: Annotated[Difficulty, Meta(description="How long the shortest solution is")] = "any"
     practice: bool = False
     puzzle: Annotated[str, Meta(max_length=200)] = ""  # The code of a shared puzzle to begin with.
+    any_robot: Annotated[bool, Meta(description="Any robot may take the goal, from the next puzzle")] = False
+    must_turn: Annotated[
+        bool, Meta(description="The robot that takes the goal must turn, from the next puzzle")
+    ] = False
+
+    @property
+    def follows_player(self) -> bool:
+        return self.practice and self.difficulty == "any"
 
 
 class Standing(State):
@@ -79,6 +87,22 @@ class Notebook(State):
     hint_length: int | None = None
     hint_robots: tuple[Color, ...] = ()
     hint_moves: tuple[Move, ...] = ()
+
+
+class Line(State):
+    """One player's moves in the last round, beside the shortest solutions."""
+
+    round: int = 0
+    moves: tuple[Move, ...] = ()
+    examined: bool = False
+    kept: int | None = None  # How many of the first moves lie on a shortest solution, if that is known.
+    shortest: tuple[Move, ...] = ()  # One that begins with those.
+
+
+class Skill(State):
+    """How hard practice is. Level 1 has puzzles of two or three moves, and each level adds one."""
+
+    level: int = 1
 
 
 class Deal(State):
@@ -130,6 +154,20 @@ class Solved(Action):
     standing: Standing
 
 
+class StandingRenamed(Action):
+    player: PlayerId
+    name: str
+
+
+class LineNoted(Action):
+    player: PlayerId
+    line: Line
+
+
+class LevelChanged(Action):
+    level: int
+
+
 class Disqualified(Action):
     player: PlayerId
 
@@ -153,10 +191,16 @@ class Resumed(Action):
     pass
 
 
+RoundAction = (
+    Dealt | Solved | StandingRenamed | Disqualified | TimerRestarted | CountdownStarted | RoundEnded | Resumed
+)
+
 settings = game.settings(Settings, presets={"Practice alone": {"practice": True}})
 current = game.common(Round)
 review = game.common(Review)
 notebooks = game.private(Notebook)
+lines = game.private(Line)
+skill = game.common(Skill)
 deck = game.server(Deck)
 chat = Chat(game)
 scores = Scores(game)
@@ -165,10 +209,7 @@ game.rounds(number=lambda room: room[current].number, playing=lambda room: room[
 
 
 @current.reducer
-def update_round(
-    state: Round,
-    action: Dealt | Solved | Disqualified | TimerRestarted | CountdownStarted | RoundEnded | Resumed,
-) -> Round:
+def update_round(state: Round, action: RoundAction) -> Round:
     match action:
         case Dealt(number, puzzle, at):
             played = state.played if state.puzzle and state.puzzle.board == puzzle.board else ()
@@ -178,6 +219,8 @@ def update_round(
             others = (other for other in state.standings if other.player != standing.player)
             # The sort is stable, so the earlier of two equals stays ahead.
             return replace(state, standings=tuple(sorted((*others, standing), key=lambda each: each.rank)))
+        case StandingRenamed():
+            return replace(state, standings=tuple(_renamed(each, action) for each in state.standings))
         case Disqualified(player):
             rest = tuple(other for other in state.standings if other.player != player)
             return replace(state, standings=rest, deadline=state.deadline if rest else None)
@@ -193,8 +236,16 @@ def update_round(
 
 
 @review.reducer
-def keep_result(state: Review, action: RoundEnded) -> Review:
-    return Review(action.result)
+def keep_result(state: Review, action: RoundEnded | StandingRenamed) -> Review:
+    if isinstance(action, RoundEnded):
+        return Review(action.result)
+    if state.last is None or state.last.best is None:
+        return state
+    return Review(replace(state.last, best=_renamed(state.last.best, action)))
+
+
+def _renamed(standing: Standing, action: StandingRenamed) -> Standing:
+    return replace(standing, name=action.name) if standing.player == action.player else standing
 
 
 @notebooks.reducer
@@ -205,6 +256,21 @@ def write_notebook(state: Notebook, action: Noted) -> Notebook:
 @notebooks.reducer_for_all
 def clear_notebook(state: Notebook, action: NotebooksCleared) -> Notebook:
     return Notebook()
+
+
+@lines.reducer
+def write_line(state: Line, action: LineNoted) -> Line:
+    return action.line
+
+
+@lines.reducer_for_all
+def clear_line(state: Line, action: NotebooksCleared) -> Line:
+    return Line()
+
+
+@skill.reducer
+def set_level(state: Skill, action: LevelChanged) -> Skill:
+    return Skill(action.level)
 
 
 @deck.reducer

@@ -1,6 +1,6 @@
 """A classic client's board, robots and clocks. It never moves a robot itself, so each list is played here."""
 
-from playhall import Link
+from playhall import Link, replace
 from playhall.games.robots.classic.dialects import EarlyDialect, goals, message
 from playhall.games.robots.classic.walls import wall_rows
 from playhall.games.robots.puzzle import Move, Puzzle, play
@@ -52,7 +52,9 @@ class Table:
         self._queue = queue
         moves, robots, solved = play(self._puzzle, queue)
         self._link.send(self._dialect.robots(self._puzzle, robots))
-        if solved and moves and moves != self._submitted:
+        # The room refuses a robot that has yet to turn, and so tells the player why nothing happens.
+        arrived = solved or play(replace(self._puzzle, must_turn=False), queue).solved
+        if arrived and moves and moves != self._submitted:
             self._submitted = moves
             # A list names no round. One that crossed the new puzzle on the wire was meant for the last.
             self._link.command(Submit(self._number - self._queue_is_old, moves))

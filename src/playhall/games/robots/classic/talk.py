@@ -17,6 +17,7 @@ class Talk:
         self._dialect = dialect
         self._users: dict[PlayerId, User] = {}
         self._last_line_id = 0
+        self._round_told = 0
 
     def tell(self, text: str, *, private: bool = True) -> None:
         for line in text.splitlines():
@@ -54,6 +55,14 @@ class Talk:
             )
         if poll := link[polls.polling].poll:
             self.tell(f"A poll is open: {poll.question} {self._tally()}")
+
+    def tell_rules(self) -> None:
+        """Once a round, since the client draws the same goal under any rules."""
+        now = self._link[current]
+        if now.puzzle is not None and now.number != self._round_told:
+            self._round_told = now.number
+            if now.puzzle.any_robot or now.puzzle.must_turn:
+                self.tell(f"Round {now.number}: {now.puzzle.task}")
 
     def relay(self, actions: Sequence[Action]) -> None:
         link = self._link

@@ -84,10 +84,12 @@ class ClassicTranslator(Translator):
         self._talk.show_users(again=True)
         self._table.show_changes()
         self._talk.catch_up()
+        self._talk.tell_rules()
 
     def updated(self, actions: Sequence[Action]) -> None:
         self._talk.show_users()
         self._talk.relay(actions)
+        self._talk.tell_rules()
         self._table.show_changes()
 
     def answered(self, command: Command, refusal: Refused | None) -> None:

@@ -2,43 +2,60 @@
 import { classes, formatSeconds, useClock } from "playhall";
 import { Figure, GoalPlate, Robot } from "./art";
 import { targetOf } from "./sliding";
-import { useSelect } from "./state";
-import type { Puzzle, Round } from "./types";
-import { capital, count } from "./words";
+import { followsPlayer, useSelect } from "./state";
+import type { Puzzle, Round, Standing } from "./types";
+import { capital, count, NO_SCORE, newestHint } from "./words";
 
 const URGENT_SECONDS = 10;
 
 export function TaskBar({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
   const target = targetOf(puzzle);
   const leader = round.standings[0];
-  const leads = useSelect((_, you) => leader?.player === you);
+  const taker = puzzle.any_robot ? "Any robot" : capital(target.color);
   return (
     <div className={classes("rr-bar ph-panel", leader && "rr-racing")}>
       <span className="rr-pair">
-        <Figure>
-          <Robot color={target.color} looks="right" />
-        </Figure>
+        {!puzzle.any_robot && (
+          <Figure>
+            <Robot color={target.color} looks="right" />
+          </Figure>
+        )}
         <Figure>
           <GoalPlate goal={target} active />
         </Figure>
       </span>
       <div className="rr-headline">
-        <h2>{round.open ? `${capital(target.color)} to the ${target.shape}` : "Next puzzle…"}</h2>
-        {leader ? (
-          <p>
-            <bdi>{leads ? "You" : leader.name}</bdi>
-            <span>
-              {leads ? " lead: " : " leads: "}
-              <b>{count(leader.moves, "move")}</b>
-            </span>
-          </p>
-        ) : (
-          <p>Round {round.number}</p>
-        )}
+        <h2>{round.open ? `${taker} to the ${target.shape}` : "Next puzzle…"}</h2>
+        <p>
+          {puzzle.must_turn && round.open && <em className="rr-rule">must turn</em>}
+          {leader ? <Lead leader={leader} /> : <Progress round={round.number} />}
+        </p>
       </div>
       <RoundClock round={round} />
     </div>
   );
+}
+
+/** A solution that cannot score is no number to beat: any that can score passes it, however long. */
+function Lead({ leader }: { leader: Standing }) {
+  const yours = useSelect((_, you) => leader.player === you);
+  if (!leader.scores) return <span>{NO_SCORE}</span>;
+  return (
+    <>
+      <bdi>{yours ? "You" : leader.name}</bdi>
+      <span>
+        {yours ? " lead: " : " leads: "}
+        <b>{count(leader.moves, "move")}</b>
+      </span>
+    </>
+  );
+}
+
+/** The newest hint is repeated here, where a phone shows it beside the board. */
+function Progress({ round }: { round: number }) {
+  const hint = useSelect((state) => newestHint(state.notebook));
+  const level = useSelect(({ settings, skill }) => followsPlayer(settings) && skill.level);
+  return hint ? <b>{hint}</b> : <span>{`Round ${round}${level ? ` · level ${level}` : ""}`}</span>;
 }
 
 /** Counts up until the first solution, and down from then on. */

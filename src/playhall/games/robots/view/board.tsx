@@ -39,10 +39,12 @@ interface BoardProps {
   /** Rises with each blocked move, at which the selected robot shakes. */
   bumps?: number;
   deadline?: number | null;
+  /** The number of the move that left every shortest way. */
+  stray?: number;
   ref?: Ref<HTMLDivElement>;
 }
 
-export function Board({ puzzle, played, selected, onIntent, bumps = 0, deadline, ref }: BoardProps) {
+export function Board({ puzzle, played, selected, onIntent, bumps = 0, deadline, stray, ref }: BoardProps) {
   const { robots, steps, solved } = played;
   const target = targetOf(puzzle);
   const open = selected && !solved ? openSteps(puzzle.board.walls, robots, selected) : [];
@@ -67,10 +69,10 @@ export function Board({ puzzle, played, selected, onIntent, bumps = 0, deadline,
           <Lane key={`${step.from} ${step.direction}`} step={step} />
         ))}
         <g key={target.square} className={`rr-${target.color}`} transform={at(target.square)}>
-          <circle className="rr-beacon" r="26" />
+          {puzzle.any_robot ? <Rainbow /> : <circle className="rr-beacon" r="26" />}
           <GoalPlate goal={target} active />
         </g>
-        <Trails steps={steps} />
+        <Trails steps={steps} stray={stray} />
         {selected && (
           <circle
             key={selected}
@@ -106,6 +108,19 @@ export function Board({ puzzle, played, selected, onIntent, bumps = 0, deadline,
       </svg>
     </div>
   );
+}
+
+/** Marks a goal that any robot may take. */
+function Rainbow() {
+  return COLORS.map((color, index) => (
+    <circle
+      key={color}
+      className={`rr-rainbow rr-${color}`}
+      r="23"
+      pathLength={COLORS.length}
+      strokeDashoffset={index}
+    />
+  ));
 }
 
 /** Places a robot. A longer slide takes longer. */
@@ -186,7 +201,7 @@ function Lane({ step }: { step: Step }) {
   );
 }
 
-function Trails({ steps }: { steps: Step[] }) {
+function Trails({ steps, stray }: { steps: Step[]; stray?: number }) {
   // Each keeps to its right, so the way there and the way back do not cover each other.
   const numbered = steps.map((step, index) => ({ step, number: index + 1, middle: span(step) / 2 }));
   return (
@@ -194,7 +209,7 @@ function Trails({ steps }: { steps: Step[] }) {
       {numbered.map(({ step, number }) => (
         <path
           key={number}
-          className={`rr-trail rr-${step.color}`}
+          className={classes(`rr-trail rr-${step.color}`, number === stray && "rr-stray")}
           transform={along(step)}
           pathLength="1"
           d={`M0 0Q${span(step) / 2} 7 ${span(step)} 0`}
@@ -206,6 +221,7 @@ function Trails({ steps }: { steps: Step[] }) {
           className={`rr-number rr-${step.color}`}
           transform={`${along(step)} translate(${middle} 3.5)`}
         >
+          {number === stray && <circle className="rr-stray-ring" r="15" />}
           <path d="M12.5 0 5 6.2A8 8 0 1 1 5-6.2z" />
           <text transform={`rotate(${-TURN[step.direction]})`} dy=".36em">
             {number}

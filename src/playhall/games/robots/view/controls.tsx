@@ -1,10 +1,11 @@
 /** The buttons that do what the keys do, and the list of moves. */
 import { Button, classes, Icon } from "playhall";
+import type { ReactNode } from "react";
 import { Figure, ICONS, Robot } from "./art";
 import type { Intent } from "./gestures";
-import { COLORS, type Color, robotsIn, type Step } from "./sliding";
+import { COLORS, type Color, type Played, robotsIn, type Step } from "./sliding";
 import type { Move } from "./types";
-import { capital, effort, place } from "./words";
+import { capital, effort, place, spell, TURN_OWED } from "./words";
 
 interface ControlsProps {
   selected: Color;
@@ -14,9 +15,12 @@ interface ControlsProps {
   onIntent(intent: Intent): void;
   onUndo(): void;
   onClear(): void;
+  /** A button to stand beside the robots. */
+  children?: ReactNode;
 }
 
-export function Controls({ selected, open, started, solved, onIntent, onUndo, onClear }: ControlsProps) {
+export function Controls(props: ControlsProps) {
+  const { selected, open, started, solved, onIntent, onUndo, onClear, children } = props;
   return (
     <>
       <div className="rr-picker">
@@ -37,6 +41,7 @@ export function Controls({ selected, open, started, solved, onIntent, onUndo, on
             </small>
           </Button>
         ))}
+        {children}
       </div>
       {/* `disabled` would throw the focus away from a button whose move has just been made. */}
       <div className={`rr-pad rr-${selected}`}>
@@ -70,20 +75,34 @@ export function Controls({ selected, open, started, solved, onIntent, onUndo, on
   );
 }
 
-/** Moves past `made` are shown as still to come. */
-export function MoveList({ moves, made = moves.length }: { moves: readonly Move[]; made?: number }) {
+export function TurnOwed({ played }: { played: Played }) {
+  return played.arrived && !played.solved && <p className="rr-outlook ph-warn">{TURN_OWED}</p>;
+}
+
+interface MoveListProps {
+  moves: readonly Move[];
+  /** Moves past this many are shown as still to come. */
+  made?: number;
+  /** The number of the move that left every shortest way. */
+  stray?: number;
+}
+
+export function MoveList({ moves, made = moves.length, stray }: MoveListProps) {
   const numbered = moves.map((move, index) => ({ ...move, number: index + 1 }));
   return (
     <div className="rr-moves">
       <strong>{effort({ moves: moves.length, robots: robotsIn(moves) })}</strong>
       <ol>
         {numbered.map(({ color, direction, number }) => (
-          <li key={number} className={classes(`rr-${color}`, number > made && "rr-later")}>
+          <li
+            key={number}
+            className={classes(`rr-${color}`, number > made && "rr-later", number === stray && "rr-stray")}
+          >
             <Figure>
               <Robot color={color} looks={direction} />
             </Figure>
             <Icon path={ICONS[direction]} />
-            <span className="ph-hidden">{`${color} ${direction}`}</span>
+            <span className="ph-hidden">{spell({ color, direction })}</span>
           </li>
         ))}
       </ol>

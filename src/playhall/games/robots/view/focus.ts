@@ -23,3 +23,8 @@ export function useFocusHandover(): RefCallback<HTMLDivElement> {
 export function takeIdleFocus(element: HTMLElement | null): void {
   if (document.activeElement === document.body) element?.focus({ preventScroll: true });
 }
+
+/** On a phone the board may be scrolled away. Someone who is typing is left in peace. */
+export function reveal(bar: HTMLElement | null): void {
+  if (!(document.activeElement instanceof HTMLInputElement)) bar?.scrollIntoView({ block: "nearest" });
+}

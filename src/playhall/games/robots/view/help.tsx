@@ -2,9 +2,12 @@
 import { Button, Dialog } from "playhall";
 import { useState } from "react";
 import { GoalPlate, Robot } from "./art";
+import { useSelect } from "./state";
 
 export function Help() {
   const [open, setOpen] = useState(false);
+  const puzzle = useSelect((state) => state.round.puzzle);
+  const least = useSelect(({ settings }) => (settings.practice ? 0 : settings.min_moves));
   return (
     <>
       <Button small icon="help" onClick={() => setOpen(true)}>
@@ -15,9 +18,20 @@ export function Help() {
           <div className="rr-help ph-stack">
             <Example />
             <ol>
-              <li>
-                <b>Get the robot onto the lit goal</b> of its own colour and outline.
-              </li>
+              {puzzle?.any_robot ? (
+                <li>
+                  <b>Get any robot onto the lit goal.</b> In this round its colour does not matter.
+                </li>
+              ) : (
+                <li>
+                  <b>Get the robot onto the lit goal</b> of its own colour and outline.
+                </li>
+              )}
+              {puzzle?.must_turn && (
+                <li>
+                  <b>That robot must turn at least once.</b> It has to move along both a row and a column.
+                </li>
+              )}
               <li>
                 <b>Robots have no brakes.</b> They slide until they hit a wall or another robot. Any of them
                 can be moved into place as a blocker.
@@ -26,6 +40,11 @@ export function Help() {
                 <b>Fewest moves wins.</b> Nobody sees your tries. The first solution starts a countdown for
                 everyone to beat it. A tie goes to more robots, then to the earlier.
               </li>
+              {least > 2 && (
+                <li>
+                  <b>One robot alone needs {least} moves</b> or more to score.
+                </li>
+              )}
             </ol>
             <p className="rr-by-touch ph-muted">Swipe a robot, or tap it and then tap where it should go.</p>
             <p className="rr-by-keys ph-muted">

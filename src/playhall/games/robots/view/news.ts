@@ -1,7 +1,7 @@
 /** The round's news for screen readers, the speaker and the tab's title. */
 import { chime, useAnnounce, useCountdown, usePage, useTitle } from "playhall";
 import { useAction, useIntermission, useSelect, useSession } from "./state";
-import { comparison, effort, positions, task, verdict } from "./words";
+import { comparison, effort, NO_SCORE, positions, task, verdict } from "./words";
 
 const WARNING_SECONDS = 10;
 const COUNTDOWN_HERTZ = [523, 659, 784, 1047];
@@ -23,7 +23,7 @@ export function useRoundNews(): void {
   useAnnounce(
     open && !intermission && puzzle && `Round ${number}. ${task(puzzle)} ${positions(puzzle.robots)}`,
   );
-  useAnnounce(leader && `${leader.name} leads with ${effort(leader)}.`);
+  useAnnounce(leader && (leader.scores ? `${leader.name} leads with ${effort(leader)}.` : `${NO_SCORE}.`));
   useAnnounce(useCountdown(deadline) === WARNING_SECONDS && `${WARNING_SECONDS} seconds left.`);
-  useTitle(leader && `${leader.moves} to beat`);
+  useTitle(leader && (leader.scores ? `${leader.moves} to beat` : NO_SCORE));
 }

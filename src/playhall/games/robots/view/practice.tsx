@@ -1,37 +1,51 @@
 /** Hints in steps, and the choice of difficulty. */
-import { Button, Icon, Panel, useAnnounce, useDispatch } from "playhall";
+import { Button, Icon, Panel, useAnnounce } from "playhall";
 import { Figure, ICONS, Robot } from "./art";
-import { type AttemptAction, useAction, useSelect, useSend } from "./state";
+import { followsPlayer, useAction, useSelect, useSend } from "./state";
 import type { Settings } from "./types";
-import { capital, count } from "./words";
+import { capital, count, newestHint, spell } from "./words";
 
 const DIFFICULTIES: Settings["difficulty"][] = ["any", "easy", "medium", "hard"];
 
-export function Practice({ round, onMoved }: { round: number; onMoved(): void }) {
+/** It stands above all that grows, so it stays under the thumb from one hint to the next. */
+export function HintButton({ round, onMoved }: { round: number; onMoved(): void }) {
   const send = useSend();
-  const dispatch = useDispatch<AttemptAction>();
+  const notebook = useSelect((state) => state.notebook);
+  const { hint_length: length, hint_robots: robots, hint_moves: moves } = notebook;
+  const next = length === null ? "How many moves?" : robots.length ? "Next move?" : "Which robots?";
+  const spent = moves.length === length;
+  useAction("Noted", (noted) => noted?.notebook.hint_moves.length && onMoved());
+  useAnnounce(newestHint(notebook));
+  return (
+    <Button
+      className="rr-hint"
+      aria-label={`Hint: ${next}`}
+      title={next}
+      aria-disabled={spent}
+      onClick={() => spent || send("Hint", { round })}
+    >
+      <Icon path={ICONS.bulb} />
+      <small>Hint</small>
+    </Button>
+  );
+}
+
+export function Practice({ round }: { round: number }) {
+  const send = useSend();
   const {
     hint_length: length,
     hint_robots: robots,
     hint_moves: moves,
   } = useSelect((state) => state.notebook);
-  const shown = moves.at(-1);
-  const next = length === null ? "How many moves?" : robots.length ? "Next move?" : "Which robots?";
-
-  useAction("Noted", (noted) => {
-    const line = noted?.notebook.hint_moves ?? [];
-    if (line.length === 0) return;
-    // The last move is left for the player to read here, and to make.
-    const made = line.slice(0, (length ?? 1) - 1);
-    dispatch({ name: "MovesLoaded", args: made });
-    if (made.length === line.length) onMoved();
-  });
-  useAnnounce(length !== null && `It takes ${count(length, "move")}.`);
-  useAnnounce(robots.length > 0 && `Move ${robots.join(" and ")}.`);
-  useAnnounce(shown && `Move ${moves.length}: ${shown.color} ${shown.direction}.`);
-
+  const numbered = moves.map((move, index) => ({ move, number: index + 1 }));
+  const giveUp = (
+    <Button small once onClick={() => send("GiveUp", { round })}>
+      Give up
+    </Button>
+  );
   return (
-    <Panel title="Practice" className="rr-practice">
+    <Panel title="Practice" actions={giveUp} className="rr-practice">
+      <Difficulty round={round} />
       {length !== null && (
         <ul>
           <li>
@@ -50,52 +64,45 @@ export function Practice({ round, onMoved }: { round: number; onMoved(): void })
               ))}
             </li>
           )}
-          {shown && (
-            <li>
-              Move {moves.length} is{" "}
-              <b>
-                {shown.color} {shown.direction}
-              </b>
-              .
+          {numbered.map(({ move, number }) => (
+            <li key={number}>
+              Move {number} is <b>{spell(move)}</b>.
             </li>
-          )}
+          ))}
         </ul>
       )}
-      <div className="ph-row">
-        <Button small disabled={moves.length === length} onClick={() => send("Hint", { round })}>
-          <Icon path={ICONS.bulb} />
-          {next}
-        </Button>
-        <Button small kind="quiet" onClick={() => send("GiveUp", { round })}>
-          Give up
-        </Button>
-      </div>
-      <Difficulty />
     </Panel>
   );
 }
 
-function Difficulty() {
+function Difficulty({ round }: { round: number }) {
   const send = useSend();
-  const difficulty = useSelect((state) => state.settings.difficulty);
+  const settings = useSelect((state) => state.settings);
   const owner = useSelect((state, you) => state.members.people[you]?.owner);
-  if (!owner) return null;
   function choose(chosen: Settings["difficulty"]) {
-    send("Say", { text: `/set difficulty ${chosen}` });
-    send("Say", { text: "/set new_game" });
+    send("PlayhallSetOption", { option: "difficulty", values: [chosen] });
+    send("PlayhallSetOption", { option: "new_game", about: round });
   }
   return (
-    <fieldset className="rr-difficulty" aria-label="Difficulty">
-      {DIFFICULTIES.map((each) => (
-        <Button
-          key={each}
-          small
-          aria-pressed={each === difficulty}
-          onClick={() => each === difficulty || choose(each)}
-        >
-          {capital(each)}
-        </Button>
-      ))}
-    </fieldset>
+    <>
+      {owner && (
+        <fieldset className="rr-difficulty" aria-label="Difficulty">
+          {DIFFICULTIES.map((each) => (
+            <Button
+              key={each}
+              small
+              once
+              aria-pressed={each === settings.difficulty}
+              onClick={() => each === settings.difficulty || choose(each)}
+            >
+              {each === "any" ? "Auto" : capital(each)}
+            </Button>
+          ))}
+        </fieldset>
+      )}
+      {followsPlayer(settings) && (
+        <p className="ph-muted">Find a shortest way on your own, and the next puzzle is harder.</p>
+      )}
+    </>
   );
 }

@@ -5,7 +5,8 @@ import { ICONS } from "./art";
 import { RoundClock } from "./bar";
 import { Board } from "./board";
 import { MoveList } from "./controls";
-import { takeIdleFocus } from "./focus";
+import { reveal, takeIdleFocus } from "./focus";
+import { Detour, strayOf } from "./review";
 import { play } from "./sliding";
 import { type Showing, type ShowingAction, useSelect, useSession } from "./state";
 import type { Result } from "./types";
@@ -33,13 +34,17 @@ export function Replay({ result, showing, intermission, deskRef }: ReplayProps) 
   const { resting } = round;
   const practice = useSelect((state) => state.settings.practice);
   const line = showing.line ?? (result.best ? "best" : "optimal");
-  const moves = line === "best" ? result.moves : result.optimal;
+  const own = useSelect((state) => state.line);
+  const yours = result.best?.player === you;
+  const moves = line === "best" ? result.moves : line === "optimal" ? result.optimal : own.moves;
+  const stray = line === "mine" || (line === "best" && yours) ? strayOf(own) : undefined;
   const show = (args: Showing["line"]) => dispatch({ name: "LineShown", args });
   // Whoever has just made these moves need not watch them again.
-  const justMade = resting && showing.line === null && result.best?.player === you;
+  const justMade = resting && showing.line === null && yours;
   const brief = intermission && live && showing.line === null;
   const pace = brief ? Math.min(MOVE_MS, BRIEF_LINE_MS / moves.length) : MOVE_MS;
-  const [made, stepBy] = usePlayback(showing.take, moves.length, pace, justMade);
+  const pauseAt = (line === "mine" && stray) || moves.length;
+  const [made, stepBy] = usePlayback(showing.take, moves.length, pauseAt, pace, justMade);
   const next = Math.max(round.number, result.number + 1);
 
   const proceed = () => (resting ? send("Continue", {}) : brief || show(null));
@@ -70,7 +75,7 @@ export function Replay({ result, showing, intermission, deskRef }: ReplayProps) 
         </div>
         {round.deadline !== null && <RoundClock round={round} />}
       </div>
-      <Board puzzle={result.puzzle} played={play(result.puzzle, moves.slice(0, made))} />
+      <Board puzzle={result.puzzle} played={play(result.puzzle, moves.slice(0, made))} stray={stray} />
       <div className="rr-desk" ref={deskRef}>
         <section
           className="rr-card rr-replay ph-panel"
@@ -81,14 +86,14 @@ export function Replay({ result, showing, intermission, deskRef }: ReplayProps) 
             {result.best &&
               lineButton(
                 "best",
-                practice ? "Yours" : result.best.scores ? "Winner" : "Best",
+                practice ? (yours ? "Yours" : "Theirs") : result.best.scores ? "Winner" : "Best",
                 result.moves.length,
               )}
             {lineButton("optimal", "Shortest", result.optimal.length)}
           </div>
           <div className="rr-pair-of-buttons" hidden={!live && (resting || intermission)}>
             {resting && (
-              <Button icon="again" onClick={() => send("Continue", { again: true })}>
+              <Button once icon="again" onClick={() => send("Continue", { again: true })}>
                 Try again
               </Button>
             )}
@@ -96,6 +101,7 @@ export function Replay({ result, showing, intermission, deskRef }: ReplayProps) 
               <Upcoming round={next} at={round.started_at} />
             ) : (
               <Button
+                once
                 kind="primary"
                 aria-keyshortcuts="n"
                 title="Key: N"
@@ -106,7 +112,8 @@ export function Replay({ result, showing, intermission, deskRef }: ReplayProps) 
               </Button>
             )}
           </div>
-          <MoveList moves={moves} made={made} />
+          {live && !brief && <Detour shown={line === "mine"} show={show} />}
+          <MoveList moves={moves} made={made} stray={stray} />
           <div className="ph-row">
             <Button small aria-label="A move back" disabled={brief} onClick={() => stepBy(-1)}>
               <Icon path={ICONS.left} />
@@ -133,24 +140,20 @@ function Upcoming({ round, at }: { round: number; at: number }) {
   );
 }
 
-/** On a phone the board may be scrolled away. Someone who is typing is left in peace. */
-function reveal(bar: HTMLElement | null) {
-  if (!(document.activeElement instanceof HTMLInputElement)) bar?.scrollIntoView({ block: "nearest" });
-}
-
 /** How many of the moves have been made, and a function that takes over from the automatic play. */
 function usePlayback(
   take: number,
   length: number,
+  pauseAt: number,
   pace: number,
   atEnd: boolean,
 ): [number, (by: number) => void] {
   const [last, setLast] = useState({ take, made: atEnd ? length : 0, running: true });
   const { made, running } = last.take === take ? last : { made: 0, running: true };
   useEffect(() => {
-    if (!running || made >= length) return;
+    if (!running || made >= pauseAt) return;
     const timer = setTimeout(() => setLast({ take, made: made + 1, running }), made ? pace : FIRST_MOVE_MS);
     return () => clearTimeout(timer);
-  }, [take, made, running, length, pace]);
+  }, [take, made, running, pauseAt, pace]);
   return [made, (by) => setLast({ take, made: Math.max(0, Math.min(length, made + by)), running: false })];
 }

@@ -7,7 +7,7 @@ const read = ([robot, way]) => ({
   direction: DIRECTIONS.find((direction) => direction[0] === way),
 });
 
-test.each(cases)("slides as the server does: $moves", ({ robots, goal, moves, made, end, solved }) => {
-  const played = play({ board, robots, goal }, moves.split(" ").map(read));
+test.each(cases)("slides as the server does: $moves", ({ robots, goal, rules, moves, made, end, solved }) => {
+  const played = play({ board, robots, goal, ...rules }, moves.split(" ").map(read));
   expect([played.steps.length, played.robots, played.solved]).toEqual([made, end, solved]);
 });

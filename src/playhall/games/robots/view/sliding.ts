@@ -34,6 +34,8 @@ export interface Played {
   /** Without the moves that were blocked. */
   steps: Step[];
   robots: Squares;
+  /** A robot that may take the goal stands on it. It may still have to turn. */
+  arrived: boolean;
   solved: boolean;
 }
 
@@ -47,7 +49,10 @@ export function play(puzzle: Puzzle, moves: readonly Move[]): Played {
     if (to !== from) steps.push({ ...move, from, to });
   }
   const target = targetOf(puzzle);
-  return { steps, robots, solved: squareOf(robots, target.color) === target.square };
+  const taker = COLORS[robots.indexOf(target.square)];
+  const arrived = taker !== undefined && (puzzle.any_robot || taker === target.color);
+  const axes = steps.filter((step) => step.color === taker).map((step) => row(step.from) === row(step.to));
+  return { steps, robots, arrived, solved: arrived && (!puzzle.must_turn || new Set(axes).size === 2) };
 }
 
 /** The moves that one robot can make. */

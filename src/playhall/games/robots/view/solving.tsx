@@ -1,17 +1,17 @@
 /** A round in progress: the task, the board and the player's own attempt. */
-import { useAnnounce, useDispatch, useKeys, useSlice } from "playhall";
+import { useAnnounce, useDispatch, useSlice } from "playhall";
 import { type Ref, useEffect, useMemo, useRef } from "react";
 import { TaskBar } from "./bar";
 import { Board } from "./board";
-import { Controls, MoveList } from "./controls";
-import type { Intent } from "./gestures";
-import { Practice } from "./practice";
-import { COLORS, DIRECTIONS, openSteps, type Played, play, squareOf } from "./sliding";
+import { Controls, MoveList, TurnOwed } from "./controls";
+import { HintButton, Practice } from "./practice";
+import { openSteps, play, robotsIn } from "./sliding";
 import { LastRound, Standings } from "./standings";
-import { type Attempt, type AttemptAction, attemptIn, attemptSlice, useSelect, useSession } from "./state";
-import type { Puzzle, Round } from "./types";
+import { type AttemptAction, attemptIn, attemptSlice, useSelect, useSession } from "./state";
+import { useSteering } from "./steering";
+import type { Move, Puzzle, Round } from "./types";
 import { SpokenWalls } from "./walls";
-import { capital, count, place } from "./words";
+import { describe } from "./words";
 
 const ARRIVAL_MS = 350;
 
@@ -47,23 +47,9 @@ export function Solving({ round, puzzle, deskRef }: SolvingProps) {
   // Until the first try, the round's own announcement has said it all.
   useAnnounce(live && attempt === tried && describe(attempt, played));
 
-  function act({ color, direction }: Intent) {
-    if (color) dispatch({ name: "RobotSelected", args: color });
-    if (direction) dispatch({ name: "MoveTried", args: direction });
-  }
-  const undo = () => dispatch({ name: "MoveUndone" });
-  const clear = () => dispatch({ name: "MovesLoaded", args: [] });
+  const steering = useSteering(dispatch);
   // On a phone, the panels that move robots are a screen below them.
   const revealBoard = () => board.current?.scrollIntoView({ block: "nearest" });
-  const keys = {
-    ...Object.fromEntries([
-      ...COLORS.flatMap((color, index) => [index + 1, color[0]].map((key) => [key, () => act({ color })])),
-      ...DIRECTIONS.map((direction) => [`arrow${direction}`, () => act({ direction })]),
-    ]),
-    backspace: undo,
-    escape: clear,
-  };
-  useKeys(live ? keys : {});
 
   return (
     <>
@@ -75,7 +61,7 @@ export function Solving({ round, puzzle, deskRef }: SolvingProps) {
         selected={live && round.open ? selected : undefined}
         bumps={attempt.bumps}
         deadline={round.deadline}
-        onIntent={live ? act : undefined}
+        onIntent={live ? steering.onIntent : undefined}
       />
       <div className="rr-desk" ref={deskRef}>
         <section className="rr-card ph-panel" aria-label="Your moves" tabIndex={-1}>
@@ -85,29 +71,22 @@ export function Solving({ round, puzzle, deskRef }: SolvingProps) {
               open={played.solved ? [] : openSteps(puzzle.board.walls, played.robots, selected)}
               started={moves.length > 0}
               solved={submits}
-              onIntent={act}
-              onUndo={undo}
-              onClear={clear}
-            />
+              {...steering}
+            >
+              {practice && <HintButton round={round.number} onMoved={revealBoard} />}
+            </Controls>
           )}
+          <TurnOwed played={played} />
           {moves.length > 0 ? <MoveList moves={moves} /> : live && <Primer />}
-          {live && played.solved && round.open && !practice && (
-            <Outlook moves={moves.length} seated={seated} />
-          )}
+          {live && played.solved && round.open && !practice && <Outlook moves={moves} seated={seated} />}
         </section>
-        {live && practice && <Practice round={round.number} onMoved={revealBoard} />}
+        {live && practice && <Practice round={round.number} />}
         <Standings standings={round.standings} onMoved={revealBoard} />
         <LastRound />
         {live && <SpokenWalls puzzle={puzzle} robots={played.robots} selected={selected} />}
       </div>
     </>
   );
-}
-
-function describe({ selected, bumps }: Attempt, { steps, robots, solved }: Played): string {
-  if (solved) return `Solved in ${count(steps.length, "move")}.`;
-  const where = `${capital(selected)} is at ${place(squareOf(robots, selected))}.`;
-  return `${bumps ? "Blocked. " : ""}${where} ${count(steps.length, "move")} so far.`;
 }
 
 function Primer() {
@@ -121,13 +100,18 @@ function Primer() {
 }
 
 /** What became of the solution on the board. */
-function Outlook({ moves, seated }: { moves: number; seated: boolean }) {
-  const text = useSelect(({ round: { standings } }, you) => {
+function Outlook({ moves, seated }: { moves: readonly Move[]; seated: boolean }) {
+  const text = useSelect(({ round: { standings }, settings }, you) => {
     const own = standings.find((each) => each.player === you);
     if (!seated) return "Solved! You are watching, so it does not count.";
     if (!own) return "Solved! Sending…";
-    if (!own.scores) return "Solved, but one robot alone needs more moves to score.";
-    if (own.moves < moves) return `Solved. Your best is still ${own.moves}.`;
+    if (robotsIn(moves) === 1 && moves.length < settings.min_moves)
+      return `Solved, but one robot alone needs ${settings.min_moves} moves to score.`;
+    if (!own.scores)
+      return own.moves === moves.length
+        ? "Solved, but too short to score when you sent it."
+        : "Solved! Sending…";
+    if (own.moves < moves.length) return `Solved. Your best is still ${own.moves}.`;
     return own === standings[0] ? "You lead! Is there a shorter way?" : "Solved, but not the best yet.";
   });
   return <p className="rr-outlook ph-good">{text}</p>;

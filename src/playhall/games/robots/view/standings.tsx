@@ -2,7 +2,7 @@
 import { Avatar, Badge, Button, Panel, useDispatch, useMembers } from "playhall";
 import { type AttemptAction, type ShowingAction, useSelect, useSession } from "./state";
 import type { Standing } from "./types";
-import { comparison, effort, verdict } from "./words";
+import { comparison, detour, effort, verdict } from "./words";
 
 export function Standings({ standings, onMoved }: { standings: readonly Standing[]; onMoved(): void }) {
   const { people } = useMembers();
@@ -41,16 +41,19 @@ export function LastRound() {
     ({ review: { last }, settings }, you) => last?.best && verdict(last, you, settings.practice),
   );
   const dispatch = useDispatch<ShowingAction>();
+  const line = useSelect((state) => state.line);
   if (!last) return null;
+  // Their own line comes first, so that the answer does not spoil another try.
+  const first = line.kept !== null && detour(line) ? "mine" : "optimal";
   const watch = (
-    <Button small icon="play" onClick={() => dispatch({ name: "LineShown", args: "optimal" })}>
+    <Button small icon="play" onClick={() => dispatch({ name: "LineShown", args: first })}>
       Review
     </Button>
   );
   return (
     <Panel title="Last round" actions={watch} className="rr-last">
       <p className="ph-muted">
-        {headline} {comparison(last)}
+        {[headline, comparison(last), line.examined && detour(line)].filter(Boolean).join(" ")}
       </p>
     </Panel>
   );

@@ -35,6 +35,11 @@ export interface Disqualified {
   player: string;
 }
 
+export interface Examine {
+  round: number;
+  moves: readonly Move[];
+}
+
 export interface GiveUp {
   round: number;
 }
@@ -47,6 +52,23 @@ export interface Goal {
 
 export interface Hint {
   round: number;
+}
+
+export interface LevelChanged {
+  level: number;
+}
+
+export interface Line {
+  round: number;
+  moves: readonly Move[];
+  examined: boolean;
+  kept: number | null;
+  shortest: readonly Move[];
+}
+
+export interface LineNoted {
+  player: string;
+  line: Line;
 }
 
 export interface Move {
@@ -76,6 +98,8 @@ export interface Puzzle {
   board: Board;
   robots: readonly number[];
   goal: number;
+  any_robot: boolean;
+  must_turn: boolean;
 }
 
 export interface Result {
@@ -118,12 +142,18 @@ export interface Settings {
   difficulty: "any" | "easy" | "hard" | "medium";
   practice: boolean;
   puzzle: string;
+  any_robot: boolean;
+  must_turn: boolean;
 }
 
 export interface Shuffled {
   seed: string;
   new_board: boolean;
   asked: Puzzle | null;
+}
+
+export interface Skill {
+  level: number;
 }
 
 export interface Solved {
@@ -136,6 +166,11 @@ export interface Standing {
   moves: number;
   robots: number;
   scores: boolean;
+}
+
+export interface StandingRenamed {
+  player: string;
+  name: string;
 }
 
 export interface Submit {
@@ -153,16 +188,20 @@ export interface Game {
     round: Round;
     review: Review;
     notebook: Notebook;
+    line: Line;
+    skill: Skill;
   };
   commands: EveryGame["commands"] & SocialGame["commands"] & {
     Submit: Submit;
     Hint: Hint;
     GiveUp: GiveUp;
     Continue: Continue;
+    Examine: Examine;
   };
   actions: EveryGame["actions"] & Omit<SocialGame["actions"], "SaidToTeam"> & {
     Dealt: Dealt;
     Solved: Solved;
+    StandingRenamed: StandingRenamed;
     Disqualified: Disqualified;
     TimerRestarted: TimerRestarted;
     CountdownStarted: CountdownStarted;
@@ -170,6 +209,8 @@ export interface Game {
     Resumed: Resumed;
     Noted: Noted;
     NotebooksCleared: NotebooksCleared;
+    LineNoted: LineNoted;
+    LevelChanged: LevelChanged;
     Shuffled: Shuffled;
     Prepared: Prepared;
     AnswerKept: AnswerKept;

@@ -4,6 +4,7 @@ import { useFocusHandover } from "./focus";
 import { Help } from "./help";
 import { useRoundNews } from "./news";
 import { Replay } from "./replay";
+import { Retry, useUnfinishedLine } from "./review";
 import { Solving } from "./solving";
 import { showingSlice, useIntermission, useSelect, useSession } from "./state";
 import "./board.css";
@@ -19,6 +20,7 @@ export default function View() {
   const alone = useSelect((state) => state.members.seats.length < 2);
   const { live } = useSession();
   useRoundNews();
+  useUnfinishedLine();
   return (
     <div className={live ? "rr" : "rr rr-recording"}>
       <Stage />
@@ -42,9 +44,11 @@ export default function View() {
 function Stage() {
   const round = useSelect((state) => state.round);
   const last = useSelect((state) => state.review.last);
+  const line = useSelect((state) => state.line);
   const showing = useSlice(showingSlice);
   const intermission = useIntermission();
   const deskRef = useFocusHandover();
+  if (last && showing.line === "retry") return <Retry result={last} line={line} deskRef={deskRef} />;
   if (last && (showing.line || round.resting || intermission))
     return (
       <Replay
