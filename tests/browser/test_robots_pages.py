@@ -128,7 +128,7 @@ def test_the_review_shows_the_stray_move_and_takes_another_try_from_there(player
 def test_the_page_tells_and_keeps_the_optional_rules(player, server):
     link = f"{server.url}/new/robots?puzzle={write_code(STRAIGHT)}"
     ada = player(link, phone=True, dark=True, viewport=SMALL_PHONE)
-    expect(heading(ada, "Any robot to the moon")).to_be_visible()
+    expect(heading(ada, "Any robot: moon")).to_be_visible()
     expect(ada.locator(".rr-bar")).to_contain_text("must turn")
     by_buttons(ada, written("bd"))
     expect(ada.locator(".rr-outlook")).to_contain_text("must turn at least once")

@@ -1,6 +1,6 @@
 /** The line above the board: what to do, who leads, and the clock. */
-import { classes, formatSeconds, useClock } from "playhall";
-import { Figure, GoalPlate, Robot } from "./art";
+import { classes, formatSeconds, Icon, useClock } from "playhall";
+import { Figure, GoalPlate, ICONS, Robot } from "./art";
 import { targetOf } from "./sliding";
 import { followsPlayer, useSelect } from "./state";
 import type { Puzzle, Round, Standing } from "./types";
@@ -11,7 +11,7 @@ const URGENT_SECONDS = 10;
 export function TaskBar({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
   const target = targetOf(puzzle);
   const leader = round.standings[0];
-  const taker = puzzle.any_robot ? "Any robot" : capital(target.color);
+  const taker = puzzle.any_robot ? "Any robot:" : `${capital(target.color)} to the`;
   return (
     <div className={classes("rr-bar ph-panel", leader && "rr-racing")}>
       <span className="rr-pair">
@@ -25,9 +25,14 @@ export function TaskBar({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
         </Figure>
       </span>
       <div className="rr-headline">
-        <h2>{round.open ? `${taker} to the ${target.shape}` : "Next puzzle…"}</h2>
+        <h2>{round.open ? `${taker} ${target.shape}` : "Next puzzle…"}</h2>
         <p>
-          {puzzle.must_turn && round.open && <em className="rr-rule">must turn</em>}
+          {puzzle.must_turn && round.open && (
+            <em className="rr-rule">
+              <Icon path={ICONS.turn} />
+              <span className={leader && "ph-hidden"}>must turn</span>
+            </em>
+          )}
           {leader ? <Lead leader={leader} /> : <Progress round={round.number} />}
         </p>
       </div>

@@ -49,10 +49,10 @@ export function Detour({ shown, show }: { shown: boolean; show(line: Showing["li
       <p>{text}</p>
       {line.kept !== null && (
         <div className="rr-pair-of-buttons">
-          <Button small icon="eye" aria-pressed={shown} onClick={() => show("mine")}>
+          <Button small aria-pressed={shown} onClick={() => show("mine")}>
             Show me
           </Button>
-          <Button small icon="again" onClick={() => show("retry")}>
+          <Button small onClick={() => show("retry")}>
             Try from move {line.kept + 1}
           </Button>
         </div>
@@ -106,7 +106,7 @@ export function Retry({ result: { number, puzzle }, line, deskRef }: RetryProps)
             {...steering}
           />
           <div className="rr-pair-of-buttons">
-            <Button icon="eye" onClick={() => dispatch({ name: "MovesLoaded", args: line.shortest })}>
+            <Button onClick={() => dispatch({ name: "MovesLoaded", args: line.shortest })}>
               Show the rest
             </Button>
             <Button kind="primary" aria-keyshortcuts="n" title="Key: N" onClick={back}>
