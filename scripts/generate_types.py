@@ -8,7 +8,7 @@ from playhall import Game
 from playhall.loading import load_game
 from playhall.protocol.schema import game_schema, protocol_schema
 from playhall.protocol.typescript import Shared, typescript
-from playhall.social import Chat, Polls, Scores
+from playhall.social import Chat, Polls, Scores, TurnClock
 
 ROOT = Path(__file__).parent.parent
 
@@ -17,6 +17,7 @@ def generated_files() -> dict[Path, str]:
     protocol = protocol_schema()
     social = Game("social", seats=1)
     Polls(Chat(social, team=lambda room, player: None), Scores(social))
+    TurnClock(social, turn=lambda room: None, deadline=lambda room: None, timeout=lambda room: iter(()))
     common = {
         "EveryGame": (ROOT / "web/client/generated/protocol.ts", protocol),
         "SocialGame": (ROOT / "web/social/generated/types.ts", game_schema(social)),

@@ -103,6 +103,7 @@ def test_a_friend_joins_by_link_a_third_watches_and_the_other_starts_the_rematch
     link = ada.evaluate("navigator.clipboard.readText()")
     bo = player(link, name="<b>בו</b>", viewport=SMALL_PHONE)
     play(ada, bo, [4, 0])
+    expect(ada.get_by_test_id("announcements")).not_to_contain_text("Waiting for one more player")
     expect(bo.get_by_role("log")).to_contain_text("Ada good luck 🙂")
     expect(ada.get_by_role("combobox", name="Message")).to_have_value("half a li")
     cy = player(link, phone=True, viewport=SMALL_PHONE)
@@ -127,10 +128,16 @@ def test_a_friend_joins_by_link_a_third_watches_and_the_other_starts_the_rematch
     expect(heading(ada, "You win!")).to_be_visible()
     expect(heading(bo, "Public rooms")).to_be_visible()
     cy.reload()
-    expect(cy.get_by_text("Player X left the game.", exact=True)).to_be_visible()
+    expect(cy.get_by_text("\u2068<b>בו</b>\u2069 left the game.", exact=True)).to_be_visible()
     assert cy.evaluate("document.documentElement.scrollWidth") == SMALL_PHONE["width"]
     button(cy, "Sit down").click()
     expect(button(cy, "Rematch")).to_be_visible()
+    for page, cards in ((cy, [r"you$", "^Adarival plays O"]), (ada, ["^Adayou plays O", r"rival$"])):
+        expect(page.locator(".ttt-seat")).to_have_text([re.compile(card) for card in cards])
+    expect(ada.locator(".ttt-seats")).not_to_contain_text("בו")
+    screenshot(cy, "tictactoe-newcomer")
+    button(ada, "Leave for a new game").click()
+    expect(cy.get_by_role("log")).to_contain_text("Ada left.")
 
 
 def test_a_killed_server_comes_back_with_the_moves_the_timer_and_both_browsers(server, player):

@@ -13,6 +13,8 @@ export interface RoomListing {
   phase: Members["phase"];
   players: { name: string; color: string }[];
   watchers: number;
+  /** A visitor would get a seat. */
+  open: boolean;
 }
 
 export interface GameListing {
@@ -36,6 +38,8 @@ export interface Lobby {
 
 export interface NewRoom {
   listed?: boolean;
+  /** As the lobby makes it: the creator's seat is held until the start, and clocks are lenient. */
+  casual?: boolean;
   bot?: string;
   preset?: string;
   settings?: object;

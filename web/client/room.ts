@@ -41,6 +41,7 @@ export class RoomClient<G extends GameTypes = AnyGame> implements Session<G> {
   readonly live = true;
   readonly store = new Store<G>();
   schema: GameSchema;
+  hasActed = false;
   #base: string;
   #link: Link;
   #clock = new RoomClock();
@@ -87,6 +88,7 @@ export class RoomClient<G extends GameTypes = AnyGame> implements Session<G> {
         if (!result.ok && !quiet) this.#refusals.emit(result);
         resolve(result);
       };
+      this.hasActed ||= name !== "PlayhallPresent"; // The page sends that one by itself.
       const { args, fault } = this.#read(name, given);
       if (fault) answer({ ok: false, code: "invalid", message: fault });
       else if (this.store.snapshot().status === "closed") resolve({ ok: false, ...CLOSED });

@@ -8,6 +8,8 @@ export interface Session<G extends GameTypes = AnyGame> {
   readonly store: Store<G>;
   /** False in a replay or the inspector, where nothing can be sent and nothing should navigate. */
   readonly live: boolean;
+  /** Whether this page has sent a command on its player's behalf. */
+  readonly hasActed?: boolean;
   /** The room's clock, in seconds. */
   now(): number;
   send: Send<G>;

@@ -7,8 +7,8 @@ export interface Page {
   game?: { name: string; seats: [least: number, most: number]; rematch: boolean; queue: boolean };
   /** Shows a short message for a few seconds. */
   toast(text: string): void;
-  /** Tells screen readers. */
-  announce(text: string): void;
+  /** Tells screen readers. The signal withdraws the text, once it is no longer true. */
+  announce(text: string, untrue?: AbortSignal): void;
   /** Puts the text in front of the tab's title, until the returned function is called. */
   flagTitle(text: string): () => void;
   /** Shares or copies the room's link. */
@@ -46,7 +46,9 @@ export function useTitle(text: string | false | null | undefined): void {
 export function useAnnounce(text: string | false | null | undefined): void {
   const { announce } = usePage();
   useEffect(() => {
-    if (text) announce(text);
+    const untrue = new AbortController();
+    if (text) announce(text, untrue.signal);
+    return () => untrue.abort();
   }, [announce, text]);
 }
 

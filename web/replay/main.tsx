@@ -17,7 +17,7 @@ import {
 import { useEffect, useMemo, useState } from "react";
 import { createRoot } from "react-dom/client";
 import { Frame, Header } from "../shell/frame";
-import { address, adoptIdentity, pageData, visit } from "../shell/site";
+import { address, adoptIdentity, pageData, reload, visit } from "../shell/site";
 import { Still, useView } from "./still";
 import { type Recording, Tape } from "./tape";
 import { PAUSE, Transport } from "./transport";
@@ -51,7 +51,7 @@ async function fetchTape(): Promise<Tape> {
     if (error.code === "bad_token") return ask(null);
     throw error;
   });
-  return new Tape(page.name, page.room, recording);
+  return new Tape(page.name, page.room.startsWith("shared.") ? "" : page.room, recording);
 }
 
 function ReplayPage() {
@@ -66,7 +66,7 @@ function ReplayPage() {
           Replay<span className="ph-roomy-only">{` of ${page.kind} ${page.number}`}</span>
         </Badge>
         {tape && (
-          <Button small kind="quiet" icon="link" onClick={() => share(`replay/${path}`)}>
+          <Button small kind="quiet" icon="link" onClick={() => share(tape.recording.link)}>
             <span className="ph-roomy-only">Share</span>
           </Button>
         )}
@@ -90,7 +90,7 @@ function Missing({ problem }: { problem: RequestFailed }) {
       <a className="ph-button ph-primary" href={address("")}>
         See all games
       </a>
-      <Button onClick={() => location.reload()}>Try again</Button>
+      <Button onClick={reload}>Try again</Button>
     </Notice>
   );
 }

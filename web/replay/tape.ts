@@ -10,6 +10,8 @@ export interface Recording {
   took_part: boolean;
   updates: Update[];
   cut: boolean;
+  /** To share. It names no room, and shows no chat. */
+  link: string;
 }
 
 /** Feeds a recording to a store, as a socket would. Position N is after N updates. */

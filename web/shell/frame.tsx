@@ -54,9 +54,12 @@ export function Frame({ children }: { children: ReactNode }) {
       go,
       toast,
       game: "game" in pageData ? pageData.game : undefined,
-      announce(text) {
+      announce(text, untrue) {
         const id = ++announced;
         setAnnouncements((all) => [...all.slice(-2), { id, text }]);
+        untrue?.addEventListener("abort", () =>
+          setAnnouncements((all) => all.filter((other) => other.id !== id)),
+        );
       },
       flagTitle(text) {
         const flag = { text };
@@ -186,6 +189,7 @@ const FAREWELLS: Record<string, string> = {
   too_many_connections: "One moment, please",
   too_many_rooms: "One moment, please",
   replaced: "You are waiting in another tab",
+  too_many_tabs: "You are playing in other tabs",
   guests_off: "Sign in to play",
   expired_token: "Your sign-in has expired",
   unknown_game: "There is no such game",

@@ -173,12 +173,13 @@ function RoomRow({ game, room }: { game: GameListing; room: RoomListing }) {
         <span className="ph-room-words">
           <strong>{game.title}</strong>
           <span className="ph-muted">
-            {names.slice(0, FACES_MAX).join(", ") || "Every seat is free"}
+            {names.slice(0, FACES_MAX).join(", ") ||
+              (room.open ? "Be the next to sit down" : "The players are away")}
             {more}
             {room.watchers > 0 && ` · ${room.watchers} watching`}
           </span>
         </span>
-        {names.length < game.seats[1] ? <Badge tone="good">Join</Badge> : <Badge>Watch</Badge>}
+        {room.open ? <Badge tone="good">Join</Badge> : <Badge>Watch</Badge>}
       </a>
     </li>
   );

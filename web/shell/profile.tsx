@@ -14,10 +14,24 @@ const COLORS = {
   Pink: "#ec6fa9",
 };
 
+/** As much as the server takes, which counts code points, and never half an emoji or a letter without its accent. */
+function shortened(text: string): string {
+  // Firefox has had `Segmenter` only since 2024.
+  const parts = Intl.Segmenter
+    ? Array.from(new Intl.Segmenter().segment(text), (part) => part.segment)
+    : text;
+  let kept = "";
+  for (const part of parts) {
+    if ([...kept, ...part].length > NAME_LENGTH_MAX) break;
+    kept += part;
+  }
+  return kept;
+}
+
 /** One line of visible characters, as the server wants a name. */
 export function tidyName(typed = ""): string | undefined {
   const name = typed.replace(/\s+/g, " ").replace(/[\p{Cc}\p{Bidi_Control}\p{Cs}]/gu, "");
-  return [...name.trim()].slice(0, NAME_LENGTH_MAX).join("") || undefined;
+  return shortened(name.trim()) || undefined;
 }
 
 export function ProfileFields(props: {
@@ -34,11 +48,10 @@ export function ProfileFields(props: {
         <span>Your name</span>
         <input
           value={profile.name ?? ""}
-          maxLength={NAME_LENGTH_MAX}
           placeholder="Optional"
           autoComplete="nickname"
           disabled={props.nameIsFixed}
-          onChange={(event) => onChange({ ...profile, name: event.target.value })}
+          onChange={(event) => onChange({ ...profile, name: shortened(event.target.value) })}
         />
       </label>
       <fieldset className="ph-swatches">

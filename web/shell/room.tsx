@@ -18,6 +18,7 @@ import {
   type ViewModule,
 } from "playhall";
 import { type MouseEvent, useEffect, useState, useSyncExternalStore } from "react";
+import { NEW_ROOM, NoShow, useOpenedNewRoom } from "./arrival";
 import { currentRoom, openRoom, watchRoom } from "./current";
 import { ConnectionBanner, Farewell, Header } from "./frame";
 import { ProfileDialog } from "./profile";
@@ -94,9 +95,30 @@ function OpenRoom({ game, client, view }: { game: GameCard; client: RoomClient; 
 }
 
 function Table({ game, client, view }: { game: GameCard; client: RoomClient; view: ViewModule }) {
-  const { phase } = useMembers();
-  if (phase === "waiting" && view.waitingRoom !== false) return <WaitingRoom game={game} view={view} />;
-  return <GameView session={client} view={view} />;
+  const { phase, matched } = useMembers();
+  const { toast } = usePage();
+  const isNew = useOpenedNewRoom();
+  const waiting = phase === "waiting" && view.waitingRoom !== false;
+  useEffect(() => {
+    if (isNew && !waiting) toast(NEW_ROOM);
+  }, [isNew, waiting, toast]);
+  const noShow = matched && phase === "waiting" && (
+    <NoShow seatsMin={game.seats[0]} patient={!!view.Waiting} />
+  );
+  if (waiting) {
+    return (
+      <WaitingRoom game={game} view={view}>
+        {isNew && <p className="ph-form-error ph-warn">{NEW_ROOM}</p>}
+        {noShow}
+      </WaitingRoom>
+    );
+  }
+  return (
+    <>
+      {noShow}
+      <GameView session={client} view={view} />
+    </>
+  );
 }
 
 function RoomTools({ game, onLeave }: { game: GameCard; onLeave(): void }) {

@@ -10,7 +10,7 @@ export function useStart(game: string) {
   async function start(options?: NewRoom) {
     setStarting(true);
     try {
-      go(`play/${game}/${await createRoom(visit, game, options)}`);
+      go(`play/${game}/${await createRoom(visit, game, { casual: true, ...options })}`);
     } catch (error) {
       toast((error as Error).message);
       setStarting(false);

@@ -3,6 +3,7 @@ import {
   Badge,
   Button,
   InviteButton,
+  isolate,
   Panel,
   useAnnounce,
   useMembers,
@@ -11,6 +12,7 @@ import {
   useYou,
   type ViewModule,
 } from "playhall";
+import type { ReactNode } from "react";
 import { Chat } from "../social/chat";
 import { Poll } from "../social/poll";
 import { GameFelt } from "./art";
@@ -19,8 +21,16 @@ import type { GameCard } from "./site";
 import { BotButtons } from "./start";
 
 /** Before any game starts: who is here, and the ways to fill the other seats. */
-export function WaitingRoom({ game, view }: { game: GameCard; view: ViewModule }) {
-  const { people, seats, matched } = useMembers();
+export function WaitingRoom({
+  game,
+  view,
+  children,
+}: {
+  game: GameCard;
+  view: ViewModule;
+  children: ReactNode;
+}) {
+  const { people, seats, matched, casual, creator } = useMembers();
   const you = useYou();
   const send = useSend();
   const hasChat = useSelect((state: object) => "chat_log" in state);
@@ -38,6 +48,9 @@ export function WaitingRoom({ game, view }: { game: GameCard; view: ViewModule }
   let heading = people[you]?.ready ? "Waiting for the others" : "Ready when you are";
   if (!needsReady) heading = "Waiting for everyone to arrive";
   if (missing > 0) heading = `Waiting for ${missing === 1 ? "one more player" : `${missing} more players`}`;
+  const host = casual && seats.includes(creator ?? "") ? people[creator ?? ""] : undefined;
+  if (missing === 0 && host?.online === false && !needsReady)
+    heading = `Waiting for ${isolate(host.name)} to come back`;
   useAnnounce(heading);
 
   return (
@@ -45,6 +58,7 @@ export function WaitingRoom({ game, view }: { game: GameCard; view: ViewModule }
       <GameFelt name={game.name} icon={game.icon} />
       <h2>{heading}</h2>
       <p className="ph-muted">{game.summary}</p>
+      {children}
       {view.Waiting && <view.Waiting />}
       <Panel className="ph-stack">
         <ul className="ph-seats" aria-label="Seats">

@@ -3,6 +3,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { Composer } from "./composer";
 import { withEmoticons } from "./emoticons";
 import { inOrder, isolateNames, keyOf, type SpokenLine } from "./lines";
+import { usePendingLines } from "./pending";
 import { type PrivateLine, useSelect } from "./state";
 import { Unread } from "./unread";
 
@@ -14,6 +15,7 @@ export function Chat({ title = "Chat", className }: { title?: string; className?
   const privateLines = useSelect((state) => state.private_chat?.lines) ?? [];
   const teamLines = useSelect((state) => state.team_chat?.lines) ?? [];
   const { live } = useSession();
+  const pending = usePendingLines();
   const [hideSystem, setHideSystem] = useRemembered(HIDE_SYSTEM_KEY);
   const log = useRef<HTMLDivElement>(null);
   const following = useRef(true);
@@ -28,7 +30,7 @@ export function Chat({ title = "Chat", className }: { title?: string; className?
   if (!lines) throw new Error("<Chat> needs `Chat(game)` in the game's rules.");
   const spoken = inOrder([...lines.filter((line) => line.player !== null), ...teamLines]);
   const shown = inOrder([...(hideSystem ? spoken : [...lines, ...teamLines]), ...privateLines]);
-  const newest = `${shown.length} ${shown.map(keyOf).at(-1)}`;
+  const newest = `${shown.length} ${pending.length} ${shown.map(keyOf).at(-1)}`;
 
   useLayoutEffect(() => (following.current ? follow() : setMissed(true)), [newest]);
   useEffect(() => {
@@ -39,6 +41,8 @@ export function Chat({ title = "Chat", className }: { title?: string; className?
     return () => watcher.disconnect();
   }, []);
 
+  // A replay leaves the chat out for those who were not there.
+  if (!live && lines.length === 0) return null;
   const toggle = (
     <label className="ph-chat-switch ph-muted">
       <input type="checkbox" checked={!hideSystem} onChange={() => setHideSystem(!hideSystem)} />
@@ -63,6 +67,11 @@ export function Chat({ title = "Chat", className }: { title?: string; className?
         {shown.map((line) =>
           "tone" in line ? <Private key={keyOf(line)} line={line} /> : <Line key={keyOf(line)} line={line} />,
         )}
+        {pending.map(({ id, text }) => (
+          <p key={id} className="ph-chat-pending">
+            <bdi>{withEmoticons(text)}</bdi> <Badge tone="warn">sending…</Badge>
+          </p>
+        ))}
       </div>
       {missed && (
         <Button small className="ph-chat-missed" onClick={follow}>

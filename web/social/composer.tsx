@@ -3,6 +3,7 @@ import { Button, Icon, useMembers } from "playhall";
 import { type FormEvent, type KeyboardEvent, useEffect, useId, useRef, useState } from "react";
 import { complete, typedVote } from "./complete";
 import { EMOTICONS } from "./emoticons";
+import { showAsPending } from "./pending";
 import { useMuted, useSelect, useSend, useSession } from "./state";
 import { shortUid } from "./uid";
 
@@ -60,9 +61,11 @@ export function Composer({ onSend }: { onSend(): void }) {
     onSend();
     // A vote goes with the number of the poll on the screen, since another may open before it arrives.
     const yes = typedVote(text);
-    const answer = await (polling && yes !== null
-      ? send("PlayhallVote", { poll: polling.last_number, yes }, { quiet: true })
-      : send("Say", { text }, { quiet: true }));
+    const sending =
+      polling && yes !== null
+        ? send("PlayhallVote", { poll: polling.last_number, yes }, { quiet: true })
+        : send("Say", { text }, { quiet: true });
+    const answer = await showAsPending(session, text, sending);
     if (answer.ok) return;
     setProblem(answer.message);
     setLine((typedSince) => typedSince || text);

@@ -2,6 +2,7 @@
 import "./social.css";
 
 export { Chat } from "./chat";
+export { ClaimWin, TurnClock } from "./clock";
 export { withEmoticons } from "./emoticons";
 export { Poll } from "./poll";
 export { Scoreboard } from "./scoreboard";

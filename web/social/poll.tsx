@@ -18,6 +18,7 @@ function Ballot({ poll, className }: { poll: OpenPoll; className?: string }) {
   const { yes, no, voters } = poll;
   const mine = yes.includes(you) ? "yes" : no.includes(you) && "no";
   const barred = muted ? "You are muted." : !voters.includes(you) && "It opened before you could vote.";
+  const standing = mine ? `You voted ${mine}.` : sending ? "Sending your vote…" : barred || "";
   const proposer = people[poll.proposer]?.name;
 
   async function vote(choice: "yes" | "no") {
@@ -53,7 +54,7 @@ function Ballot({ poll, className }: { poll: OpenPoll; className?: string }) {
         {button("no", "No", no.length)}
       </div>
       <p className="ph-muted" role="status">
-        {yes.length + no.length} of {voters.length} voted. {mine ? `You voted ${mine}.` : barred}
+        {`${yes.length + no.length} of ${voters.length} voted. ${standing}`}
       </p>
     </Panel>
   );

@@ -77,6 +77,7 @@ function OptionForm(props: { option: OptionInfo; command: "set" | "poll"; onDone
   });
   const [edits, setEdits] = useState<Record<string, string>>({});
   const [outcome, setOutcome] = useState<{ problem: string } | "saved" | null>(null);
+  const [sending, setSending] = useState(false);
   const { people } = useMembers();
   const values = option.parameters.map(({ name, kind }) => {
     const value = edits[name] ?? current;
@@ -88,10 +89,12 @@ function OptionForm(props: { option: OptionInfo; command: "set" | "poll"; onDone
 
   async function submit(event: FormEvent) {
     event.preventDefault();
-    if (unchanged) return;
+    if (unchanged || sending) return;
+    setSending(true);
     const typed = option.parameters.map(({ kind }, index) => asKind(kind, values[index] ?? ""));
     const name = command === "set" ? "PlayhallSetOption" : "PlayhallPropose";
     const answer = await send(name, { option: option.name, values: typed }, { quiet: true });
+    setSending(false);
     if (!answer.ok) return setOutcome({ problem: answer.message });
     setEdits({});
     setOutcome("saved");
@@ -99,6 +102,8 @@ function OptionForm(props: { option: OptionInfo; command: "set" | "poll"; onDone
   }
 
   const verb = command === "poll" ? "Propose" : option.slice ? "Save" : "Do it";
+  let caption = unchanged && command === "set" ? "Saved" : verb;
+  if (sending) caption = verb === "Save" ? "Saving…" : "Sending…";
   return (
     <form className="ph-option" aria-label={label} onSubmit={submit}>
       <span>{label}</span>
@@ -115,14 +120,14 @@ function OptionForm(props: { option: OptionInfo; command: "set" | "poll"; onDone
             }}
           />
         ))}
-        {(!unchanged || outcome === "saved") && (
+        {(!unchanged || sending || outcome === "saved") && (
           <Button
             small
             kind={option.slice && !unchanged ? "primary" : "plain"}
             type="submit"
-            disabled={!live}
+            disabled={!live || sending}
           >
-            {unchanged && command === "set" ? "Saved" : verb}
+            {caption}
           </Button>
         )}
       </div>

@@ -6,6 +6,7 @@ import { Button, classes, formatSeconds, isolate } from "./basics";
 import { Icon } from "./icons";
 
 const REQUEUE_SECONDS = 8;
+const LEAVE_WAIT_MS = 1500;
 
 /** The time left until a deadline on the room's clock. It draws nothing without one. */
 export function Countdown({ deadline, urgentBelow = 6 }: { deadline: number | null; urgentBelow?: number }) {
@@ -73,11 +74,19 @@ export function PlayAgain() {
   if (matched) return <Requeue />;
 
   const complete = seats.length >= game.seats[0];
+  const withFriends = seats.some((id) => id !== you && !people[id]?.bot);
   const voted = people[you]?.ready;
   const keen = seats.filter((id) => people[id]?.ready).map((id) => isolate(people[id]?.name ?? ""));
   let note = keen.length > 0 ? `${keen.join(", ")} ${keen.length > 1 ? "want" : "wants"} a rematch.` : "";
   if (voted) note = "Waiting for the others to agree…";
   if (game.rematch && !complete) note = "A rematch needs another player.";
+
+  /** The others are told at once, rather than left waiting for a rematch. */
+  async function leaveFor(path: string) {
+    const answered = send("Leave", {}, { quiet: true });
+    await Promise.race([answered, new Promise((done) => setTimeout(done, LEAVE_WAIT_MS))]);
+    go(path);
+  }
   return (
     <WaysOn note={note} announced>
       {game.rematch && complete && (
@@ -86,8 +95,8 @@ export function PlayAgain() {
         </Button>
       )}
       {game.rematch && !complete && <InviteButton />}
-      <Button onClick={() => go(game.queue ? `play/${game.name}` : "")}>
-        {game.queue ? "New game" : "Back to the lobby"}
+      <Button onClick={() => leaveFor(game.queue ? `play/${game.name}` : "")}>
+        {game.queue ? (withFriends ? "Leave for a new game" : "New game") : "Back to the lobby"}
       </Button>
     </WaysOn>
   );
@@ -120,17 +129,22 @@ function WaysOn({ note, announced, children }: { note: string; announced?: boole
 }
 
 function Requeue() {
-  const { game, store } = useSession();
+  const { game, room, store, hasActed } = useSession();
   const { go } = usePage();
-  const [seconds, setSeconds] = useState<number | null>(REQUEUE_SECONDS);
+  const { winners, round } = useMembers();
+  const won = winners.includes(useYou());
+  // A tab that lost without a move has nobody at it, and would waste one stranger's time after another.
+  const [seconds, setSeconds] = useState<number | null>(hasActed || won ? REQUEUE_SECONDS : null);
+  // If a rival never came, the place in the queue is kept.
+  const queue = round === 0 ? `play/${game}?after=${room}` : `play/${game}`;
   useEffect(() => {
     if (seconds === null) return;
-    if (seconds === 0) return go(`play/${game}`, { replace: true });
+    if (seconds === 0) return go(queue, { replace: true });
     // A hidden tab stays out of the queue: a stranger would be matched with nobody.
     const paused = () => document.hidden || store.snapshot().status !== "online";
     const timer = setInterval(() => paused() || setSeconds(seconds - 1), 1000);
     return () => clearInterval(timer);
-  }, [seconds, game, store, go]);
+  }, [seconds, queue, store, go]);
   useEffect(() => {
     // Someone who starts to write, in the chat for one, means to stay.
     const stop = () => setSeconds(null);
@@ -139,7 +153,7 @@ function Requeue() {
   }, []);
   return (
     <WaysOn note={seconds === null ? "You are staying in this room." : `Back to the queue in ${seconds} s`}>
-      <Button kind="primary" icon="play" onClick={() => go(`play/${game}`)}>
+      <Button kind="primary" icon="play" onClick={() => go(queue)}>
         New game
       </Button>
       <Button disabled={seconds === null} onClick={() => setSeconds(null)}>

@@ -14,9 +14,11 @@ from playhall.core.declare.slices import RoomState
 from playhall.core.replicate.replication import Replicator
 from playhall.core.replicate.views import Views
 from playhall.core.run.entries import ReplayError, read_entry
+from playhall.core.run.reduction import Effect
 from playhall.core.run.transition import Transition
 from playhall.replays.changes import replaying_machine
 from playhall.replays.history import Histories, Pace
+from playhall.replays.links import PREFIX, Span, read_pass, write_pass
 from playhall.storage.interface import RoomKey
 
 REPLAY_BYTES_MAX = 4 * 1024 * 1024
@@ -32,6 +34,7 @@ class Rewatch(Struct):
     took_part: bool = False  # The viewer was in the room.
     updates: list[Raw] = []
     cut: bool = False  # It was too long, and the end is missing.
+    link: str = ""  # To share, relative to the pages' base.
 
 
 class _Start(NamedTuple):
@@ -44,26 +47,66 @@ def spans_of(game: Game) -> dict[str, RoundsRule]:
     return {"game": _GAMES} | ({"round": game.rules.rounds} if game.rules.rounds else {})
 
 
+def _missing() -> Refused:
+    return Refused("unknown_replay", "It was never played here, or it is no longer kept.")
+
+
+def _without(blanks: RoomState, game: Game, transition: Transition) -> Transition:
+    """As if those slices had stayed blank, and the actions that are only for them had not happened."""
+
+    def is_kept(effect: Effect) -> bool:
+        reducers = game.rules.actions_by_name[effect.name].reducers
+        return not reducers or any(reducer.name not in blanks for reducer in reducers)
+
+    changed = {name: piece for name, piece in transition.changed.items() if name not in blanks}
+    effects = list(filter(is_kept, transition.effects))
+    return Transition(transition.at, transition.before | blanks, transition.after | blanks, changed, effects)
+
+
 class Rewatcher:
     def __init__(self, histories: Histories) -> None:
         self._histories = histories
         self._starts: dict[int, _Start] = {}
 
     async def rewatch(self, game: Game, room: str, kind: str, number: int, viewer: PlayerId) -> Rewatch:
-        """Raises `Refused`, `ReplayError` or `StorageError`."""
-        span = spans_of(game).get(kind)
-        missing = Refused("unknown_replay", "It was never played here, or it is no longer kept.")
-        logs = await self._logs_from(game, room, kind, number) if span else []
-        if span is None or not logs:
-            raise missing
+        """`room` is a name or a shared link's pass. Raises `Refused`, `ReplayError` or `StorageError`."""
+        span, key = Span(game.name, kind, number), self._histories.storage.signing_key
+        if kind not in spans_of(game):
+            raise _missing()
+        if room.startswith(PREFIX):
+            logs = read_pass(key, span, room)
+            if not logs or not await self._is_stored(game, logs[0]):
+                raise _missing()
+            return await self._record(game, logs, span, viewer, with_talk=False)
+        logs = await self._logs_from(game, room, kind, number)
+        replay = await self._record(game, logs, span, viewer, with_talk=True)
+        if replay.took_part or not any(piece.off_record for piece in game.rules.slices.values()):
+            return replay
+        return await self._record(game, logs, span, viewer, with_talk=False)
+
+    async def _is_stored(self, game: Game, log_id: int) -> bool:
+        """A deleted log may linger among the histories."""
+        history = await self._histories.open(game, log_id)
+        return bool(await self._histories.storage.read_log(log_id, max(history.last_seq - 1, 0)))
+
+    async def _record(
+        self, game: Game, logs: list[int], span: Span, viewer: PlayerId, with_talk: bool
+    ) -> Rewatch:
+        rounds, number = spans_of(game)[span.kind], span.number
+        blanks = {
+            name: piece.initial()
+            for name, piece in game.rules.slices.items()
+            if piece.off_record and not with_talk
+        }
         views = Views(game.rules)
         replay, size_bytes, replicator = None, 0, Replicator(game.rules, views)
-        async for transition in self._transitions(game, logs, span, number):
-            state = Reader(transition.after)
+        async for log_id, whole in self._transitions(game, logs, rounds, number):
+            state = Reader(whole.after)
+            transition = _without(blanks, game, whole) if blanks else whole
             if replay is None:
-                if span.number(state) < number:
+                if rounds.number(state) < number:
                     continue
-                if span.number(state) > number:
+                if rounds.number(state) > number:
                     break
                 views.now = transition.at
                 replay = Rewatch(viewer, transition.at, Raw(encode(views.whole(transition.after, viewer))))
@@ -71,16 +114,18 @@ class Rewatcher:
                 replay.updates.append(Raw(update))
                 size_bytes += len(update)
             replay.took_part |= viewer in state.members.people
-            if span.number(state) != number or not span.playing(state):
+            if rounds.number(state) != number or not rounds.playing(state):
+                shared = write_pass(self._histories.storage.signing_key, span, logs[: logs.index(log_id) + 1])
+                replay.link = f"replay/{game.name}/{shared}/{span.kind}/{number}"
                 return replay
             replay.cut = size_bytes > REPLAY_BYTES_MAX
         if replay is None:
-            raise missing
-        raise Refused("still_playing", f"This {kind} can be rewatched once it is over.")
+            raise _missing()
+        raise Refused("still_playing", f"This {span.kind} can be rewatched once it is over.")
 
     async def _transitions(
         self, game: Game, logs: list[int], span: RoundsRule, number: int
-    ) -> AsyncIterator[Transition]:
+    ) -> AsyncIterator[tuple[int, Transition]]:
         def reached(state: RoomState) -> bool:
             return span.number(Reader(state)) >= number
 
@@ -92,7 +137,7 @@ class Rewatcher:
                 entry = read_entry(history.entries[machine.seq])
                 transition = machine.replay(entry)
                 if entry.base is None:
-                    yield transition
+                    yield log_id, transition
                 await pace.breathe()
             if history.failure is not None:
                 raise ReplayError(str(history.failure))

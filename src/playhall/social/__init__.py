@@ -10,6 +10,7 @@ from playhall.social.ballots import (
     Voted,
 )
 from playhall.social.chat import Chat, Say
+from playhall.social.clock import PlayhallClaim, TurnClock
 from playhall.social.lines import Announced, ChatLine, MuteChanged, PrivateLine, Said, SaidToTeam, Told
 from playhall.social.parameters import Someone
 from playhall.social.people import short_uid
@@ -21,6 +22,7 @@ __all__ = [
     "Chat",
     "ChatLine",
     "MuteChanged",
+    "PlayhallClaim",
     "PlayhallPropose",
     "PlayhallSetOption",
     "PlayhallVote",
@@ -37,6 +39,7 @@ __all__ = [
     "ScoresReset",
     "Someone",
     "Told",
+    "TurnClock",
     "Voted",
     "short_uid",
 ]

@@ -46,6 +46,7 @@ class Poll(State):
     no: tuple[PlayerId, ...] = ()
     number: int = 0
     about: Subject = None
+    yes_min: int = 1
 
 
 class Polling(State):

@@ -82,8 +82,8 @@ class Chat:
         self.game = game
         game.add_on("playhall.chat", owns=STORED)
         self.settings = game.settings(ChatSettings, host_only=True)
-        self.log = game.common(ChatLog)
-        self.private = game.private(PrivateChat)
+        self.log = game.common(ChatLog, off_record=True)
+        self.private = game.private(PrivateChat, off_record=True)
         self._pace = game.server(ChatPace)
         self._origins = game.server(MutedOrigins)
         self._origins.reducer(reduce_origins)
@@ -100,12 +100,13 @@ class Chat:
         game.common(ChatCommands, transient=True)
         game.command(spectators=True, anytime=True)(self._say)
         game.on(self._note_membership)
+        game.on(self._lift_mutes_at_emptied_table)
         game.on(self._note_new_name)
         game.on(self._mute_by_origin)
         self.command("help", "Show what you can type here", while_muted=True)(self._help)
         if team is not None:
             self._team_of = team
-            game.private(TeamChat, team=team).reducer(reduce_team)
+            game.private(TeamChat, team=team, off_record=True).reducer(reduce_team)
             self.command("team", "Say something to your team alone", usage="<text>")(self._say_to_team)
 
     def announce(self, text: str) -> Action:
@@ -222,6 +223,14 @@ class Chat:
         muted = action.origin in room[self._origins].origins
         if muted != self.is_muted(room, action.player):
             yield MuteChanged(action.player, muted)
+
+    def _lift_mutes_at_emptied_table(self, room: Room, action: Joined) -> Actions:
+        """Those who voted for them have all gone, and a public table has no owner to lift them."""
+        members = room.members
+        others = (member for player, member in members.people.items() if player != action.player)
+        if not (members.owned or members.matched) and all(member.bot for member in others):
+            yield from (MuteChanged(player, False) for player in room[self.log].muted)
+            yield from (OriginMuteChanged(origin, False) for origin in room[self._origins].origins)
 
     def _note_membership(self, room: Room, action: Joined | Left | OwnerChanged) -> Actions:
         match action:

@@ -1,14 +1,25 @@
 """The options that every game with polls has: owners, mutes, kicks and scores."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
-from playhall import Actions, Kicked, Meta, OwnerChanged, Room, require
+from playhall import Actions, Kicked, Meta, OwnerChanged, PlayerId, Reader, Room, require
 from playhall.social.chat import Chat
 from playhall.social.options import Options
-from playhall.social.parameters import Culprit, Someone
+from playhall.social.parameters import Culprit, Someone, Value
 from playhall.social.scores import ScoreSet, ScoresReset
 
 KICK_SECONDS = 600.0
+
+
+def needs_a_second(room: Reader, player: PlayerId, option: str, values: Sequence[Value]) -> bool:
+    """Whether this player would take the room from those who run it, which one Yes is too few for."""
+    members = room.members
+    if option == "owner":
+        return values[0] == player
+    if option not in ("kick", "mute", "demote") or values[0] == player:
+        return False
+    return members.people[str(values[0])].owner or (members.casual and values[0] == members.creator)
 
 
 def declare_moderation(options: Options, chat: Chat) -> None:

@@ -18,7 +18,7 @@ from playhall.social.ballots import (
 )
 from playhall.social.chat import Chat, begin
 from playhall.social.lines import Announced
-from playhall.social.moderation import declare_moderation, declare_scoring
+from playhall.social.moderation import declare_moderation, declare_scoring, needs_a_second
 from playhall.social.options import About, Option, OptionHandler, OptionInfo, Options
 from playhall.social.parameters import YES_NO, Value
 from playhall.social.scores import Scores
@@ -131,6 +131,9 @@ class Polls:
         member = room.members.people[room.player]
         require(member.owner, "not_owner", "Only an owner can do that. Put it to the vote.")
         option, values = self._chosen(room, command)
+        if room.player in room.members.stand_ins and values[:1] == (room.members.creator,):
+            contested = needs_a_second(room, room.player, option.name, values)
+            require(not contested, "stand_in", "You only stand in for them. Put it to the vote.")
         deed = option.deed(room, values)
         actions = begin(option.handle(room, *values))
         yield Announced(f"{member.name} decided: {deed}.", notice=True)
@@ -158,6 +161,10 @@ class Polls:
             ),
             number=room[self.polling].last_number + 1,
             about=option.about(room),
+            yes_min=2 if needs_a_second(room, room.player, option.name, values) else 1,
+        )
+        require(
+            len(poll.voters) >= poll.yes_min, "lone_voter", "That takes two votes, and only you can vote."
         )
         yield PollOpened(poll)
         yield Announced(f"{people[room.player].name} asks: {poll.question} Type /vote yes or /vote no.")
@@ -194,7 +201,8 @@ class Polls:
         awaited = {*poll.voters} - {*poll.yes, *poll.no, *room[self._chat.log].muted}
         open_votes = sum(player in room.members.people for player in awaited)
         lead = len(poll.yes) - len(poll.no)
-        if lead > open_votes or lead + open_votes <= 0:
+        short = poll.yes_min - len(poll.yes)
+        if (lead > open_votes and short <= 0) or lead + open_votes <= 0 or short > open_votes:
             yield from self._close_poll(room)
 
     def _close_poll(self, room: Room) -> Actions:
@@ -206,8 +214,11 @@ class Polls:
             deed = poll.question.removesuffix("?")
             yield Announced(f"Poll dropped, since the game has moved on: {deed}.", notice=True)
             return
-        passed = len(poll.yes) > len(poll.no)
+        ahead = len(poll.yes) > len(poll.no)
+        passed = ahead and len(poll.yes) >= poll.yes_min
         verdict = f"Poll {'passed' if passed else 'failed'}, {len(poll.yes)} to {len(poll.no)}"
+        if ahead and not passed:
+            verdict += f", as it takes {poll.yes_min} votes"
         yield PollClosed(passed)
         yield Announced(f"{verdict}: {poll.question.removesuffix('?')}.", notice=True)
         if passed:

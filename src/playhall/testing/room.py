@@ -9,7 +9,7 @@ import msgspec
 
 from playhall.core.declare.codec import encode, to_json
 from playhall.core.declare.context import Reader, read_view
-from playhall.core.declare.declarations import Command, PlayerId, Refused, ServerCommand
+from playhall.core.declare.declarations import Command, PlayerId, Refused, ServerCommand, replace
 from playhall.core.declare.game import Game
 from playhall.core.declare.slices import AnySlice, RoomState, S
 from playhall.core.declare.values import BadValue
@@ -94,7 +94,7 @@ class Player:
         room = self._room
         self.online = False
         transition = room.machine.server_command(self._arrival, room.now)
-        self._arrival = Connect(Profile(self.id), self._arrival.watch)
+        self._arrival = replace(self._arrival, profile=Profile(self.id))
         publish(room, transition)
         view = encode(room.machine.view(self.id))
         self.received += view
@@ -123,6 +123,7 @@ class TestRoom(Reader):
         settings: Mapping[str, Any] | None = None,
         owned: bool = True,
         matched: Sequence[PlayerId] = (),
+        creator: PlayerId | None = None,
         run_jobs: bool = True,
         careful: bool = True,
     ) -> None:
@@ -133,8 +134,10 @@ class TestRoom(Reader):
         self.run_jobs = run_jobs
         self.machine = Machine(game, self._chance(seed), _raise_fault, check_purity=careful)
         self._work_seeds = Random(seed)
-        reserved = tuple(Profile(player, player) for player in matched)
-        self.send(CreateRoom(dict(settings or {}), owned and not matched, False, bool(matched), reserved))
+        reserved = tuple(Profile(player, player) for player in ([creator] if creator else matched))
+        self._defaults = dict(settings or {})
+        plan = CreateRoom(self._defaults, owned and not matched, False, bool(matched), reserved)
+        self.send(replace(plan, creator=creator, casual=creator is not None))
 
     @property
     def _state(self) -> RoomState:  # type: ignore[override]
@@ -142,7 +145,9 @@ class TestRoom(Reader):
 
     def join(self, name: str, *, watch: bool = False) -> Player:
         """Connect a player, whose id and name are both `name`."""
-        player = self.players.setdefault(name, Player(self, Connect(Profile(name, name), watch)))
+        player = self.players.setdefault(
+            name, Player(self, Connect(Profile(name, name), watch, self._defaults))
+        )
         player.connect()
         return player
 
@@ -154,7 +159,8 @@ class TestRoom(Reader):
         chance, twin._work_seeds = self._fork_chance()
         twin.machine = self.machine.fork(chance, watched=True)
         twin.players = {
-            name: Player(twin, Connect(Profile(name)), player) for name, player in self.players.items()
+            name: Player(twin, Connect(Profile(name), defaults=self._defaults), player)
+            for name, player in self.players.items()
         }
         return twin
 

@@ -41,6 +41,8 @@ export interface Created {
   owned: boolean;
   listed: boolean;
   matched: boolean;
+  creator: string | null;
+  casual: boolean;
 }
 
 export interface Finished {
@@ -104,6 +106,10 @@ export interface Members {
   owned: boolean;
   listed: boolean;
   matched: boolean;
+  creator: string | null;
+  casual: boolean;
+  held: readonly string[];
+  stand_ins: readonly string[];
 }
 
 export interface OriginNoted {
@@ -118,6 +124,10 @@ export interface OwnerChanged {
 
 export interface Ping {
   t: "ping";
+}
+
+export interface PlayhallSeatHeld {
+  player: string;
 }
 
 export interface Pong {
@@ -216,9 +226,10 @@ export interface Game {
     Left: Left;
     Started: Started;
     Finished: Finished;
+    PlayhallSeatHeld: PlayhallSeatHeld;
+    Kicked: Kicked;
     Banned: Banned;
     OriginNoted: OriginNoted;
     Configured: Configured;
-    Kicked: Kicked;
   };
 }

@@ -58,6 +58,13 @@ export interface OriginMuteChanged {
   muted: boolean;
 }
 
+export interface Overtime {
+  player: string;
+  deadline: number;
+  stage: "allowance" | "overdue" | "roll_call";
+  until: number | null;
+}
+
 export interface ParameterInfo {
   name: string;
   kind: "bool" | "choice" | "float" | "int" | "player";
@@ -65,6 +72,33 @@ export interface ParameterInfo {
   minimum: number | null;
   maximum: number | null;
   choices: readonly string[];
+}
+
+export interface PlayhallClaim {
+  deadline: number;
+}
+
+export interface PlayhallClock {
+  overtime: Overtime | null;
+  spent: readonly string[];
+}
+
+export interface PlayhallOvertimeGiven {
+  overtime: Overtime;
+}
+
+export interface PlayhallPresence {
+  pages: readonly string[];
+  dropped_at: number | null;
+  interrupted: number | null;
+}
+
+export interface PlayhallPresenceNoted {
+  presence: PlayhallPresence;
+}
+
+export interface PlayhallPresent {
+  deadline?: number | null;
 }
 
 export interface PlayhallPropose {
@@ -96,6 +130,7 @@ export interface Poll {
   no: readonly string[];
   number: number;
   about: number | string | null;
+  yes_min: number;
 }
 
 export interface PollClosed {
@@ -206,12 +241,15 @@ export interface Game {
     poll_settings: PollSettings;
     polling: Polling;
     poll_options: PollOptions;
+    playhall_clock: PlayhallClock;
   };
   commands: EveryGame["commands"] & {
     Say: Say;
     PlayhallSetOption: PlayhallSetOption;
     PlayhallPropose: PlayhallPropose;
     PlayhallVote: PlayhallVote;
+    PlayhallPresent: PlayhallPresent;
+    PlayhallClaim: PlayhallClaim;
   };
   actions: EveryGame["actions"] & {
     OriginMuteChanged: OriginMuteChanged;
@@ -228,5 +266,7 @@ export interface Game {
     PollOpened: PollOpened;
     Voted: Voted;
     PollClosed: PollClosed;
+    PlayhallOvertimeGiven: PlayhallOvertimeGiven;
+    PlayhallPresenceNoted: PlayhallPresenceNoted;
   };
 }

@@ -100,16 +100,21 @@ class Game:
         self.rules = Rules()
         self._membership = add_membership(self)
 
-    def common(self, kind: type[S], *, transient: bool = False) -> Slice[S]:
-        """A slice that everyone sees. A transient one is not stored, and is sent once per tick."""
-        return self._add(Slice(kind, "common", transient, self.rules.add_reducer))
+    def common(self, kind: type[S], *, transient: bool = False, off_record: bool = False) -> Slice[S]:
+        """A slice that everyone sees. A transient one is not stored, and is sent once per tick.
+
+        One that is `off_record`, like chat, stays blank in the replays of those who were not there.
+        """
+        piece = Slice(kind, "common", transient, self.rules.add_reducer)
+        piece.off_record = off_record
+        return self._add(piece)
 
     def private(
-        self, kind: type[S], *, team: TeamOf | None = None, transient: bool = False
+        self, kind: type[S], *, team: TeamOf | None = None, transient: bool = False, off_record: bool = False
     ) -> PrivateSlice[S]:
         """A slice with a copy per player; or per team, given a function from (room, player) to a team."""
         piece = PrivateSlice(kind, "private", transient, self.rules.add_reducer)
-        piece.team_of = team and _naming_teams(team)
+        piece.team_of, piece.off_record = team and _naming_teams(team), off_record
         return self._add(piece)
 
     def server(self, kind: type[S], *, transient: bool = False) -> Slice[S]:

@@ -21,6 +21,7 @@ def slice_name(kind: type) -> str:
 
 class AnySlice(Generic[S]):
     team_of: Callable[[Any, PlayerId], str | None] | None = None  # It is given a `Reader`.
+    off_record = False
 
     def __init__(
         self, kind: type[S], visibility: Visibility, transient: bool, add_reducer: AddReducer | None = None

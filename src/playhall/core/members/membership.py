@@ -21,8 +21,10 @@ from playhall.core.members.roster import (
     Kicked,
     Left,
     Member,
+    Members,
     OriginNoted,
     OwnerChanged,
+    PlayhallSeatHeld,
     Readied,
     Renamed,
     Seated,
@@ -73,11 +75,15 @@ class CreateRoom(ServerCommand):
     matched: bool = False
     reserved: tuple[Profile, ...] = ()
     bots: tuple[str, ...] = ()
+    creator: PlayerId | None = None
+    casual: bool = False
 
 
 class Connect(ServerCommand):
     profile: Profile
     watch: bool = False
+    defaults: dict[str, Any] | None = None  # The host's settings, to which an emptied public table returns.
+    displaces: PlayerId | None = None  # Who must leave to make space.
 
 
 class Disconnect(ServerCommand):
@@ -108,6 +114,7 @@ def add_membership(game: Seating) -> "Membership":
     rules.add_slice(roster.bans)
     rules.add_reducer(roster.members, roster.reduce_people, every=False)
     rules.add_reducer(roster.members, roster.reduce_table, every=False)
+    rules.add_reducer(roster.members, roster.reduce_absences, every=False)
     rules.add_reducer(roster.bans, roster.record_ban, every=False)
     rules.add_reducer(roster.bans, roster.record_origin, every=False)
     rules.action(Configured)
@@ -121,6 +128,42 @@ def add_membership(game: Seating) -> "Membership":
     rules.add_hook(membership.remove_kicked)
     rules.timers.append(TimerRule("remove_absent", membership.grace_ends, membership.remove_absent))
     return membership
+
+
+def why_no_seat(game: Seating, state: Members, freed: int = 0) -> Refused | None:
+    """Why a newcomer could not sit down, even with that many more seats free."""
+    if len(state.seats) - freed >= game.seats[1]:
+        return Refused("no_seat", "All seats are taken.")
+    if state.matched:
+        return Refused("no_seat", "The seats here are for the players that the queue matched.")
+    if state.phase == "playing" and not game.late_join:
+        return Refused("already_started", "The game has already started.")
+    return None
+
+
+def is_table(state: Members) -> bool:
+    return not (state.owned or state.matched)
+
+
+def _may_hold_seat(state: Members, player: PlayerId) -> bool:
+    """Whether this player stays seated however long they are offline."""
+    return state.casual and player == state.creator and state.phase == "waiting" and player in state.seats
+
+
+def _pass_on_ownership(room: Room) -> Actions:
+    """To whoever came first of those seated and online, or else online, or else seated."""
+    state, seated = room.members, set(room.seats)
+    if state.owned and not any(member.owner for member in state.people.values()):
+        heirs = [player for player, who in state.people.items() if not who.bot and player not in state.held]
+        if heirs:
+            yield OwnerChanged(max(heirs, key=lambda heir: (state.people[heir].online, heir in seated)), True)
+
+
+def _hand_back(room: Room, creator: PlayerId) -> Actions:
+    if roster.lacks_its_creator(room.members):
+        yield OwnerChanged(creator, True)
+    for player in room.members.stand_ins:
+        yield OwnerChanged(player, False)
 
 
 class Membership:
@@ -137,14 +180,17 @@ class Membership:
         self._start_conditions.append(check)
 
     def create(self, room: Room, command: CreateRoom) -> Actions:
-        if settings := self.game.complete_settings(command.settings):
-            yield Configured(settings)
-        yield Created(command.owned, command.listed, command.matched)
+        yield from self._configure(command.settings)
+        yield Created(command.owned, command.listed, command.matched, command.creator, command.casual)
         for profile in command.reserved:
             yield from self._join(room, profile, online=False)
             yield Seated(profile.player)
         for level in command.bots:
             yield from self._seat_bot(room, level)
+
+    def _configure(self, values: Mapping[str, Any]) -> Actions:
+        if settings := self.game.complete_settings(values):
+            yield Configured(settings)
 
     def connect(self, room: Room, command: Connect) -> Actions:
         profile = command.profile
@@ -155,8 +201,16 @@ class Membership:
             raise Refused("kicked", f"You were removed from this room. You can come back in {minutes} min.")
         member = room.members.people.get(player)
         if member is None:
+            if command.defaults is not None and is_table(room.members) and roster.is_deserted(room.members):
+                yield from self._configure(command.defaults)
+            if command.displaces is not None:
+                yield from self._remove(room, command.displaces)
             yield from self._join(room, profile, online=True)
-            if not command.watch and player not in room.seats and self._why_no_seat(room) is None:
+            if (
+                not command.watch
+                and player not in room.seats
+                and why_no_seat(self.game, room.members) is None
+            ):
                 yield Seated(player)
         elif not member.online:
             yield CameBack(player)
@@ -164,6 +218,8 @@ class Membership:
             color = (profile.color or member.color).lower()
             if (name, color) != (member.name, member.color):
                 yield Renamed(player, name, color, member.name)
+        if player == room.members.creator:
+            yield from _hand_back(room, player)
         yield from self.start_if_ready(room)
 
     def disconnect(self, room: Room, command: Disconnect) -> Actions:
@@ -180,12 +236,25 @@ class Membership:
         yield from self._remove(room, action.player)
 
     def grace_ends(self, room: Reader) -> float | None:
-        times = [who.offline_at for who in room.members.people.values() if who.offline_at is not None]
-        return min(times) + self.game.grace_seconds if times else None
+        return min(self._grace_periods(room.members).values(), default=None)
+
+    def _grace_periods(self, state: Members) -> dict[PlayerId, float]:
+        """When each one that is running ends."""
+        return {
+            player: member.offline_at + self.game.grace_seconds
+            for player, member in state.people.items()
+            if member.offline_at is not None and not (player in state.held and _may_hold_seat(state, player))
+        }
 
     def remove_absent(self, room: Room) -> Actions:
-        for player, member in room.members.people.items():
-            if member.offline_at is not None and member.offline_at + self.game.grace_seconds <= room.now:
+        for player, ends in self._grace_periods(room.members).items():
+            if ends > room.now:
+                continue
+            if _may_hold_seat(room.members, player):
+                yield PlayhallSeatHeld(player)
+                yield from _pass_on_ownership(room)
+                yield from self.start_if_ready(room)
+            else:
                 yield from self._remove(room, player)
 
     def leave(self, room: Context, command: Leave) -> Actions:
@@ -193,7 +262,7 @@ class Membership:
 
     def sit(self, room: Context, command: Sit) -> Actions:
         require(room.player not in room.seats, "already_seated", "You already have a seat.")
-        if refusal := self._why_no_seat(room):
+        if refusal := why_no_seat(self.game, room.members):
             raise refusal
         yield Seated(room.player)
         yield from self.start_if_ready(room)
@@ -241,7 +310,7 @@ class Membership:
     def _seat_bot(self, room: Room, level: str) -> Actions:
         levels = ", ".join(self.game.rules.bots) or "none"
         require(level in self.game.rules.bots, "unknown_bot", f"This game's bots are: {levels}.")
-        if refusal := self._why_no_seat(room):
+        if refusal := why_no_seat(self.game, room.members):
             raise refusal
         player = f"bot-{room.random.getrandbits(32):08x}"
         yield from self._join(room, Profile(player, f"{level.capitalize()} bot"), online=True, bot=level)
@@ -256,7 +325,7 @@ class Membership:
             offline_at=None if online else room.now,
             bot=bot,
             account=profile.account,
-            owner=room.members.owned and bot is None and all(other.bot for other in people),
+            owner=room.members.owned and bot is None and roster.is_deserted(room.members),
         )
         yield Joined(profile.player, member)
         if profile.origin is not None:
@@ -269,28 +338,19 @@ class Membership:
         yield Left(player, member.name, seated=player in room.seats)
         if room.origin_of(player) is not None:
             yield OriginNoted(player, None)
-        people = room.members.people
-        if member.owner and room.members.owned and not any(other.owner for other in people.values()):
-            heir = next((other for other, who in people.items() if who.bot is None), None)
-            if heir is not None:
-                yield OwnerChanged(heir, True)
+        if member.owner:
+            yield from _pass_on_ownership(room)
         yield from self.start_if_ready(room)
 
     def _other_names(self, room: Reader, player: PlayerId) -> list[str]:
         return [member.name for other, member in room.members.people.items() if other != player]
 
-    def _why_no_seat(self, room: Reader) -> Refused | None:
-        if len(room.seats) >= self.game.seats[1]:
-            return Refused("no_seat", "All seats are taken.")
-        if room.members.matched:
-            return Refused("no_seat", "The seats here are for the players that the queue matched.")
-        if room.members.phase == "playing" and not self.game.late_join:
-            return Refused("already_started", "The game has already started.")
-        return None
-
     def start_if_ready(self, room: Room) -> Actions:
         if self._is_ready(room):
-            yield Started()
+            for player in room.members.held:  # Their grace period is over, so they would forfeit at once.
+                yield from self._remove(room, player)
+            if self._is_ready(room):
+                yield Started()
 
     def _is_ready(self, room: Reader) -> bool:
         state = room.members
@@ -300,7 +360,9 @@ class Membership:
         if len(present) < self.game.seats[0] or all(member.bot for member in present):
             return False
         by_itself = state.phase == "waiting" and (self.game.start == "auto" or state.matched)
-        agreed = len(present) == len(state.seats) and all(who.ready or who.bot for who in present)
+        agreed = len(present) + len(state.held) == len(state.seats) and all(
+            who.ready or who.bot for who in present
+        )
         return (by_itself or agreed) and self._why_no_start(room) is None
 
     def _why_no_start(self, room: Reader) -> Refused | None:

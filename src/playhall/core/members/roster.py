@@ -31,6 +31,10 @@ class Members(State):
     owned: bool = False
     listed: bool = False
     matched: bool = False  # Made by the queue, for the players who were seated then.
+    creator: PlayerId | None = None  # Who asked for the room, until they are kicked or demoted.
+    casual: bool = False  # Made from the lobby, so it waits for its creator.
+    held: tuple[PlayerId, ...] = ()  # Offline past the grace period, and still seated.
+    stand_ins: tuple[PlayerId, ...] = ()  # Owners only until the creator is back.
 
 
 class Bans(State):
@@ -42,10 +46,12 @@ members = Slice(Members, "common", transient=False)
 bans = Slice(Bans, "server", transient=False)
 
 
-class Created(Action):
+class Created(Action, omit_defaults=True):
     owned: bool
     listed: bool
     matched: bool
+    creator: PlayerId | None = None
+    casual: bool = False
 
 
 class Configured(Action):
@@ -69,6 +75,12 @@ class WentOffline(Action):
 
 
 class CameBack(Action):
+    player: PlayerId
+
+
+class PlayhallSeatHeld(Action):
+    """In place of `Left`, for someone whose seat outlasts the grace period. An owner stops being one."""
+
     player: PlayerId
 
 
@@ -150,8 +162,8 @@ def reduce_people(
 
 def reduce_table(state: Members, action: Created | Seated | Left | Started | Finished) -> Members:
     match action:
-        case Created(owned, listed, matched):
-            return replace(state, owned=owned, listed=listed, matched=matched)
+        case Created(owned, listed, matched, creator, casual):
+            return replace(state, owned=owned, listed=listed, matched=matched, creator=creator, casual=casual)
         case Seated(player):
             return replace(state, seats=(*state.seats, player))
         case Left(player):
@@ -163,6 +175,45 @@ def reduce_table(state: Members, action: Created | Seated | Left | Started | Fin
             return replace(state, phase="playing", winners=(), round=state.round + 1)
         case Finished(winners):
             return replace(state, phase="finished", winners=winners)
+
+
+def reduce_absences(
+    state: Members, action: PlayhallSeatHeld | CameBack | Left | Joined | OwnerChanged | Kicked
+) -> Members:
+    """Whose seats are held, and who stands in for the creator."""
+    player, held, stand_ins = action.player, state.held, state.stand_ins
+    match action:
+        case PlayhallSeatHeld():
+            state, held = _edit(state, player, owner=False), (*held, player)
+        case Kicked() | OwnerChanged(owner=False) if player == state.creator:
+            return replace(state, creator=None, stand_ins=())
+        case Joined(member=Member(owner=True)) | OwnerChanged(owner=True):
+            if lacks_its_creator(state) and player not in stand_ins:
+                stand_ins = (*stand_ins, player)
+        case CameBack():
+            held = _without(held, player)
+        case OwnerChanged():
+            stand_ins = _without(stand_ins, player)
+        case Left():
+            held, stand_ins = _without(held, player), _without(stand_ins, player)
+    unchanged = (held, stand_ins) == (state.held, state.stand_ins)
+    return state if unchanged else replace(state, held=held, stand_ins=stand_ins)
+
+
+def _without(players: tuple[PlayerId, ...], player: PlayerId) -> tuple[PlayerId, ...]:
+    return tuple(other for other in players if other != player)
+
+
+def lacks_its_creator(state: Members) -> bool:
+    """Whether someone who is away will own the room again on their return."""
+    if not state.casual or state.creator is None:
+        return False
+    return state.creator not in state.people or not state.people[state.creator].owner
+
+
+def is_deserted(state: Members) -> bool:
+    """Whether nobody is here, or within their grace period."""
+    return all(member.bot or player in state.held for player, member in state.people.items())
 
 
 def record_ban(state: Bans, action: Banned) -> Bans:

@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 import playhall
 from playhall import Action, Actions, Command, Context, Meta, PlayerId, Room, State, replace, require
-from playhall.social import Chat
+from playhall.social import Chat, TurnClock
 
 game = playhall.Game(
     "tictactoe", seats=2, title="Tic-tac-toe", view="dist/view.js", queue=True, rematch=True,
@@ -26,6 +26,7 @@ class Board(State):
     deadline: float | None = None
     line: tuple[int, ...] = ()
     ending: Ending | None = None
+    left: dict[PlayerId, str] = {}  # The name of X or O, once they are no longer among the members.
 
 
 class Place(Command):
@@ -44,7 +45,7 @@ class Placed(Action):
 
 class TurnGiven(Action):
     turn: PlayerId | None
-    deadline: float
+    deadline: float | None
 
 
 class Ended(Action):
@@ -58,7 +59,7 @@ chat = Chat(game)
 
 
 @board.reducer
-def update_board(state: Board, action: Dealt | Placed | TurnGiven | Ended) -> Board:
+def update_board(state: Board, action: Dealt | Placed | TurnGiven | Ended | playhall.Left) -> Board:
     match action:
         case Dealt(x, o):
             return Board(x=x, o=o)
@@ -68,6 +69,10 @@ def update_board(state: Board, action: Dealt | Placed | TurnGiven | Ended) -> Bo
             return replace(state, turn=turn, deadline=deadline)
         case Ended(ending, line):
             return replace(state, turn=None, deadline=None, ending=ending, line=line)
+        case playhall.Left(player, name):
+            return (
+                replace(state, left={**state.left, player: name}) if player in (state.x, state.o) else state
+            )
 
 
 def winning_line(cells: tuple[Mark | None, ...], mark: Mark) -> tuple[int, ...]:
@@ -84,7 +89,7 @@ def wait_for_rival(room: Room, action: playhall.Created) -> Actions:
 def deal(room: Room, action: playhall.Started) -> Actions:
     x, o = reversed(room.seats) if room[board].x == room.seats[0] else room.seats
     yield Dealt(x, o)
-    yield TurnGiven(x, room.now + room[settings].turn_seconds)
+    yield TurnGiven(x, None if clock.among_friends(room) else room.now + room[settings].turn_seconds)
 
 
 @game.command
@@ -101,14 +106,18 @@ def place(room: Context, command: Place) -> Actions:
         yield TurnGiven(room.after(room.player), room.now + room[settings].turn_seconds)
 
 
-@game.timer(lambda room: room[board].deadline)
 def time_out(room: Room) -> Actions:
     turn, people = room[board].turn, room.members.people
     waited = tuple(seat for seat in room.seats if (seat != turn if turn else people[seat].online))
     yield from (Ended("timeout"), playhall.Finished(waited))
 
 
+clock = TurnClock(
+    game, turn=lambda room: room[board].turn, deadline=lambda room: room[board].deadline, timeout=time_out
+)
+
+
 @game.on
 def forfeit(room: Room, action: playhall.Left) -> Actions:
-    if action.seated and room[board].deadline is not None:
+    if action.seated and (room[board].turn or room[board].deadline is not None):
         yield from (Ended("left"), playhall.Finished(room.seats))

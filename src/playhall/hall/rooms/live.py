@@ -6,7 +6,7 @@ from playhall.core.declare.codec import encode
 from playhall.core.declare.declarations import PlayerId, Refused, ServerCommand
 from playhall.core.declare.dispatch import CommandRule
 from playhall.core.members.membership import Connect, Disconnect
-from playhall.core.members.roster import bans
+from playhall.core.members.roster import bans, is_deserted
 from playhall.core.run.machine import TICK_SECONDS, Machine
 from playhall.core.run.transition import Transition
 from playhall.core.run.work import Answer, Work
@@ -279,7 +279,7 @@ class LiveRoom:
     # Going to sleep.
 
     def note_if_deserted(self) -> None:
-        if self._deserted_at is None and all(member.bot for member in self.machine.members.people.values()):
+        if self._deserted_at is None and is_deserted(self.machine.members):
             self._deserted_at = self.machine.at
 
     def leave_to_storage(self) -> bool:

@@ -28,6 +28,7 @@ class NewRoom(Struct, forbid_unknown_fields=True):
     name: WantedName | None = None
     color: Color | None = None
     listed: bool = False
+    casual: bool = False
     bot: str | None = None
     preset: str | None = None
     settings: dict[str, Any] = {}
@@ -72,6 +73,8 @@ async def create_room(request: Request) -> Response:
         settings={**game.presets.get(wish.preset or "", {}), **wish.settings},
         listed=wish.listed,
         reserved=(visitor.profile,),
+        creator=visitor.player,
+        casual=wish.casual,
         bots=() if wish.bot is None else (wish.bot,) * max(1, game.seats[0] - 1),
     )
     return json_response({"room": await hall.create_room(game, plan, address), "token": visitor.token}, 201)

@@ -14,6 +14,7 @@ from playhall.core.run.entries import ReplayError
 from playhall.hall.session import STORAGE_UNAVAILABLE
 from playhall.protocol.messages import room_name
 from playhall.replays.history import Histories
+from playhall.replays.links import PREFIX
 from playhall.replays.rewatch import Rewatcher
 from playhall.server.http import pages
 from playhall.server.http.answers import json_response
@@ -49,7 +50,9 @@ class _Replays:
 
     async def serve(self, request: Request) -> Response:
         hall, path = hall_of(request), _path(request)
-        game, room = hall.game(path["game"]), room_name(path["room"])
+        game, room = hall.game(path["game"]), path["room"].lower()
+        if not room.startswith(PREFIX):
+            room = room_name(room)
         viewer = hall.identity.identify(bearer(request)).player
         address = address_of(request)
         hall.admission.check_bans(viewer, address)

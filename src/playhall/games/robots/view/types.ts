@@ -183,7 +183,7 @@ export interface TimerRestarted {
 }
 
 export interface Game {
-  state: EveryGame["state"] & Omit<SocialGame["state"], "team_chat"> & {
+  state: EveryGame["state"] & Omit<SocialGame["state"], "team_chat" | "playhall_clock"> & {
     settings: Settings;
     round: Round;
     review: Review;
@@ -191,14 +191,14 @@ export interface Game {
     line: Line;
     skill: Skill;
   };
-  commands: EveryGame["commands"] & SocialGame["commands"] & {
+  commands: EveryGame["commands"] & Omit<SocialGame["commands"], "PlayhallPresent" | "PlayhallClaim"> & {
     Submit: Submit;
     Hint: Hint;
     GiveUp: GiveUp;
     Continue: Continue;
     Examine: Examine;
   };
-  actions: EveryGame["actions"] & Omit<SocialGame["actions"], "SaidToTeam"> & {
+  actions: EveryGame["actions"] & Omit<SocialGame["actions"], "SaidToTeam" | "PlayhallOvertimeGiven" | "PlayhallPresenceNoted"> & {
     Dealt: Dealt;
     Solved: Solved;
     StandingRenamed: StandingRenamed;

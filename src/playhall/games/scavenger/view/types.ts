@@ -143,7 +143,7 @@ export interface Wishes {
 }
 
 export interface Game {
-  state: EveryGame["state"] & Omit<SocialGame["state"], "team_chat"> & {
+  state: EveryGame["state"] & Omit<SocialGame["state"], "team_chat" | "playhall_clock"> & {
     settings: Settings;
     island: Island;
     round: Round;
@@ -153,12 +153,12 @@ export interface Game {
     footprints: Footprints;
     crowd: Crowd;
   };
-  commands: EveryGame["commands"] & SocialGame["commands"] & {
+  commands: EveryGame["commands"] & Omit<SocialGame["commands"], "PlayhallPresent" | "PlayhallClaim"> & {
     Drop: Drop;
     Move: Move;
     Hunt: Hunt;
   };
-  actions: EveryGame["actions"] & Omit<SocialGame["actions"], "SaidToTeam"> & {
+  actions: EveryGame["actions"] & Omit<SocialGame["actions"], "SaidToTeam" | "PlayhallOvertimeGiven" | "PlayhallPresenceNoted"> & {
     RoundBegan: RoundBegan;
     RoundEnded: RoundEnded;
     Rested: Rested;

@@ -10,6 +10,7 @@ export interface Board {
   deadline: number | null;
   line: readonly number[];
   ending: "draw" | "left" | "line" | "timeout" | null;
+  left: Record<string, string>;
 }
 
 export interface Dealt {
@@ -37,7 +38,7 @@ export interface Settings {
 
 export interface TurnGiven {
   turn: string | null;
-  deadline: number;
+  deadline: number | null;
 }
 
 export interface Game {

@@ -11,7 +11,7 @@ import {
   usePage,
   useTitle,
 } from "playhall";
-import { Chat } from "playhall/social";
+import { Chat, ClaimWin, TurnClock } from "playhall/social";
 import { useRef } from "react";
 import { Grid, type Mark, MarkArt, squareName } from "./board";
 import type { Game } from "./types";
@@ -26,27 +26,33 @@ const { useRoom, useAction, useSession } = hooksFor<Game>();
 export const layout = "wide";
 
 export default function TicTacToe() {
-  const { state, confirmed, you, room, send, members } = useRoom();
+  const { state, confirmed, you, room, send, members, stalled } = useRoom();
   const { live } = useSession();
   const { announce } = usePage();
   const { board } = state;
   // A game can end before the marks are dealt, when a rival never arrives.
   const holders = { x: board.x ?? members.seats[0] ?? null, o: board.o ?? members.seats[1] ?? null };
   const mine = (["x", "o"] as const).find((mark) => holders[mark] === you) ?? null;
+  // Someone who has taken a leaver's seat has its card, though the board is still the last game's.
+  const newcomers = members.seats.filter((id) => id !== holders.x && id !== holders.o);
+  const sitter = (id: string | null) =>
+    id !== null && members.seats.includes(id) ? id : (newcomers.shift() ?? id);
+  const cards = { x: sitter(holders.x), o: sitter(holders.o) };
+  const myCard = (["x", "o"] as const).find((mark) => cards[mark] === you) ?? null;
   const myTurn = board.turn === you;
 
-  // Someone who leaves drops out of the members, but their name still belongs on this board.
+  // Someone who leaves drops out of the members, but their face still belongs on this board.
   const met = useRef<Record<string, Person>>({});
   Object.assign(met.current, members.people);
   function nameOf(id?: string | null): string {
-    const person = met.current[id ?? ""];
-    if (person) return person.name;
-    // They left before this page was loaded.
-    if (mine) return "Your rival";
-    return id ? `Player ${id === holders.x ? "X" : "O"}` : "A player";
+    const name = met.current[id ?? ""]?.name ?? board.left[id ?? ""];
+    return name ?? (mine ? "Your rival" : "A player");
   }
 
-  const [headline, detail] = describe(state, you, (id) => isolate(nameOf(id)));
+  const sending = stalled && board.cells.some((mark, cell) => mark !== confirmed.board.cells[cell]);
+  const [headline, detail] = sending
+    ? ["Sending your move…", ""]
+    : describe(state, you, (id) => isolate(nameOf(id)));
   useTitle(myTurn && "Your turn");
   useAnnounce(`${headline} ${detail}`);
   useAction(
@@ -59,13 +65,14 @@ export default function TicTacToe() {
   }
 
   const seat = (mark: Mark) => {
-    const id = holders[mark];
+    const id = cards[mark];
     return (
       <Seat
         mark={mark}
         name={id === null ? "Empty seat" : nameOf(id)}
         person={met.current[id ?? ""]}
-        relation={mine && (mark === mine ? "you" : "rival")}
+        relation={myCard && (mark === myCard ? "you" : "rival")}
+        isNew={id !== holders[mark]}
         gone={id !== null && !members.seats.includes(id)}
         active={id !== null && (board.turn === id || members.winners.includes(id))}
       />
@@ -76,12 +83,12 @@ export default function TicTacToe() {
     <div className="ttt">
       <div className="ttt-table">
         <div className="ttt-seats">
-          {seat(mine ?? "x")}
-          {seat(mine === "o" ? "x" : "o")}
+          {seat(myCard ?? "x")}
+          {seat(myCard === "o" ? "x" : "o")}
         </div>
         <div className="ttt-status">
           <h2 className={classes(headline.length > LARGE_HEADLINE_MAX && "ttt-long")}>{headline}</h2>
-          <Countdown deadline={board.deadline} />
+          <TurnClock deadline={board.deadline} />
           {detail && <p className="ph-muted">{detail}</p>}
         </div>
         <Grid
@@ -90,10 +97,17 @@ export default function TicTacToe() {
           playing={myTurn && live ? mine : null}
           onPlace={place}
         />
+        <ClaimWin deadline={board.deadline} />
         <PlayAgain />
         <p className="ttt-id ph-muted">
           {!members.seats.includes(you) && "You are watching · "}
-          Game <code>{room}</code>
+          {room ? (
+            <>
+              Game <code>{room}</code>
+            </>
+          ) : (
+            "A shared game"
+          )}
           {members.round > 1 && ` · round ${members.round}`}
         </p>
       </div>
@@ -152,9 +166,11 @@ function Seat(props: {
   person?: Person;
   relation: string | null;
   gone: boolean;
+  /** They had no part in the game on the board, so they have no mark yet. */
+  isNew: boolean;
   active: boolean;
 }) {
-  const { mark, name, person, relation, gone, active } = props;
+  const { mark, name, person, relation, gone, isNew, active } = props;
   const away = person && !person.online && !person.bot;
   return (
     <div className={classes("ttt-seat", `ttt-${mark}`, active && "ttt-active")}>
@@ -163,10 +179,10 @@ function Seat(props: {
         <bdi>{name}</bdi>
         <span className="ph-muted">
           {gone || away ? <Badge tone="warn">{gone ? "left" : "offline"}</Badge> : relation}
-          <span className="ph-hidden"> plays {mark.toUpperCase()}</span>
+          {!isNew && <span className="ph-hidden">{` plays ${mark.toUpperCase()}`}</span>}
         </span>
       </span>
-      <MarkArt mark={mark} />
+      {!isNew && <MarkArt mark={mark} />}
     </div>
   );
 }
