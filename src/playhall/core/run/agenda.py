@@ -21,15 +21,18 @@ _UNUSED_CHANCE = Random(0)
 
 
 class _Watched(dict[str, Any]):
-    """A state that notes which slices are read, so that only their changes cause another look."""
+    """A state that fills as its slices are read, so that only their changes cause another look."""
 
-    def __init__(self, state: RoomState) -> None:
-        super().__init__(state)
-        self.read: set[str] = set()
+    __slots__ = ("whole",)
+    whole: RoomState
 
-    def __getitem__(self, name: str) -> Any:
-        self.read.add(name)
-        return super().__getitem__(name)
+    def __missing__(self, name: str) -> Any:
+        value = self[name] = self.whole[name]
+        return value
+
+    def copy(self) -> RoomState:
+        self.update(self.whole)
+        return self.whole.copy()
 
 
 class Agenda:
@@ -72,17 +75,21 @@ class Agenda:
 
     def refresh(self, state: RoomState, changed: Iterable[str] | None = None, now: float = 0.0) -> None:
         """Derive again whatever read a changed slice; with None, everything."""
-        dirty = set(changed or ())
+        dirty, found, reads_differ = set(changed or ()), self._found, changed is None
         for rule in (*self._rules.timers, *self._rules.jobs.values(), None):
-            if changed is None or not dirty.isdisjoint(self._found[rule][1]):
-                watched = _Watched(state)
+            if changed is None or not dirty.isdisjoint(found[rule][1]):
+                watched = _Watched()
+                watched.whole = state
                 try:
                     value = self._derive(rule, watched, now)
                 except Exception as error:
                     value = None
                     self._report(f"Could not tell when `{rule.name if rule else 'a bot'}` is due", error)
-                self._found[rule] = value, tuple(watched.read)
-        self.inputs = frozenset(name for _, read in self._found.values() for name in read)
+                read = tuple(watched)
+                reads_differ = reads_differ or read != found[rule][1]
+                found[rule] = value, read
+        if reads_differ:
+            self.inputs = frozenset([name for _, read in found.values() for name in read])
         self._collect()
 
     def _derive(self, rule: _Source, state: _Watched, now: float) -> Any:
@@ -120,8 +127,16 @@ class Agenda:
         return turns
 
     def _collect(self) -> None:
-        self._stuck = {rule: at for rule, at in self._stuck.items() if self._found[rule][0] == at}
-        self.deadline = min((deadline for deadline, _ in self._running_timers()), default=None)
+        if self._stuck:
+            self._stuck = {rule: at for rule, at in self._stuck.items() if self._found[rule][0] == at}
+        soonest = None
+        for timer in self._rules.timers:
+            deadline = self._found[timer][0]
+            if deadline is not None and timer not in self._stuck and (soonest is None or deadline < soonest):
+                soonest = deadline
+        self.deadline = soonest
+        if not (self._rules.jobs or self._found[None][0] or self.work or self._finished):
+            return  # As after most moves.
         wanted: dict[str, Work] = {}
         for rule in (*self._rules.jobs.values(), None):
             wanted |= self._found[rule][0] or {}
@@ -129,12 +144,9 @@ class Agenda:
         self._finished = done
         self.work = {key: work for key, work in wanted.items() if key not in done}
 
-    def _running_timers(self) -> list[tuple[float, TimerRule]]:
-        found = ((self._found[rule][0], rule) for rule in self._rules.timers if rule not in self._stuck)
-        return [(deadline, rule) for deadline, rule in found if deadline is not None]
-
     def next_timer(self) -> tuple[float, TimerRule]:
-        return min(self._running_timers(), key=lambda timer: timer[0])
+        running = [(self._found[rule][0], rule) for rule in self._rules.timers if rule not in self._stuck]
+        return next(timer for timer in running if timer[0] == self.deadline)
 
     def note_fired(self, rule: TimerRule, deadline: float, now: float) -> None:
         """Set a timer aside if it would spin, until its deadline changes."""
