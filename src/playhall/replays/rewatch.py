@@ -75,7 +75,9 @@ class Rewatcher:
             raise _missing()
         if room.startswith(PREFIX):
             logs = read_pass(key, span, room)
-            if not logs or not await self._is_stored(game, logs[0]):
+            if not logs or not await self._histories.storage.log_length(
+                logs[0]
+            ):  # Histories outlast deletion.
                 raise _missing()
             return await self._record(game, logs, span, viewer, with_talk=False)
         logs = await self._logs_from(game, room, kind, number)
@@ -83,11 +85,6 @@ class Rewatcher:
         if replay.took_part or not any(piece.off_record for piece in game.rules.slices.values()):
             return replay
         return await self._record(game, logs, span, viewer, with_talk=False)
-
-    async def _is_stored(self, game: Game, log_id: int) -> bool:
-        """A deleted log may linger among the histories."""
-        history = await self._histories.open(game, log_id)
-        return bool(await self._histories.storage.read_log(log_id, max(history.last_seq - 1, 0)))
 
     async def _record(
         self, game: Game, logs: list[int], span: Span, viewer: PlayerId, with_talk: bool

@@ -1,6 +1,7 @@
 """`TurnClock`: what happens when the time for a turn runs out, on a weak connection or among friends."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Literal, TypeAlias
 
 from playhall import (
@@ -22,6 +23,7 @@ from playhall import (
 
 ROLL_CALL_SECONDS = 2.0
 OUTAGE_SECONDS_MIN = 3.0  # A reload or a restart of the server is over sooner.
+OUTAGE_SECONDS_MAX = 60.0  # Someone who has been gone for longer is not about to be back.
 
 Stage: TypeAlias = Literal["roll_call", "allowance", "overdue"]
 
@@ -102,7 +104,8 @@ class TurnClock:
         self._clock.reducer(reduce_clock)
         self._presence = game.server(PlayhallPresence)
         self._presence.reducer(reduce_presence)
-        game.timer(self._due)(self._time_is_up)
+        # Logs, the inspector and errors know a timer by its function's name, which should be the author's.
+        game.timer(self._due)(wraps(timeout)(lambda room: self._time_is_up(room)))
         game.command(anytime=True)(self._present)
         game.command(self._claim)
         game.on(self._note_outage)
@@ -132,6 +135,8 @@ class TurnClock:
         member = None if player is None else room.members.people.get(player)
         if member is not None and player not in room[self._clock].spent:
             unanswered = self._is_at(room, "roll_call", deadline)
+            if member.offline_at is not None and room.now - member.offline_at > OUTAGE_SECONDS_MAX:
+                return self._expire(room)
             if unanswered or not member.online or presence.interrupted == deadline:
                 return self._extend(room, "allowance", room.now + self._allowance_seconds)
             if player in presence.pages:
