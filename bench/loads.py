@@ -28,6 +28,7 @@ class Load:
     cells: int = 9
     beside: str | None = None  # A game of which one more room is open.
     workers_cpu_min: float = 0  # The share of a core that its jobs must get for the run to count.
+    mounted: bool = False  # Inside a FastAPI site, in place of `playhall serve`.
     warm_seconds: float = 3.0  # Node's compiler needs them.
 
     def __call__(self, contender: str, seconds: float) -> Figures:
@@ -37,7 +38,7 @@ class Load:
         arguments: list[object] = [game_file(name) for name in (self.game, self.beside) if name]
         if self.game == "ledger":
             arguments.append(f"--set=ledger.cells={self.cells}")
-        with serving(contender, arguments) as server:
+        with serving(contender, arguments, mounted=self.mounted) as server:
             empty_bytes = server.memory_bytes()
             run, (before, _), (after, full_bytes) = self.generate(
                 contender, server.port, seconds, lambda: (server.cpu_seconds(), server.memory_bytes())

@@ -72,13 +72,17 @@ def game_file(name: str) -> Path:
 
 
 @contextmanager
-def serving(contender: str, arguments: Sequence[object] = (), data: Path | None = None) -> Iterator[Server]:
-    """A server that accepts connections. `arguments` are for `playhall serve`."""
+def serving(
+    contender: str, arguments: Sequence[object] = (), data: Path | None = None, mounted: bool = False
+) -> Iterator[Server]:
+    """A server that accepts connections. `arguments` are for `playhall serve`, or are games if `mounted`."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     with scratch_folder() as folder, (folder / "output").open("w+") as output:
-        if contender == PLAYHALL:
+        if mounted:
+            command = [sys.executable, "-m", "bench.site", port, folder / "data", *arguments]
+        elif contender == PLAYHALL:
             command = [sys.executable, "-m", "playhall", "serve", *arguments, "--commands-per-second=1000000"]
             command += ["--port", port, "--data", data or folder / "data"]
         else:

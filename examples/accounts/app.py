@@ -1,61 +1,75 @@
-"""A site with accounts of its own, which sends its signed-in people to Playhall under their names.
+"""A FastAPI site with accounts of its own, and Playhall inside it at /games.
 
-docs/accounts.md says how to run it.
+docs/mounting.md says how to run it.
 """
 
 import hmac
 import os
-import time
-from dataclasses import dataclass
 from html import escape
 from typing import Annotated
 from urllib.parse import quote
 
-import jwt
-from fastapi import Depends, FastAPI, HTTPException
+from fastapi import Depends, FastAPI, HTTPException, Request
+from fastapi.requests import HTTPConnection
 from fastapi.responses import HTMLResponse, RedirectResponse
 from fastapi.security import HTTPBasic, HTTPBasicCredentials
+from starlette.middleware.sessions import SessionMiddleware
 
-SECRET = os.environ["PLAYHALL_ACCOUNT_SECRET"].strip()
+from playhall.asgi import Account, Playhall
+
 PASSWORD = os.environ["SITE_PASSWORD"]
-PLAYHALL = os.environ.get("SITE_PLAYHALL_URL", "http://127.0.0.1:8000").rstrip("/")
-SIGN_IN_SECONDS = 12 * 3600
+ACCOUNTS = {"red": Account(1001, "Red Fox"), "blue": Account(1002, "Blue Jay")}
 
 
-@dataclass(frozen=True)
-class Account:
-    id: str
-    name: str
+async def signed_in(request: HTTPConnection) -> Account | None:
+    return ACCOUNTS.get(request.session.get("login"))
 
 
-ACCOUNTS = {"red": Account("1001", "Red Fox"), "blue": Account("1002", "Blue Jay")}
+games = Playhall(
+    ["tictactoe"],
+    data="data",
+    user=signed_in,
+    guests=False,
+    sign_in_url="/sign-in/{page}",
+    site_name="The club",
+    accent_color="#0a66c2",
+    banner_color="#12355b",
+)
+app = FastAPI(lifespan=games.lifespan, openapi_url=None)
+app.add_middleware(SessionMiddleware, secret_key=os.environ["SITE_SECRET"])
+app.mount("/games", games)
 
-app = FastAPI(openapi_url=None)
 
-
-def signed_in(login: Annotated[HTTPBasicCredentials, Depends(HTTPBasic())]) -> Account:
+@app.get("/sign-in/{page:path}")
+def sign_in(page: str, request: Request, given: Annotated[HTTPBasicCredentials, Depends(HTTPBasic())]):
     """Your site's own sign-in goes here."""
-    account = ACCOUNTS.get(login.username.strip().lower())
-    if account is None or not hmac.compare_digest(login.password.encode(), PASSWORD.encode()):
+    login = given.username.strip().lower()
+    if login not in ACCOUNTS or not hmac.compare_digest(given.password.encode(), PASSWORD.encode()):
         raise HTTPException(401, "Wrong name or password.", {"WWW-Authenticate": "Basic"})
-    return account
+    request.session["login"] = login
+    return RedirectResponse(f"/games/{quote(page)}", 303)
 
 
-def playhall_token(account: Account) -> str:
-    expires = int(time.time()) + SIGN_IN_SECONDS
-    claims = {"sub": account.id, "name": account.name, "aud": "playhall", "exp": expires}
-    return jwt.encode(claims, SECRET, "HS256")
+@app.post("/sign-out")
+def sign_out(request: Request):
+    request.session.clear()
+    return RedirectResponse("/", 303)
+
+
+@app.post("/match")
+async def match(account: Annotated[Account | None, Depends(signed_in)]):
+    if account is None:
+        raise HTTPException(403, "Sign in first.")
+    room = await games.create_room("tictactoe", ACCOUNTS.values(), settings={"turn_seconds": 120})
+    return RedirectResponse(f"/games/play/tictactoe/{room}", 303)
 
 
 @app.get("/", response_class=HTMLResponse)
-def home(account: Annotated[Account, Depends(signed_in)]) -> str:
-    return f"""<!doctype html><html lang="en"><title>The club</title>
-        <h1>Hello, {escape(account.name)}</h1>
-        <p><a href="/go/">All games</a> or <a href="/go/play/tictactoe/club">the club's table</a></p>"""
-
-
-@app.get("/go/{page:path}")
-def go(page: str, account: Annotated[Account, Depends(signed_in)]) -> RedirectResponse:
-    # A browser never sends the fragment to a server, so the token is in no access log.
-    address = f"{PLAYHALL}/{quote(page)}#token={playhall_token(account)}"
-    return RedirectResponse(address, 303, {"Cache-Control": "no-store"})
+def home(account: Annotated[Account | None, Depends(signed_in)]):
+    page = '<!doctype html><html lang="en"><title>The club</title>'
+    if account is None:
+        return f'{page}<h1>The club</h1><a href="/sign-in/">Sign in</a>'
+    return f"""{page}<h1>Hello, {escape(account.name)}</h1>
+        <p><a href="/games/">Play</a></p>
+        <form method="post" action="/match"><button>Start the club's match</button></form>
+        <form method="post" action="/sign-out"><button>Sign out</button></form>"""

@@ -12,6 +12,7 @@ from zlib import crc32
 from playhall.core.declare.game import Game
 
 _FOLDER_ENTRIES = ("__init__.py", "game.py", "rules.py")
+_ADOPTED = "variable:"  # Then the full name of one that holds a game.
 _loaded: dict[str, Game] = {}
 
 
@@ -26,6 +27,9 @@ def installed_games() -> dict[str, str]:
 
 def load_game(source: str) -> Game:
     """The one `Game` that the source makes. Errors in the game's own code pass through."""
+    if source not in _loaded and source.startswith(_ADOPTED):
+        module_name, _, name = source.removeprefix(_ADOPTED).rpartition(".")
+        _loaded[source] = adopt_game(getattr(importlib.import_module(module_name), name))
     if source not in _loaded:
         path = Path(source).expanduser()
         installed = installed_games()
@@ -42,6 +46,21 @@ def load_game(source: str) -> Game:
         game.source = found_by
         _loaded[source] = game
     return _loaded[source]
+
+
+def adopt_game(game: Game) -> Game:
+    """Note how a job's worker can find a game that the host's own code has imported."""
+    holders = [
+        (module_name, name)
+        for module_name, module in list(sys.modules.items())
+        for name, value in list(getattr(module, "__dict__", {}).items())
+        if value is game
+    ]
+    if game.source is None and holders:
+        # Any will do, but one with the game's own state spares each worker the import of a whole site.
+        own = {piece.kind.__module__ for piece in game.rules.slices.values()}
+        game.source = _ADOPTED + ".".join(max(holders, key=lambda holder: holder[0] in own))
+    return game
 
 
 def _import_module(name: str, installed: list[str]) -> ModuleType:

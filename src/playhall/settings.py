@@ -2,17 +2,26 @@
 
 import os
 import re
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import InitVar, dataclass, field, fields
+from difflib import get_close_matches
 from enum import StrEnum
+from functools import partial
 from importlib.util import find_spec
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Any, TypeVar
 
+import msgspec
+
+from playhall.core.declare.declarations import Refused
+from playhall.core.declare.game import Game
+
 T = TypeVar("T")
 
 SECRET_BYTES_MIN = 32
 TOKEN_LENGTH_MIN = 16
+LOGO_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg", ".webp", ".gif")
 _DATABASE_SCHEMES = ("postgresql", "postgres")
 _BUS_SCHEMES = ("redis", "rediss", "unix")
 
@@ -52,6 +61,23 @@ class Settings:
     translators: bool = setting(
         True, "Serve the foreign protocols of games, such as classic Robots, under /ws/."
     )
+
+    site_name: str = setting("Playhall", "The name in the header, in tabs and in invitations.", "Your site")
+    tagline: str = setting("", "A line under that name on the front page.", "Your site")
+    logo: Path | None = setting(None, "A picture for the header and for tabs.", "Your site")
+    accent_color: str = setting("", "The colour of main buttons and links, such as '#0a66c2'.", "Your site")
+    banner_color: str = setting("", "The colour of the front page's banner.", "Your site")
+    style_sheet: Path | None = setting(None, "A CSS file that every page loads after our own.", "Your site")
+    frame_origin: list[str] | None = setting(
+        None, "A site whose pages may frame ours, such as https://example.com.", "Your site"
+    )
+    allow_origin: list[str] | None = setting(
+        None, "A site whose pages may call the HTTP routes and import the client.", "Your site"
+    )
+    view_origin: list[str] | None = setting(
+        None, "A host that views may load from and connect to, such as https://cdn.example.com.", "Your site"
+    )
+    wasm: bool = setting(False, "Let views run WebAssembly.", "Your site")
 
     data: Path = setting(Path("data"), "The folder that holds the rooms.", "Storage")
     durability: Durability = setting(
@@ -111,7 +137,9 @@ class Settings:
         LogFormat.TEXT, "Readable lines, or one JSON object a line.", "Monitoring", case_sensitive=False
     )
 
-    def __post_init__(self) -> None:
+    site_signs_in: InitVar[bool] = False  # Whether a site around Playhall says who its visitors are.
+
+    def __post_init__(self, site_signs_in: bool) -> None:
         """Bring what was typed to its clean form. Raises `BadSetting`."""
         for name in ("host", "metrics_host"):
             object.__setattr__(self, name, tidy(getattr(self, name)))
@@ -135,7 +163,7 @@ class Settings:
             raise BadSetting(
                 f"--sign-in-url takes an address that starts with https://, not {self.sign_in_url!r}."
             )
-        if secret is None and not self.guests:
+        if secret is None and not (self.guests or site_signs_in):
             raise BadSetting("With --no-guests and no --account-secret, nobody could play.")
         object.__setattr__(self, "inspector_token", token := self.inspector_token.strip())
         if token and not re.fullmatch(f"[!-~]{{{TOKEN_LENGTH_MIN},}}", token):
@@ -148,6 +176,58 @@ class Settings:
             self, "database", _address("database", self.database, "asyncpg", _DATABASE_SCHEMES)
         )
         object.__setattr__(self, "bus", _address("bus", self.bus, "redis", _BUS_SCHEMES))
+        for name, clean in _CLEANERS.items():
+            object.__setattr__(self, name, clean(name.replace("_", "-"), getattr(self, name)))
+
+    def room_defaults(self, games: Iterable[Game]) -> dict[str, dict[str, Any]]:
+        """The host's `--set GAME.SETTING=VALUE` flags, checked against each game's declaration."""
+        by_name = {game.name: game for game in games}
+        defaults: dict[str, dict[str, Any]] = {}
+        for assignment in self.set or ():
+            target, equals, text = assignment.partition("=")
+            name, _, option = target.strip().lower().partition(".")
+            if not (equals and option and name in by_name):
+                raise BadSetting(
+                    f"--set takes GAME.SETTING=VALUE for one of {', '.join(by_name)}, not {assignment!r}."
+                )
+            try:
+                value = msgspec.json.decode(text)
+            except msgspec.DecodeError:
+                value = text.strip()
+            try:
+                by_name[name].complete_settings({option: value})
+            except Refused as refusal:
+                raise BadSetting(refusal.message) from None
+            defaults.setdefault(name, {})[option] = value
+        return defaults
+
+
+def settings_from(values: Mapping[str, Any], *, signs_in: bool) -> Settings:
+    """From Python, with the checks that the command line makes of its flags. Raises `BadSetting`."""
+    known, checked = {each.name: each for each in fields(Settings)}, {}
+    for name, value in values.items():
+        if name not in known:
+            hint = "".join(f" Did you mean `{close}`?" for close in get_close_matches(name, known, n=1))
+            raise BadSetting(f"There is no setting `{name}`.{hint}")
+        kind, least, most = known[name].type, known[name].metadata.get("min"), known[name].metadata.get("max")
+        if isinstance(value, str) and kind == list[str] | None:
+            value = [value]
+        elif isinstance(value, str) and isinstance(kind, type) and issubclass(kind, StrEnum):
+            value = tidy(value).lower()
+        try:
+            value = checked[name] = msgspec.convert(
+                value, kind, strict=False, dec_hook=lambda kind, text: kind(text)
+            )
+        except msgspec.ValidationError as error:
+            raise BadSetting(f"The setting `{name}` is not valid: {error}") from None
+        if least is not None and value is not None and not least <= value <= (most or value):
+            raise BadSetting(
+                f"The setting `{name}` goes from {least} {f'to {most}' if most else 'up'}, not {value}."
+            )
+    settings = Settings(**checked, site_signs_in=signs_in)
+    if (settings.database is None) != (settings.bus is None):
+        raise BadSetting("A cluster needs both `database` and `bus`.")
+    return settings
 
 
 def tidy(typed: str) -> str:
@@ -166,3 +246,52 @@ def _address(flag: str, typed: str | None, library: str, schemes: tuple[str, ...
     if find_spec(library) is None:
         raise BadSetting(f"--{flag} needs an extra. In the clone: pip install '.[cluster]'")
     return f"{scheme}://{rest}"
+
+
+def _words(flag: str, typed: str) -> str:
+    words = " ".join(tidy(typed).split())
+    if not words and flag == "site-name":
+        raise BadSetting("--site-name takes a name, and this one is blank.")
+    return words
+
+
+def _color(flag: str, typed: str) -> str:
+    digits = tidy(typed).removeprefix("#").lower()
+    if not re.fullmatch("([0-9a-f]{3}){0,2}", digits):
+        raise BadSetting(f"--{flag} takes a colour such as '#0a66c2', not {typed!r}.")
+    return digits and "#" + "".join(digit * (6 // len(digits)) for digit in digits)
+
+
+def _file(suffixes: tuple[str, ...], flag: str, typed: Path | None) -> Path | None:
+    if typed is None:
+        return None
+    path = Path(os.path.expanduser(tidy(str(typed)))).absolute()
+    if path.suffix.lower() not in suffixes:
+        raise BadSetting(f"--{flag} takes a file that ends in {' or '.join(suffixes)}, not {str(typed)!r}.")
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        raise BadSetting(f"--{flag} takes a file, and {str(path)!r} cannot be read.")
+    return path
+
+
+def _origins(flag: str, typed: list[str] | None) -> list[str] | None:
+    """As a browser writes them. Each goes into a header, so nothing else may pass."""
+    origins = []
+    for each in " ".join(map(tidy, typed or ())).replace(",", " ").split():
+        origin = re.sub(r"^(http://.*):80$|^(https://.*):443$", r"\1\2", each.lower().rstrip("/"))
+        schemes = "https?|wss?" if flag == "view-origin" else "https?"
+        host = r"(\*\.)?[a-z0-9-]+(\.[a-z0-9-]+)*"
+        if not (re.fullmatch(rf"({schemes})://{host}(:[0-9]{{1,5}})?", origin) or origin == "*"):
+            raise BadSetting(
+                f"--{flag} takes an origin such as https://example.com, with no path, not {each!r}."
+            )
+        origins.append(origin)
+    return origins or None
+
+
+_CLEANERS: dict[str, Callable[[str, Any], Any]] = {
+    **dict.fromkeys(("site_name", "tagline"), _words),
+    **dict.fromkeys(("accent_color", "banner_color"), _color),
+    **dict.fromkeys(("frame_origin", "allow_origin", "view_origin"), _origins),
+    "logo": partial(_file, LOGO_SUFFIXES),
+    "style_sheet": partial(_file, (".css",)),
+}

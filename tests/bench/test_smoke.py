@@ -25,6 +25,10 @@ def test_the_generator_plays_and_agrees_with_what_it_receives(load):
     assert figures["bytes_per_player_second"] > 0
 
 
+def test_the_generator_plays_inside_a_site():
+    assert Load(mounted=True, **SMALL)("playhall", 0.5)["commands"] > 0
+
+
 def test_a_refused_command_fails_the_run():
     with pytest.raises(Failed, match="bad_arguments"):
         Load(cells=100, **SMALL)("playhall", 30)

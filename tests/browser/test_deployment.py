@@ -1,4 +1,4 @@
-"""The files in deploy/ and the accounts example, together: a site, nginx with TLS, a prefix and no guests."""
+"""The files in deploy/ and a site that signs tokens, together: nginx with TLS, a prefix and no guests."""
 
 import json
 import os
@@ -18,13 +18,9 @@ from tests.browser.test_tictactoe import expect_board, play
 from tests.server.test_identity import account
 from tests.support.programs import find_program
 from tests.support.server import Server, eventually
+from tests.support.sites import free_port
 
 SECRET = {"PLAYHALL_ACCOUNT_SECRET": "a secret that only these tests use"}
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 @contextmanager
@@ -87,7 +83,7 @@ def nginx(server):
 def site(nginx, site_port):
     port = site_port
     variables = {"SITE_PASSWORD": "open sesame", "SITE_PLAYHALL_URL": f"https://127.0.0.1:{nginx}/games/"}
-    command = [sys.executable, "-m", "uvicorn", "app:app", "--app-dir=examples/accounts", f"--port={port}"]
+    command = [sys.executable, "-m", "uvicorn", "tests.browser.token_site:app", f"--port={port}"]
     with running(command, port, cwd=ROOT, env=os.environ | SECRET | variables):
         yield f"http://127.0.0.1:{port}"
 

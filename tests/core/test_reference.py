@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import playhall
-from playhall import client, social, testing
+from playhall import asgi, client, social, testing
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -23,6 +23,7 @@ def members_of(*kinds):
     [
         (["api.md"], playhall.__all__),
         (["api.md"], members_of(playhall.Game, playhall.Context, playhall.Members, playhall.Member)),
+        (["mounting.md"], [*asgi.__all__, *members_of(asgi.Playhall, asgi.Account)]),
         (["protocol.md"], client.__all__),
         (["social.md"], [*social.__all__, *members_of(social.Chat, social.Scores, social.Polls)]),
         (["testing.md", "checking.md"], testing.__all__),

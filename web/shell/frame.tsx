@@ -12,7 +12,7 @@ import {
 } from "playhall";
 import { type MouseEvent, type ReactNode, useEffect, useMemo, useState } from "react";
 import { clickForSecondFingers, guardDoubleClicks } from "./pointers";
-import { address, go, onHeldUp, pageData, reload, visit } from "./site";
+import { address, embedded, go, onHeldUp, pageData, reload, site, visit } from "./site";
 import { surviveTranslation } from "./translation";
 
 const TOAST_MS = 4500;
@@ -115,24 +115,40 @@ export function InviteLink({ link = roomLink }: { link?: string }) {
   );
 }
 
+function Logo() {
+  return (
+    <svg viewBox="0 0 32 32" aria-hidden="true">
+      <path d="M3 15a13 13 0 0 1 26 0v13a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2z" fill="#d1402a" />
+      <path
+        d={PAWN}
+        fill="#fff6e6"
+        stroke="#fff6e6"
+        strokeWidth="2.4"
+        strokeLinejoin="round"
+        transform="translate(0 1)"
+      />
+      <path d="M14.2 12v1.4m3.6-1.4v1.4" stroke="#2d1f33" strokeWidth="1.5" strokeLinecap="round" />
+    </svg>
+  );
+}
+
 export function Header(props: { title?: string; onLogo?(event: MouseEvent): void; children?: ReactNode }) {
   const { title, onLogo, children } = props;
+  if (embedded) {
+    return (
+      title && (
+        <nav className={children ? "ph-embedded-tools" : undefined} aria-label={title}>
+          <h1 className="ph-hidden">{title}</h1>
+          <div className="ph-header-tools">{children}</div>
+        </nav>
+      )
+    );
+  }
   return (
     <header className="ph-header">
-      <a className="ph-brand" href={address("")} aria-label="Playhall lobby" onClick={onLogo}>
-        <svg viewBox="0 0 32 32" aria-hidden="true">
-          <path d="M3 15a13 13 0 0 1 26 0v13a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2z" fill="#d1402a" />
-          <path
-            d={PAWN}
-            fill="#fff6e6"
-            stroke="#fff6e6"
-            strokeWidth="2.4"
-            strokeLinejoin="round"
-            transform="translate(0 1)"
-          />
-          <path d="M14.2 12v1.4m3.6-1.4v1.4" stroke="#2d1f33" strokeWidth="1.5" strokeLinecap="round" />
-        </svg>
-        <span className={title ? "ph-roomy-only" : undefined}>Playhall</span>
+      <a className="ph-brand" href={address("")} aria-label={`${site.name} lobby`} onClick={onLogo}>
+        {site.logo ? <img src={site.logo} alt="" /> : <Logo />}
+        <span className={title ? "ph-roomy-only" : undefined}>{site.name}</span>
       </a>
       {title && (
         <h1>

@@ -12,13 +12,16 @@ import {
   Spinner,
 } from "playhall";
 import { useEffect, useState } from "react";
-import { GameFelt, HallArt } from "./art";
+import { GameFelt } from "./art";
 import { ConnectionBanner, Header, SignInLink } from "./frame";
+import { Hero } from "./hero";
 import { ProfileFields, tidyName } from "./profile";
-import { address, visit } from "./site";
+import { address, type PageData, visit } from "./site";
 import { BotButtons, useStart } from "./start";
 
 const REFRESH_MS = 4000;
+/** Stands in for a token while the site around these pages has someone signed in, and is left over after. */
+const SIGNED_IN = "signed-in";
 const FACES_MAX = 5;
 
 function useLobby(): { lobby: Lobby | null; lost: boolean } {
@@ -42,7 +45,7 @@ function useLobby(): { lobby: Lobby | null; lost: boolean } {
   return { lobby, lost };
 }
 
-export function LobbyPage({ icons }: { icons: Record<string, string | null> }) {
+export function LobbyPage({ icons, game: only, account }: Extract<PageData, { kind: "lobby" }>) {
   const { lobby, lost } = useLobby();
   const [profile, setProfile] = useState(visit.identity.profile);
   function choose(next: Profile) {
@@ -54,17 +57,22 @@ export function LobbyPage({ icons }: { icons: Record<string, string | null> }) {
       <Header />
       <main className="ph-lobby">
         <ConnectionBanner lost={lost} />
-        <div className="ph-hero">
-          <div className="ph-hero-words">
-            <h1>
-              Pull up <em>a chair.</em>
-            </h1>
-            <p>Play with friends or whoever is here. Nothing to install: a link is all it takes.</p>
-            <ProfileFields profile={profile} onChange={choose} />
-          </div>
-          <HallArt />
-        </div>
-        {lobby?.guests === false && !visit.identity.token && (
+        <Hero game={only}>
+          <ProfileFields
+            profile={account ? { ...profile, name: account } : profile}
+            nameIsFixed={Boolean(account)}
+            onChange={(next) => choose(account ? { ...profile, color: next.color } : next)}
+          />
+          {only &&
+            lobby?.games
+              .filter((game) => game.name === only.name)
+              .map((game) => (
+                <article key={game.name} aria-label={game.title}>
+                  <WaysToPlay game={game} />
+                </article>
+              ))}
+        </Hero>
+        {lobby?.guests === false && !account && (visit.identity.token ?? SIGNED_IN) === SIGNED_IN && (
           <div className="ph-form-error ph-warn ph-row">
             <p>To play here, sign in{lobby.sign_in ? "" : " on the site that sent you"}.</p>
             {lobby.sign_in && <SignInLink template={lobby.sign_in} />}
@@ -72,11 +80,13 @@ export function LobbyPage({ icons }: { icons: Record<string, string | null> }) {
         )}
         {lobby ? (
           <>
-            <div className="ph-games">
-              {lobby.games.map((game) => (
-                <GameTile key={game.name} game={game} icon={icons[game.name]} />
-              ))}
-            </div>
+            {!only && (
+              <div className="ph-games">
+                {lobby.games.map((game) => (
+                  <GameTile key={game.name} game={game} icon={icons[game.name]} />
+                ))}
+              </div>
+            )}
             <PublicRooms games={lobby.games} />
           </>
         ) : (
@@ -93,8 +103,6 @@ function seatsInWords([least, most]: GameListing["seats"]): string {
 }
 
 function GameTile({ game, icon }: { game: GameListing; icon?: string | null }) {
-  const { start, starting } = useStart(game.name);
-  const withAnyone = game.queue ? `play/${game.name}` : game.table && `play/${game.name}/public`;
   return (
     <article className="ph-game-tile ph-panel" aria-label={game.title}>
       <GameFelt name={game.name} icon={icon} />
@@ -103,6 +111,16 @@ function GameTile({ game, icon }: { game: GameListing; icon?: string | null }) {
         <Badge>{seatsInWords(game.seats)}</Badge>
         <p className="ph-muted">{game.summary}</p>
       </div>
+      <WaysToPlay game={game} />
+    </article>
+  );
+}
+
+function WaysToPlay({ game }: { game: GameListing }) {
+  const { start, starting } = useStart(game.name);
+  const withAnyone = game.queue ? `play/${game.name}` : game.table && `play/${game.name}/public`;
+  return (
+    <>
       <div className="ph-game-ways">
         {withAnyone && (
           <a className="ph-button ph-primary" href={address(withAnyone)}>
@@ -122,7 +140,7 @@ function GameTile({ game, icon }: { game: GameListing; icon?: string | null }) {
           </Button>
         ))}
       </div>
-    </article>
+    </>
   );
 }
 

@@ -12,7 +12,7 @@ import "./lobby.css";
 function CurrentPage() {
   switch (pageData.kind) {
     case "lobby":
-      return <LobbyPage icons={pageData.icons} />;
+      return <LobbyPage {...pageData} />;
     case "queue":
       return <QueuePage game={pageData.game} />;
     case "new":

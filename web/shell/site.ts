@@ -18,13 +18,20 @@ export interface GameCard {
 
 /** Written into the page by `server/http/pages.py`. */
 export type PageData =
-  | { kind: "lobby"; icons: Record<string, string | null> }
+  | { kind: "lobby"; icons: Record<string, string | null>; game?: GameCard; account?: string | null }
   | { kind: "queue"; game: GameCard }
   | { kind: "new"; game: GameCard; settings: Record<string, string> }
   | { kind: "room"; game: GameCard; room: string; view: ViewAddress | null; release: string | null }
   | { kind: "missing"; title: string; text: string };
 
 export const pageData: PageData = JSON.parse(document.getElementById("page")?.textContent ?? "null");
+
+/** The host's own name and look, from `server/http/document.py`. */
+export const site: { name: string; tagline: string; logo: string | null } = JSON.parse(
+  document.getElementById("site")?.textContent ?? "null",
+);
+/** `?embed` takes the header away, for a page in another site's frame. */
+export const embedded = new URLSearchParams(location.search).has("embed");
 
 const base = document.baseURI;
 /** `?as=NAME` is another guest in the same browser, so that one person can play several seats. */
@@ -43,6 +50,7 @@ export const visit: Visit = { base, identity };
 export function address(path: string): string {
   const url = new URL(path, base);
   if (alias) url.searchParams.set("as", alias);
+  if (embedded) url.searchParams.set("embed", "");
   return url.href;
 }
 

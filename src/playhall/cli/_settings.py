@@ -8,11 +8,9 @@ from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Annotated, Any
 
-import msgspec
 import typer
 
 from playhall.cli._shared import fail
-from playhall.core.declare.declarations import Refused
 from playhall.core.declare.game import Game
 from playhall.settings import BadSetting, Settings, tidy
 
@@ -72,21 +70,7 @@ def check_cluster_flags(settings: Settings) -> None:
 
 
 def room_defaults(settings: Settings, games: Iterable[Game]) -> dict[str, dict[str, Any]]:
-    """The host's `--set GAME.SETTING=VALUE` flags, checked against each game's declaration."""
-    by_name = {game.name: game for game in games}
-    defaults: dict[str, dict[str, Any]] = {}
-    for assignment in settings.set or ():
-        target, equals, text = assignment.partition("=")
-        name, _, option = target.strip().lower().partition(".")
-        if not (equals and option and name in by_name):
-            fail(f"--set takes GAME.SETTING=VALUE for one of {', '.join(by_name)}, not {assignment!r}.")
-        try:
-            value = msgspec.json.decode(text)
-        except msgspec.DecodeError:
-            value = text.strip()
-        try:
-            by_name[name].complete_settings({option: value})
-        except Refused as refusal:
-            fail(refusal.message)
-        defaults.setdefault(name, {})[option] = value
-    return defaults
+    try:
+        return settings.room_defaults(games)
+    except BadSetting as error:
+        fail(str(error))

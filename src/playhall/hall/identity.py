@@ -5,8 +5,10 @@ import hmac
 import logging
 import re
 from contextlib import suppress
+from dataclasses import dataclass
 from random import Random
 from typing import Annotated, NamedTuple
+from uuid import UUID
 
 import jwt
 import msgspec
@@ -21,7 +23,7 @@ log = logging.getLogger("playhall")
 _ID_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # Without the letters and digits that look alike.
 PLAYER_ID_LENGTH = 10
 AUDIENCE = "playhall"
-_SEAT_PREFIX = "seat:"
+SEAT_PREFIX = "seat:"
 
 
 def random_id(random: Random, length: int) -> str:
@@ -40,6 +42,27 @@ class Visitor(NamedTuple):
 def account_player(subject: str) -> PlayerId:
     """An account's id in rooms: it never collides with a guest's or a bot's, whatever the site calls it."""
     return "u-" + hashlib.sha256(subject.encode()).hexdigest()[:20]
+
+
+@dataclass(frozen=True)
+class Account:
+    """Someone whom the host's site knows. `id` is the site's own, and players see only a hash of it."""
+
+    id: str | int | UUID
+    name: str
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.id, str | int | UUID) or self.id == "" or not isinstance(self.name, str):
+            raise TypeError(f"An Account takes an id and a name, not {self.id!r} and {self.name!r}.")
+
+    @property
+    def player(self) -> PlayerId:
+        """Their id in rooms."""
+        return account_player(str(self.id))
+
+
+def profile_of(account: Account) -> Profile:
+    return Profile(account.player, account.name[:200], account=True)
 
 
 def is_player_id(text: str) -> bool:
@@ -71,6 +94,8 @@ class Identity:
         else:
             claims = {"sub": random_id(self._random, PLAYER_ID_LENGTH)}
             token = jwt.encode(claims, self._key, "HS256")
+        if "account" in claims:
+            return Visitor(Profile(claims["sub"], claims["account"], color, account=True), token)
         if not self._settings.guests:
             raise Refused("guests_off", "This server is for people with an account on its site.")
         return Visitor(Profile(claims["sub"], name, color, origin=claims.get("origin")), token)
@@ -109,20 +134,24 @@ class Identity:
 
     def seat_token(self, player: PlayerId, room: RoomKey) -> str:
         """A token that stands for that player in that room alone, such as a fork."""
-        return _SEAT_PREFIX + jwt.encode({"sub": player}, self._room_key(room), "HS256")
+        return SEAT_PREFIX + jwt.encode({"sub": player}, self._room_key(room), "HS256")
 
     def identify_in(self, room: RoomKey, token: str | None, name: str | None, color: str | None) -> Visitor:
         """As `identify`, but it also takes this room's seat tokens."""
-        if token and token.startswith(_SEAT_PREFIX):
+        if token and token.startswith(SEAT_PREFIX):
             with suppress(jwt.InvalidTokenError):
                 claims = jwt.decode(
-                    token.removeprefix(_SEAT_PREFIX), self._room_key(room), algorithms=["HS256"]
+                    token.removeprefix(SEAT_PREFIX), self._room_key(room), algorithms=["HS256"]
                 )
                 return Visitor(Profile(claims["sub"]), token)
         return self.identify(token, name, color)
 
     def _room_key(self, room: RoomKey) -> bytes:
         return hmac.digest(self._key, f"seat {room.game} {room.name}".encode(), "sha256")
+
+    def vouch_for(self, account: Account) -> str:
+        """A token by which every node knows the account. It never expires, so no client may get it."""
+        return jwt.encode({"sub": account.player, "account": profile_of(account).name}, self._key, "HS256")
 
     def passing_guest(self, address: str, room: str) -> str:
         """A new guest's token, with a tag that stands for that address in that room and reveals neither."""

@@ -28,6 +28,7 @@ from playhall.inspector.notes import Note, read_transient, write_transient
 from playhall.server.http import pages
 from playhall.server.http.app import make_app
 from playhall.server.http.context import Context, hall_of
+from playhall.server.http.document import render
 from playhall.server.process.listening import answering
 from playhall.server.websocket.sockets import socket_routes
 from playhall.settings import Settings
@@ -177,4 +178,4 @@ async def _table(request: Request) -> Response:
     if game is None:
         return pages.no_such_game(request)
     data = {"name": game.name, "title": game.title, "seats": game.seats, "room": request.path_params["room"]}
-    return pages.render(request, "players", f"{game.title} side by side · Playhall", data | {"dev": True})
+    return render(request, "players", f"{game.title} side by side", data | {"dev": True})

@@ -28,7 +28,8 @@ class Addresses:
         address = _parse(request.client.host if request.client else "")
         while hops and address is not None and any(address in proxy for proxy in self._proxies):
             address = _parse(hops.pop())
-        if hops and not self._proxies and not self._warned:
+        # The server of a site around Playhall may have put the forwarded address in place of the peer's.
+        if hops and not (self._proxies or self._warned or address in map(_parse, hops)):
             self._warned = True
             log.warning("X-Forwarded-For was ignored. If %s is a proxy, name it with --proxy.", address)
         return _group(address)

@@ -21,6 +21,7 @@ from playhall.protocol.nesting import check_nesting
 from playhall.protocol.schema import game_schema
 from playhall.server.http.answers import json_response
 from playhall.server.http.context import Context, address_of, hall_of
+from playhall.server.http.visitors import visitor_of
 
 
 class NewRoom(Struct, forbid_unknown_fields=True):
@@ -66,7 +67,7 @@ async def create_room(request: Request) -> Response:
         )
     if reserved := game.host_settings & wish.settings.keys():
         raise Refused("bad_settings", f"Only the server's host can set {min(reserved)}.")
-    visitor = hall.identity.identify(wish.token, wish.name, wish.color)
+    visitor = await visitor_of(request, wish.token, wish.name, wish.color)
     address = address_of(request)
     hall.admission.check_bans(visitor.player, address)
     plan = CreateRoom(

@@ -17,15 +17,21 @@ IMMUTABLE = "public, max-age=31536000, immutable"
 _ENCODINGS = {"br": ".br", "gzip": ".gz"}
 
 
-def file_response(path: Path, asked: Headers, *, immutable: bool) -> Response:
-    """It reads the disk, so call it in a thread."""
+def file_headers(name: str, *, immutable: bool) -> dict[str, str]:
     headers = {
+        "Content-Type": content_type(name) or "application/octet-stream",
         "Cache-Control": IMMUTABLE if immutable else "no-store",
         "X-Content-Type-Options": "nosniff",
         "Vary": "Accept-Encoding",
     }
-    if path.suffix.lower() == ".svg":  # Opened by itself, a picture could run scripts as this site.
+    if name.lower().endswith(".svg"):  # Opened by itself, a picture could run scripts as this site.
         headers["Content-Security-Policy"] = "sandbox"
+    return headers
+
+
+def file_response(path: Path, asked: Headers, *, immutable: bool) -> Response:
+    """It reads the disk, so call it in a thread."""
+    headers = file_headers(path.name, immutable=immutable)
     sent, status, encoding = _smallest_form(path, asked.get("Accept-Encoding", "").lower())
     headers["ETag"] = f'"{status.st_mtime_ns:x}-{status.st_size:x}"'
     if unmet := _unmet_condition(asked, headers["ETag"], int(status.st_mtime)):
@@ -34,7 +40,6 @@ def file_response(path: Path, asked: Headers, *, immutable: bool) -> Response:
         return Response(status_code=416, headers={"Content-Range": f"bytes */{status.st_size}"})
     if encoding is not None:
         headers["Content-Encoding"] = encoding
-    headers["Content-Type"] = content_type(path.name) or "application/octet-stream"
     return FileResponse(sent, headers=headers, media_type=headers["Content-Type"], stat_result=status)
 
 

@@ -21,7 +21,8 @@ from playhall.protocol.messages import room_name
 from playhall.server.http import pages
 from playhall.server.http.answers import json_response
 from playhall.server.http.context import Context, context_of, hall_of
-from playhall.server.http.replays import bearer
+from playhall.server.http.document import render
+from playhall.server.http.visitors import bearer
 from playhall.storage.interface import RoomKey, StorageError
 
 ROOMS_MAX = 100
@@ -143,14 +144,14 @@ async def _fork(request: Request) -> object:
 
 async def _page(request: Request) -> Response:
     data = {"kind": "inspector", "dev": context_of(request).tabs is not None, **request.path_params}
-    return pages.render(request, "inspector", "Inspector · Playhall", data)
+    return render(request, "inspector", "Inspector", data)
 
 
 async def _stage(request: Request) -> Response:
     """An empty frame for a game's view. The inspector posts it the state to draw."""
     game = hall_of(request).game(request.path_params["game"])
     data = {"kind": "stage", "name": game.name, "view": (await pages.game_files(game)).view}
-    return pages.render(request, "inspector", game.title, data)
+    return render(request, "inspector", game.title, data)
 
 
 def routes(context: Context) -> list[BaseRoute]:

@@ -1,19 +1,17 @@
 """The pages: lobby, queue and room, and the addresses of the files that they load."""
 
 import asyncio
-import base64
 import hashlib
 import json
 import logging
 from dataclasses import dataclass
-from html import escape
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection, Request
-from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import BaseRoute, Route
 from starlette.types import Receive, Scope, Send
 
@@ -23,38 +21,14 @@ from playhall.protocol.messages import room_name
 from playhall.server.http import assets
 from playhall.server.http.answers import answer_http_error, json_response
 from playhall.server.http.context import Context, context_of, hall_of
-from playhall.server.http.files import file_response
+from playhall.server.http.document import PREVIEW_SUFFIXES, STATIC, base, manifest, render
+from playhall.server.http.files import file_headers, file_response
 from playhall.server.http.paths import link_parameters
+from playhall.server.http.visitors import site_token
 
 log = logging.getLogger("playhall")
 
-STATIC = Path(__file__).parents[2] / "static"
 RELEASE_KEPT_SECONDS = 1.0
-SUMMARY = "Play with friends or whoever is here. Nothing to install: a link is all it takes."
-
-DOCUMENT = """<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<base href="{base}">
-<meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content">
-<meta name="theme-color" content="#fffcf5" media="(prefers-color-scheme: light)">
-<meta name="theme-color" content="#2a2134" media="(prefers-color-scheme: dark)">
-<title>{title}</title>
-<meta name="description" content="{summary}">
-<meta property="og:title" content="{title}">
-<meta property="og:description" content="{summary}">
-<link rel="icon" href="static/{icon}">
-<script type="importmap">{import_map}</script>
-<script type="application/json" id="page">{data}</script>
-{files}
-</head>
-<body>
-<div id="app"></div>
-<noscript><p class="ph-notice">Playhall's games need JavaScript. Turn it on, and reload.</p></noscript>
-</body>
-</html>
-"""
 
 
 @dataclass(frozen=True)
@@ -63,6 +37,7 @@ class GameFiles:
 
     view: dict[str, str | None] | None = None
     icon: str | None = None
+    preview: str | None = None  # The picture that a chat app shows with a link.
 
 
 class NothingHere(Exception):
@@ -79,52 +54,17 @@ def routes(context: Context) -> list[BaseRoute]:
         Route("/play/{game}/{room}", _room),
         Route("/new/{game}", _new_room),
         Route("/v1/games/{game}/release", _Releases().serve),
+        Route("/client.js", _client),
+        Route("/site/{version}/{name}", _site_file),
         Route("/static/{name}", _static_file),
         Route("/views/{game}/{version}/{name:path}", _view_file),
     ]
-
-
-def base(request: HTTPConnection) -> str:
-    """The path under which browsers reach the application, with a final slash."""
-    return (hall_of(request).settings.prefix or quote(request.scope.get("root_path", "").rstrip("/"))) + "/"
 
 
 def redirect(request: Request, path: str) -> Response:
     """To another of our pages, with the same query."""
     query = request.scope["query_string"].decode("latin-1")
     return RedirectResponse(base(request) + path + (f"?{query}" if query else ""), 302)
-
-
-def render(
-    request: Request, page: str, title: str, data: object, *, summary: str = SUMMARY, status: int = 200
-) -> Response:
-    """The page built from web/PAGE/main.tsx. It finds `data` as JSON in the element with the id "page"."""
-    manifest = _manifest()
-    entries = [manifest["pages"][name] for name in (page, *context_of(request).extra_scripts)]
-    styles = [*manifest["styles"], *(name for entry in entries for name in entry["styles"])]
-    chunks = dict.fromkeys(name for entry in entries for name in entry["chunks"])
-    files = [
-        *(f'<link rel="stylesheet" href="static/{name}">' for name in styles),
-        *(f'<link rel="modulepreload" href="static/{name}">' for name in chunks),
-        *(f'<script type="module" src="static/{entry["script"]}"></script>' for entry in entries),
-    ]
-    import_map = _inert({"imports": {name: f"./static/{file}" for name, file in manifest["imports"].items()}})
-    document = DOCUMENT.format(
-        base=escape(base(request)),
-        title=escape(title),
-        summary=escape(summary),
-        icon=manifest["icon"],
-        import_map=import_map,
-        data=_inert(data),
-        files="\n".join(files),
-    )
-    headers = {
-        "Content-Security-Policy": _policy(import_map),
-        "Cache-Control": "no-cache",
-        "Referrer-Policy": "no-referrer",  # A room's address is its invitation.
-        "X-Content-Type-Options": "nosniff",
-    }
-    return HTMLResponse(document, status, headers)
 
 
 async def game_files(game: Game) -> GameFiles:
@@ -140,12 +80,30 @@ async def game_files(game: Game) -> GameFiles:
     return GameFiles(
         view={"script": address(game.view.name), "styles": address(styles) if styles in files else None},
         icon=address("icon.svg") if "icon.svg" in files else None,
+        preview=next(
+            (address(name) for name in (f"preview{end}" for end in PREVIEW_SUFFIXES) if name in files), None
+        ),
     )
 
 
 async def _lobby(request: Request) -> Response:
-    icons = {name: (await game_files(game)).icon for name, game in hall_of(request).games.items()}
-    return render(request, "shell", "Playhall", {"kind": "lobby", "icons": icons})
+    hall = hall_of(request)
+    files = {name: await game_files(game) for name, game in hall.games.items()}
+    data: dict[str, object] = {"kind": "lobby", "icons": {name: each.icon for name, each in files.items()}}
+    if context_of(request).find_account is not None:
+        token = await site_token(request)
+        data["account"] = token and hall.identity.identify(token).profile.name
+    if len(hall.games) == 1:
+        (game,) = hall.games.values()
+        data["game"] = _shown_of(game, files[game.name])["game"]
+        page = render(
+            request, "shell", game.title, data, summary=game.summary, picture=files[game.name].preview
+        )
+    else:
+        page = render(request, "shell", hall.settings.site_name, data)
+    if "account" in data:
+        page.headers["Cache-Control"] = "private, no-cache"
+    return page
 
 
 async def _queue(request: Request) -> Response:
@@ -180,14 +138,14 @@ async def _new_room(request: Request) -> Response:
 
 
 async def _game_page(request: Request, game: Game, **data: object) -> Response:
-    shown = await _shown_of(game)
+    files = await game_files(game)
+    shown = _shown_of(game, files)
     developing = context_of(request).tabs is not None  # There, a view is swapped without a reload.
     page = {**data, **shown, "release": None if developing else _release(shown)}
-    return render(request, "shell", f"{game.title} · Playhall", page, summary=game.summary or SUMMARY)
+    return render(request, "shell", game.title, page, summary=game.summary, picture=files.preview)
 
 
-async def _shown_of(game: Game) -> dict[str, Any]:
-    files = await game_files(game)
+def _shown_of(game: Game, files: GameFiles) -> dict[str, Any]:
     shown = ("name", "title", "summary", "seats", "start", "late_join", "rematch", "queue")
     card = {name: getattr(game, name) for name in shown} | {"bots": list(game.rules.bots), "icon": files.icon}
     return {"game": card, "view": files.view}
@@ -195,7 +153,7 @@ async def _shown_of(game: Game) -> dict[str, Any]:
 
 def _release(shown: dict[str, Any]) -> str:
     """Changes with anything that a room's page is made of, and is the same on nodes with the same files."""
-    return hashlib.sha256(json.dumps([shown, _manifest()], sort_keys=True).encode()).hexdigest()[:16]
+    return hashlib.sha256(json.dumps([shown, manifest()], sort_keys=True).encode()).hexdigest()[:16]
 
 
 class _Releases:
@@ -213,7 +171,23 @@ class _Releases:
         return json_response({"release": release, "cluster": hall.settings.database is not None})
 
     async def _find(self, game: Game) -> str:
-        return _release(await _shown_of(game))
+        return _release(_shown_of(game, await game_files(game)))
+
+
+async def _client(request: Request) -> Response:
+    """A lasting address for the browser client, whose own changes with its content."""
+    address = f"{base(request)}static/{manifest()['imports']['playhall/client']}"
+    return RedirectResponse(address, 302, {"Cache-Control": "no-cache"})
+
+
+async def _site_file(request: Request) -> Response:
+    found = context_of(request).branding.files.get(request.path_params["name"])
+    if found is None:
+        raise HTTPException(404)
+    headers = file_headers(
+        request.path_params["name"], immutable=request.path_params["version"] == found.version
+    )
+    return Response(found.content, headers=headers)
 
 
 async def _static_file(request: Request) -> Response:
@@ -247,13 +221,6 @@ async def answer_nothing_here(request: HTTPConnection, error: NothingHere) -> Re
     return await answer_http_error(request, HTTPException(404))
 
 
-def _manifest() -> Any:
-    try:
-        return json.loads((STATIC / "manifest.json").read_bytes())
-    except FileNotFoundError:
-        raise HTTPException(503, "The pages are not built. Run `npm run build`.") from None
-
-
 def _scan(folder: Path) -> tuple[dict[str, Path], str]:
     files = assets.web_files(folder)
     return files, assets.version(files)
@@ -271,17 +238,4 @@ def no_such_game(request: Request) -> Response:
 
 def _missing(request: Request, title: str, text: str) -> Response:
     data = {"kind": "missing", "title": title, "text": text}
-    return render(request, "shell", "Not found · Playhall", data, status=404)
-
-
-def _inert(value: Any) -> str:
-    """JSON that cannot end the script element that it is in."""
-    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
-
-
-def _policy(import_map: str) -> str:
-    digest = base64.b64encode(hashlib.sha256(import_map.encode()).digest()).decode()
-    return (
-        f"default-src 'self'; script-src 'self' 'sha256-{digest}'; img-src 'self' data: blob:; "
-        "object-src 'none'; base-uri 'self'; form-action 'self'; frame-ancestors 'self'"
-    )
+    return render(request, "shell", "Not found", data, status=404)

@@ -5,7 +5,13 @@ from urllib.parse import parse_qsl, unquote
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-_EXACT = ("/v1/", "/ws/", "/static/", "/views/")  # Programs ask for these; people follow links to the rest.
+_EXACT = (
+    "/v1/",
+    "/ws/",
+    "/static/",
+    "/views/",
+    "/site/",
+)  # Programs ask for these; people follow links to the rest.
 _ESCAPED_SLASH = re.compile("%(?=2f)", re.IGNORECASE)
 _PUNCTUATION = "/.,;:!?)]}>*\"' \u00a0\u200b…。"
 

@@ -1,6 +1,7 @@
 """uvicorn's HTTP/1.1, with the limits that it lacks."""
 
 import asyncio
+import logging
 
 import h11
 from starlette.responses import PlainTextResponse
@@ -17,12 +18,20 @@ HEAD_BYTES_MAX = 64 * 1024
 LINE_BYTES_MAX = 8190
 HEADERS_MAX = 128
 
+_log = logging.getLogger("playhall.http")
+_log.setLevel(logging.ERROR)  # Scanners send malformed requests all day, and each would be a warning.
+# Nor is a request that a stop cuts short an error.
+_log.addFilter(
+    lambda record: not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
+)
+
 
 class HttpProtocol(H11Protocol):
     """uvicorn's own timer starts only after a response, and any byte stops it for good."""
 
     def __init__(self, config: Config, state: ServerState, counted: OpenConnections | None) -> None:
         super().__init__(config, state, {})
+        self.logger, self.access_log = _log, False
         self._counted = counted
         self._patience: asyncio.TimerHandle | None = None
 

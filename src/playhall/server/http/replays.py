@@ -19,6 +19,8 @@ from playhall.replays.rewatch import Rewatcher
 from playhall.server.http import pages
 from playhall.server.http.answers import json_response
 from playhall.server.http.context import Context, address_of, hall_of
+from playhall.server.http.document import render
+from playhall.server.http.visitors import visitor_of
 from playhall.storage.interface import StorageError
 
 log = logging.getLogger("playhall")
@@ -27,12 +29,6 @@ AT_ONCE_MAX = 2
 WAITING_MAX = 1024
 WAITING_PER_ADDRESS_MAX = 32
 _PATH = "{game}/{room}/{kind}/{number}"
-
-
-def bearer(request: Request) -> str | None:
-    """Tokens travel in a header, which no access log records."""
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    return token.strip() if scheme.lower() == "bearer" and token.isascii() else None
 
 
 def _path(request: Request) -> dict[str, str]:
@@ -53,7 +49,7 @@ class _Replays:
         game, room = hall.game(path["game"]), path["room"].lower()
         if not room.startswith(PREFIX):
             room = room_name(room)
-        viewer = hall.identity.identify(bearer(request)).player
+        viewer = (await visitor_of(request)).player
         address = address_of(request)
         hall.admission.check_bans(viewer, address)
         if self._waiting.total() >= WAITING_MAX or self._waiting[address] >= WAITING_PER_ADDRESS_MAX:
@@ -89,7 +85,7 @@ async def _page(request: Request) -> Response:
         "number": int(path["number"]),
         "view": (await pages.game_files(game)).view,
     }
-    return pages.render(request, "replay", f"{game.title} replay · Playhall", data)
+    return render(request, "replay", f"{game.title} replay", data)
 
 
 def routes(context: Context) -> list[BaseRoute]:

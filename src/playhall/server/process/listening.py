@@ -66,9 +66,7 @@ async def answering(
         proxy_headers=False,  # `Addresses` knows which proxies to believe.
         timeout_keep_alive=IDLE_HTTP_SECONDS,
         h11_max_incomplete_event_size=HEAD_BYTES_MAX,
-        log_config=None,
-        log_level="error",  # Scanners send malformed requests all day, and each would be a warning.
-        access_log=False,
+        log_config=None,  # uvicorn's loggers may be those of a site around us, so they are left alone.
     )
     state = ServerState()
     async with app.router.lifespan_context(app):

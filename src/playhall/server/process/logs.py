@@ -1,6 +1,5 @@
 """Log lines, readable or JSON. Whatever players typed, it cannot forge a line or drive a terminal."""
 
-import asyncio
 import json
 import logging
 import re
@@ -33,11 +32,5 @@ class Formatter(logging.Formatter):
 def configure_logs(log_format: LogFormat) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(Formatter(log_format))
-    handler.addFilter(_is_not_a_cancelled_request)
     logging.basicConfig(level=logging.INFO, handlers=[handler], force=True)
     logging.captureWarnings(True)
-
-
-def _is_not_a_cancelled_request(record: logging.LogRecord) -> bool:
-    """uvicorn logs a traceback for each that a stop cuts short."""
-    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))

@@ -8,22 +8,21 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import AsyncIterator, Coroutine, Sequence
+from collections.abc import Coroutine, Sequence
 from typing import Any
 
 from playhall.core.declare.game import Game
 from playhall.core.members.names import printable
-from playhall.hall.admin import Admin
 from playhall.hall.admission import LOOPBACK
 from playhall.hall.hall import Defaults, Hall
 from playhall.server.http.addresses import group
-from playhall.server.http.admin import serving_admin
 from playhall.server.http.app import make_app
 from playhall.server.http.context import Context
 from playhall.server.http.limits import OpenConnections
 from playhall.server.process.listening import listening, url_of
 from playhall.server.process.nodes import Node
-from playhall.settings import Durability, LogFormat, Settings
+from playhall.server.process.opening import opened_hall
+from playhall.settings import LogFormat, Settings
 from playhall.storage.sqlite.storage import SqliteStorage
 
 log = logging.getLogger("playhall")
@@ -48,18 +47,7 @@ async def serve(
     stop = stop_signal()
     _allow_many_sockets()
     async with contextlib.AsyncExitStack() as running:
-        hall = await running.enter_async_context(_open_hall(games, settings, defaults))
-        admin = Admin(hall)
-        await admin.catch_up()
-        hall.spawn(admin.keep_up())
-        if settings.database is None:  # A cluster's admins are reached over its bus.
-            await running.enter_async_context(serving_admin(admin, settings.data))
-        metrics_url = None
-        if settings.metrics_port is not None:
-            from playhall.server.http.metrics import metrics_app
-
-            metrics = listening(metrics_app(hall), settings.metrics_host, settings.metrics_port)
-            metrics_url = url_of(settings.metrics_host, await running.enter_async_context(metrics))
+        hall, metrics_url = await running.enter_async_context(opened_hall(games, settings, defaults))
         public = listening(
             make_app(Context(hall)),
             settings.host,
@@ -76,23 +64,6 @@ async def serve(
             node.ready()
         await stop.wait()
         log.info("Stopping. %d connections are told to come back.", len(hall.sessions))
-
-
-@contextlib.asynccontextmanager
-async def _open_hall(games: Sequence[Game], settings: Settings, defaults: Defaults) -> AsyncIterator[Hall]:
-    if settings.database is not None:
-        from playhall.cluster.joining import joined
-
-        async with joined(games, settings, defaults) as node:
-            yield node.hall
-        return
-    storage = SqliteStorage(settings.data, survive_power_cut=settings.durability is Durability.POWER)
-    async with contextlib.AsyncExitStack() as opened:
-        opened.push_async_callback(storage.close)
-        hall = Hall(games, storage, settings, defaults=defaults)
-        # It stops before its sockets close, or here if they never open.
-        opened.push_async_callback(hall.stop)
-        yield hall
 
 
 def _announce(hall: Hall, port: int, metrics_url: str | None) -> None:

@@ -29,10 +29,16 @@ FRAMES_PER_TURN = 16  # After so many frames or KiB from one client at once, the
 # A real pause: a loop that never sleeps keeps the interpreter lock from the thread that commits.
 REST_SECONDS = 0.002
 FLOOD_FRAMES_MIN = 256  # A burst below this is never a flood, however low the limit is set.
-_TOO_SLOW = Refused("too_slow", "This connection fell too far behind.")
-_FLOOD = Refused("too_fast", "This connection sent far too many messages.")
-_SILENT = Refused("no_heartbeat", "Nothing came from this connection for too long.")
-_NOT_TEXT = Refused("bad_message", "Messages are JSON in text frames.")
+TOO_SLOW = Refused("too_slow", "This connection fell too far behind.")
+FLOOD = Refused("too_fast", "This connection sent far too many messages.")
+SILENT = Refused("no_heartbeat", "Nothing came from this connection for too long.")
+NOT_TEXT = Refused("bad_message", "Messages are JSON in text frames.")
+
+
+def flood_limit(limits: Settings) -> RateLimit:
+    """A flood is twice the rate at which commands are refused, kept up for more than two seconds."""
+    rate = 2 * limits.commands_per_second
+    return RateLimit(rate, max(2 * rate, FLOOD_FRAMES_MIN))
 
 
 class Conversation(Protocol):
@@ -130,7 +136,7 @@ class Connection:
         if self._silent_beats == 2:
             self._write(frame(PING, b""))
         elif self._silent_beats > 2:
-            self._end(_SILENT)
+            self._end(SILENT)
 
     def _frame_shared(self, message: Shared) -> bytes:
         if not self._deflate or len(message) < COMPRESS_FROM_BYTES:
@@ -149,8 +155,8 @@ class Connection:
         if transport.get_write_buffer_size() <= self._outbox_bytes_max:
             transport.write(frames)
         else:
-            self._hall.byes[_TOO_SLOW.code] += 1
-            transport.write(frame(TEXT, bye(_TOO_SLOW)))
+            self._hall.byes[TOO_SLOW.code] += 1
+            transport.write(frame(TEXT, bye(TOO_SLOW)))
             self.close()
 
     def data_received(self, data: bytes) -> None:
@@ -193,19 +199,17 @@ class Connection:
         elif opcode == PING:
             self._write(frame(PONG, payload))
         elif opcode == BINARY:
-            self._end(_NOT_TEXT)
+            self._end(NOT_TEXT)
         elif opcode == CLOSE:
             self._hang_up(NORMAL)
             self._transport.close()
 
     def _meter(self) -> None:
-        """A flood is twice the rate at which commands are refused, kept up for more than two seconds."""
         self._frames = 0
         if self._flood_limit is None:
-            rate = 2 * self._limits.commands_per_second
-            self._flood_limit = RateLimit(rate, max(2 * rate, FLOOD_FRAMES_MIN))
+            self._flood_limit = flood_limit(self._limits)
         if not self._flood_limit.take(self._hall.now(), FRAMES_PER_TURN):
-            self._end(_FLOOD)
+            self._end(FLOOD)
 
     def _end(self, reason: Refused) -> None:
         if self._conversation is not None:

@@ -176,7 +176,7 @@ class Gateway:
 
 async def _gateway_socket(game: Game, path: str, socket: WebSocket) -> None:
     hall, room = hall_of(socket), socket.path_params["room"]
-    await serve_socket(socket, lambda peer: Gateway(hall, peer, game, path, room))
+    await serve_socket(socket, lambda peer: Gateway(hall, peer, game, path, room), foreign=True)
 
 
 def routes(context: Context) -> list[BaseRoute]:

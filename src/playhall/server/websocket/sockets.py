@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -11,8 +12,11 @@ from starlette.websockets import WebSocket
 
 from playhall.hall.session import Peer
 from playhall.server.http.context import Context, address_of, context_of, hall_of
+from playhall.server.http.visitors import site_token
 from playhall.server.websocket.connection import Connection, Conversation
 from playhall.server.websocket.handshake import BARE_TRANSPORT
+from playhall.server.websocket.mounted import MountedConnection
+from playhall.server.websocket.signed_in import SignedIn
 from playhall.settings import Settings
 
 _DEFLATE_OFFERS = ("permessage-deflate", "permessage-deflate;client_max_window_bits")
@@ -26,14 +30,24 @@ async def serve_socket(
     *,
     compress: bool = False,
     limits: Settings | None = None,
+    foreign: bool = False,
 ) -> None:
-    """Begin one conversation over a WebSocket. It outlives the request, until either side ends it."""
-    context, deflate = context_of(socket), compress and _takes_deflate(socket)
-    hall, transport = context.hall, socket.scope["extensions"][BARE_TRANSPORT]["transport"]
+    """Hold one conversation over a WebSocket. On our own port, it outlives this call.
+
+    A `foreign` client speaks a protocol of its own: it has no account, and may stay silent.
+    """
+    context, address = context_of(socket), address_of(socket)
+    hall, bare = context.hall, (socket.scope.get("extensions") or {}).get(BARE_TRANSPORT)
+    if not foreign and (token := await site_token(socket)):
+        begin = partial(SignedIn, token, begin)
+    deflate = bare is not None and compress and _takes_deflate(socket)
     await socket.accept(headers=[_DEFLATE_ANSWER] if deflate else [])
-    if not transport.is_closing():
-        address, limits = address_of(socket), limits or hall.settings
-        Connection(hall, limits, transport, address, deflate, context.sockets.open).start(begin)
+    if bare is None:
+        await MountedConnection(hall, socket, address, pings=not foreign).run(begin, context.sockets.open)
+    elif not (transport := bare["transport"]).is_closing():
+        Connection(hall, limits or hall.settings, transport, address, deflate, context.sockets.open).start(
+            begin
+        )
 
 
 def _takes_deflate(socket: WebSocket) -> bool:

@@ -1,0 +1,190 @@
+"""Inside a site, on two ASGI servers, Playhall keeps the promises that it makes on a port of its own."""
+
+import asyncio
+import gc
+import json
+import logging
+import signal
+import socket
+
+import aiohttp
+import pytest
+from starlette.applications import Starlette
+from starlette.routing import Mount
+
+from playhall import Refused
+from playhall.asgi import Account, Playhall
+from playhall.server.process.listening import listening
+from playhall.storage.interface import StorageError
+from tests.server.test_limits import answers_to, outcome, write
+from tests.support.command import playhall
+from tests.support.sites import Site
+from tests.support.wire import Wire
+
+APP = "tests.server.mounted_site:app"
+LIMITS = {"proxy": "127.0.0.1", "connections_per_address_max": 1, "outbox_bytes_max": 100_000}
+
+
+@pytest.fixture(scope="module", params=["uvicorn", "hypercorn"])
+def site(request, tmp_path_factory):
+    settings = json.dumps(LIMITS | {"commands_per_second": 100_000})
+    with Site(tmp_path_factory.mktemp("site"), APP, request.param, SETTINGS=settings) as running:
+        yield running
+        assert "Traceback" not in running.output
+
+
+async def join_as(http, site, room, token=None, **headers):
+    wire = await Wire.open(http, site, f"/v1/rooms/ledger/{room}", headers=headers)
+    await wire.hello(token=token, name="Typed")
+    await wire.expect("welcome")
+    return wire
+
+
+async def test_pages_and_errors_lie_under_the_mount(http, site):
+    assert '<base href="/games/">' in await (await http.get(f"{site.url}/play/tictactoe/den.")).text()
+    assert (await (await http.get(f"{site.url}/v1/nothing")).json())["code"] == "not_found"
+    with pytest.raises(aiohttp.WSServerHandshakeError, match="404"):
+        await http.ws_connect(f"{site.url}/v1/nothing")
+
+
+async def test_the_sites_user_plays_as_an_account_and_gets_no_token_for_it(http, site, room_name):
+    guest = await join_as(http, site, room_name)
+    ada = await join_as(http, site, room_name, Cookie="user=Ada", Origin=site.origin)
+    member = ada.state["members"]["people"][ada.you]
+    assert (ada.you, member["name"], member["account"]) == (Account("ada", "").player, "Ada", True)
+    assert "eyJ" not in "".join(ada.received)
+    again = await join_as(http, site, room_name, guest.token, Cookie="user=Ada")
+    assert (again.you, again.token) == (ada.you, guest.token)
+    made = await (await http.post(f"{site.url}/v1/rooms/ledger", headers={"Cookie": "user=Ada"})).json()
+    assert made["token"] == ada.token
+    assert (await join_as(http, site, made["room"])).state["members"]["seats"][0] == ada.you
+    _, signed_out = await Wire.knock(http, site, f"/v1/rooms/ledger/{room_name}", token=ada.token)
+    assert signed_out["code"] == "bad_token"
+
+
+@pytest.mark.parametrize("origin", ["http://127.0.0.1:1", "null"])
+async def test_a_cookie_does_not_count_from_another_sites_page(http, site, room_name, origin):
+    wire = await join_as(http, site, room_name, Cookie="user=Ada", Origin=origin)
+    assert wire.state["members"]["people"][wire.you]["name"] == "Typed"
+
+
+async def test_messages_and_connections_are_limited(http, site, room_name):
+    wire = await Wire.join(http, site, "ledger", room_name)
+    assert await answers_to(wire, [write(1).ljust(16384)]) == ["ack"]
+    await wire.socket.send_str(write(2).ljust(16385))
+    assert (await wire.receive(), wire.socket.close_code) == (None, 1009)
+
+    path = f"/v1/rooms/ledger/{room_name}"
+    first, _ = await Wire.knock(http, site, path, address="192.0.2.1")
+    assert await outcome(http, site, path, "192.0.2.1") == "too_many_connections"
+    await first.socket.send_bytes(b"{}")
+    assert (await first.expect("bye"))["code"] == "bad_message"
+
+
+async def test_a_client_that_never_reads_is_closed(http, site, room_name):
+    def with_small_buffer(address):
+        made = socket.socket(*address[:3])
+        made.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+        return made
+
+    player = await Wire.join(http, site, "ledger", room_name)
+    async with aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(socket_factory=with_small_buffer)
+    ) as slow:
+        deaf = await Wire.join(slow, site, "ledger", room_name)
+        await player.until(lambda state: deaf.you in state["members"]["people"])
+        for first in range(1, 50_000, 50):
+            batch = [write(number, f"{number:1000}") for number in range(first, first + 50)]
+            assert await answers_to(player, batch) == ["ack"] * 50
+            if not player.state["members"]["people"][deaf.you]["online"]:
+                break
+        await player.until(lambda state: not state["members"]["people"][deaf.you]["online"])
+
+
+async def test_a_bot_of_an_imported_game_moves_and_the_host_can_list_rooms(http, site):
+    made = await (await http.post(f"{site.url}/v1/rooms/tictactoe", json={"bot": "easy"})).json()
+    wire = await Wire.join(http, site, "tictactoe", made["room"], token=made["token"])
+    await wire.command("Place", {"cell": 4})
+    await wire.until(lambda state: sum(mark is not None for mark in state["board"]["cells"]) >= 2)
+    assert made["room"] in (await asyncio.to_thread(playhall, "rooms", "list", "--data", site.data)).stdout
+
+
+async def test_what_was_acknowledged_survives_a_kill(http, site, room_name):
+    wire = await Wire.join(http, site, "ledger", room_name)
+    assert await answers_to(wire, [write(1, "remember me")]) == ["ack"]
+    site.kill()
+    site.start()
+    assert "remember me" in (await Wire.join(http, site, "ledger", room_name, token=wire.token)).received[0]
+
+
+async def test_floods_and_silent_sockets_are_closed(http, tmp_path):
+    with Site(tmp_path, APP, SETTINGS='{"heartbeat_seconds": 0.3}') as site:
+        flooder = await Wire.join(http, site, "ledger", "den")
+        for _ in range(1000):
+            await flooder.socket.send_str('{"t":"ping"}')
+        assert (await flooder.expect("bye"))["code"] == "too_fast"
+        assert (await (await Wire.join(http, site, "ledger", "den")).expect("bye"))["code"] == "no_heartbeat"
+
+
+async def test_a_site_makes_a_room_for_named_players_also_from_a_thread(tmp_path):
+    games, players = Playhall("tictactoe", data=tmp_path), [Account(1, "Ada"), Account(2, "Bo")]
+    async with games.lifespan():
+        assert await games.create_room("tictactoe", players[:1], bots=["easy"])
+        assert await asyncio.to_thread(asyncio.run, games.create_room("tictactoe", players))
+        for wrong, cause in (
+            ({"players": [*players, Account(3, "Cy")]}, "only 2 seats"),
+            ({"players": [players[0], Account("1", "Ada")]}, "two seats"),
+            ({"settings": {"speed": 1}}, "no setting named"),
+        ):
+            with pytest.raises(Refused, match=cause):
+                await games.create_room("tictactoe", **wrong)
+
+
+async def test_signals_logging_and_the_collector_stay_as_the_site_set_them(tmp_path):
+    def state():
+        loggers = map(logging.getLogger, ("", "uvicorn.error", "uvicorn.access", "playhall"))
+        return (
+            [signal.getsignal(number) for number in signal.valid_signals()],
+            [(each.level, each.handlers[:], each.propagate) for each in loggers],
+            (gc.get_threshold(), gc.isenabled()),
+        )
+
+    before, frozen, games = state(), gc.get_freeze_count(), Playhall("tictactoe", data=tmp_path)
+    async with games.lifespan():
+        await games.create_room("tictactoe")
+        assert state() == before and gc.get_freeze_count() <= frozen
+
+
+async def test_a_forgotten_lifespan_is_named(http, tmp_path, caplog):
+    games = Playhall("tictactoe", data=tmp_path)
+    async with listening(Starlette(routes=[Mount("/games", games)]), "127.0.0.1", 0) as port:
+        answer = await http.get(f"http://127.0.0.1:{port}/games/")
+        assert answer.status == 500 and "lifespan=games.lifespan" in await answer.text()
+    assert "lifespan=games.lifespan" in caplog.text
+    with pytest.raises(RuntimeError, match="lifespan"):
+        await games.create_room("tictactoe")
+
+
+async def test_a_second_worker_on_one_folder_is_told_the_remedy(tmp_path):
+    async with Playhall("tictactoe", data=tmp_path).lifespan():
+        with pytest.raises(StorageError, match="with one worker"):
+            async with Playhall("tictactoe", data=tmp_path).lifespan():
+                pass
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"sitename": "x"}, "Did you mean `site_name`"),
+        ({"port": 80}, "site's own server"),
+        ({"durability": "strong"}, "`durability` is not valid"),
+        ({"data": None}, "`data` is not valid"),
+        ({"members_max": 0}, "from 1 up"),
+        ({"guests": False}, "nobody could play"),
+        ({"set": ["tictactoe.speed=1"]}, "no setting named"),
+        ({"database": "postgresql://db/name"}, "both"),
+    ],
+)
+def test_a_wrong_setting_is_named_at_once(settings, cause):
+    with pytest.raises(ValueError, match=cause):
+        Playhall("tictactoe", **settings)
