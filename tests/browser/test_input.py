@@ -31,6 +31,7 @@ def button(page, name):
 
 
 def middle(locator):
+    locator.hover(trial=True)  # Waits until it is in view and at rest.
     box = locator.bounding_box()
     return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
 
@@ -72,6 +73,19 @@ def test_a_double_click_acts_twice_only_on_a_plain_button_that_stays(player, url
     expect(ada.locator("#lines")).to_contain_text("again again")
     expect_lines(ada, "once again again")
     expect(ada.locator("#things button")).to_have_text(["bell", "comb"])
+
+
+def test_double_clicks_in_robots_skip_one_puzzle_and_move_no_robot(player, server):
+    ada = player(f"{server.url}/new/robots?practice=true")
+    expect(ada.locator(".rr-bar")).to_contain_text("Round 1")
+    click_twice(ada, button(ada, "Easy"))
+    expect(ada.locator(".rr-bar")).to_contain_text("Round 2")
+    button(ada, "Give up").press("Enter")
+    click_twice(ada, button(ada, "Next puzzle"))
+    expect(ada.locator(".rr-bar")).to_contain_text("Round 3")
+    expect(button(ada, "Undo")).to_be_disabled()
+    button(ada, "Give up").press("Enter")
+    expect(ada.get_by_role("region", name="Replay of round 3")).to_be_visible()
 
 
 def test_a_button_can_be_tapped_while_another_finger_is_down(player, url):

@@ -123,6 +123,7 @@ function OptionForm(props: { option: OptionInfo; command: "set" | "poll"; onDone
         {(!unchanged || sending || outcome === "saved") && (
           <Button
             small
+            once
             kind={option.slice && !unchanged ? "primary" : "plain"}
             type="submit"
             disabled={!live || sending}
