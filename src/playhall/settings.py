@@ -90,6 +90,9 @@ class Settings:
     visited_room_seconds: float = setting(
         600.0, "How long an empty room in which nobody sent a command stays on disk.", "Storage", min=0
     )
+    invited_room_days: float = setting(
+        7.0, "The same, in days, for a room that was made from the lobby or the API.", "Storage", min=0
+    )
     log_entries_max: int = setting(50_000, "The length at which a log rolls over.", "Storage", min=10)
     keep_days: float | None = setting(
         None, "Delete a room this long after its last use. Default: keep it.", "Storage", min=0
@@ -102,7 +105,9 @@ class Settings:
         5.0, "Silence after which a node loses its rooms.", "Cluster", min=1, max=600
     )
 
-    commands_per_second: float = limit(40.0, "Messages that one connection may send.")
+    commands_per_second: float = limit(
+        40.0, "Messages that one connection, or a player's tabs in a room, may send."
+    )
     message_bytes_max: int = limit(16 * 1024, "The size of one message from a client.")
     message_depth_max: int = limit(32, "How deep the lists and objects of one message may nest.")
     outbox_bytes_max: int = limit(1024 * 1024, "Unsent bytes at which a connection is closed.")
@@ -113,7 +118,9 @@ class Settings:
     requests_per_address_per_minute: int = limit(12_000, "Plain HTTP requests from one address.")
     http_connections_per_address_max: int = limit(2000, "Open HTTP connections from one address.")
     rooms_per_address_per_minute: int = limit(600, "New rooms from one address.")
+    rooms_per_address_per_day: int = limit(20_000, "New rooms from one address, over a day.")
     members_max: int = limit(250, "Players and spectators in one room.")
+    tabs_per_player_max: int = limit(16, "One player's connections to one room.")
     loaded_rooms_max: int = limit(50_000, "Rooms in memory.")
     rooms_max: int = limit(1_000_000, "Rooms in all, in memory or stored.")
     job_workers: int = limit(2, "Processes that run jobs and bots.")

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.helpers import CONNECTION_ERRORS, assert_accessible, heading, screenshot
+from tests.browser.helpers import CONNECTION_ERRORS, ROOT, assert_accessible, heading, screenshot
 from tests.browser.network import Line
 from tests.browser.test_social import box, log, say
 from tests.browser.test_tictactoe import SMALL_PHONE, button, expect_board, open_room, play, square
@@ -15,7 +15,12 @@ from tests.support.server import Server
 
 @pytest.fixture(scope="module")
 def hasty(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("hasty"), "tictactoe", "--set=tictactoe.turn_seconds=1") as running:
+    with Server(
+        tmp_path_factory.mktemp("hasty"),
+        "tictactoe",
+        ROOT / "tests/browser/duel.py",
+        "--set=tictactoe.turn_seconds=1",
+    ) as running:
         yield running
 
 
@@ -73,6 +78,20 @@ def test_a_tab_that_timed_out_without_moving_is_not_queued_again(hasty, player):
     for page in (ada, bo):
         won = heading(page, "You win!").count() == 1
         expect(page.locator(".ph-again")).to_contain_text("Back to the queue" if won else "You are staying")
+
+
+def test_in_any_queue_game_a_no_show_sends_the_other_player_back_to_the_queue(hasty, player):
+    ada, bo = player(name="Ada", phone=True), player(name="Bo")
+    bo.route(re.compile("/play/duel/."), lambda route: route.fulfill(body="Gone to make tea"))
+    ada.clock.install()
+    for page in (ada, bo):
+        page.goto(f"{hasty.url}/play/duel", wait_until="commit")
+    expect(bo.get_by_text("Gone to make tea")).to_be_visible()
+    expect(ada.get_by_text("you go to the front of the queue")).to_be_visible()
+    screenshot(ada, "no-show")
+    ada.clock.fast_forward(20_000)
+    expect(ada.get_by_text("Your last game never started")).to_be_visible()
+    expect(ada.get_by_text("You are first in line")).to_be_visible()
 
 
 def test_a_cut_off_link_says_that_it_opened_a_new_room(server, player, room_name):

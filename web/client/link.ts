@@ -20,6 +20,7 @@ export interface LinkOptions {
   url: URL;
   identity: Identity;
   watch?: boolean;
+  after?: string;
   /** The name of the tab that this one goes on from. */
   tab?: string;
   /** Whether every second counts now, as it does in a running game. */
@@ -140,7 +141,7 @@ export class Link {
   }
 
   #open(): void {
-    const { url, identity, watch = false } = this.#options;
+    const { url, identity, watch = false, after } = this.#options;
     const socket = new WebSocket(url.href.replace(/^http/, "ws"));
     let token: string | null = null;
     this.#socket = socket;
@@ -152,7 +153,7 @@ export class Link {
     };
     socket.onopen = () => {
       token = identity.token;
-      socket.send(encode({ t: "hello", token, tab: this.tab, watch, ...identity.profile }));
+      socket.send(encode({ t: "hello", token, tab: this.tab, watch, after, ...identity.profile }));
       this.#openedAt = monotonic();
       this.#awaitWelcome(socket);
     };

@@ -8,16 +8,21 @@ export type QueueState =
   | { status: "matched"; room: string }
   | { status: "reconnecting" | "closed"; problem: Problem | null };
 
-/** Waits for a game, across reconnects. Returns the function that leaves the queue. */
+/**
+ * Waits for a game, across reconnects. Returns the function that leaves the queue.
+ * `after` names the last match's room, if a rival never came to it: that keeps the place at the front.
+ */
 export function joinQueue(
   { base, identity }: Visit,
   game: string,
   onChange: (state: QueueState) => void,
+  after?: string,
 ): () => void {
   const link = new Link({
     base,
     url: new URL(`v1/queue/${game}`, base),
     identity,
+    after,
     onDown: (problem, retrying) => onChange({ status: retrying ? "reconnecting" : "closed", problem }),
     onMessage(message) {
       if (message.t === "waiting") onChange({ status: "waiting", position: message.position });

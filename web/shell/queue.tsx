@@ -6,6 +6,7 @@ import { address, type GameCard, go, visit } from "./site";
 import { BotButtons, useStart } from "./start";
 
 const BOT_OFFER_SECONDS = 10;
+const STOOD_UP_IN = /^[\w-]{2,64}$/.exec(new URLSearchParams(location.search).get("after") ?? "")?.[0];
 
 export function QueuePage({ game }: { game: GameCard }) {
   const [queue, setQueue] = useState<QueueState>({ status: "connecting" });
@@ -15,10 +16,11 @@ export function QueuePage({ game }: { game: GameCard }) {
   // Choosing another way to play gives up the place at once, so no stranger is matched with an empty chair.
   useEffect(() => {
     if (starting) return;
-    const leave = joinQueue(visit, game.name, (state) => {
+    function follow(state: QueueState) {
       setQueue(state);
       if (state.status === "matched") go(`play/${game.name}/${state.room}`, { replace: true });
-    });
+    }
+    const leave = joinQueue(visit, game.name, follow, STOOD_UP_IN);
     addEventListener("pagehide", leave);
     return () => {
       leave();
@@ -54,6 +56,7 @@ export function QueuePage({ game }: { game: GameCard }) {
                 ? "Found a game!"
                 : `Looking for ${game.seats[0] > 2 ? "players" : "a rival"}…`}
             </h2>
+            {STOOD_UP_IN && <p>Your last game never started, because someone did not come.</p>}
             <p className="ph-muted">
               <span role="status">{placeInWords(queue)}</span> ·{" "}
               <span role="timer">{formatSeconds(seconds)}</span>

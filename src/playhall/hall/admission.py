@@ -17,6 +17,9 @@ TOO_MANY_CONNECTIONS = Refused(
 TOO_MANY_ROOMS = Refused(
     "too_many_rooms", "Too many rooms were just made from your network. Try again in a minute."
 )
+TOO_MANY_ROOMS_TODAY = Refused(
+    "too_many_rooms", "Too many rooms were made from your network today. Try again later."
+)
 
 
 class Admission:
@@ -28,6 +31,8 @@ class Admission:
         connects, rooms = settings.connects_per_address_per_minute, settings.rooms_per_address_per_minute
         self._connects = RateLimits(connects / 60, connects)
         self._new_rooms = RateLimits(rooms / 60, rooms)
+        daily = settings.rooms_per_address_per_day
+        self._rooms_today = RateLimits(daily / 86_400, daily)
         self.connections: Counter[str] = Counter()
         self.bans: dict[str, float] = {}  # Players and addresses, and the Unix time at which each ban ends.
         self.stored_rooms = 0  # Counted now and then, and kept up in between.
@@ -61,6 +66,8 @@ class Admission:
             raise SERVER_FULL.with_traceback(None)
         if not self._new_rooms.allows(address, self._now()):
             raise TOO_MANY_ROOMS.with_traceback(None)
+        if not self._rooms_today.allows(address, self._now()):
+            raise TOO_MANY_ROOMS_TODAY.with_traceback(None)
 
     def note_new_room(self, address: str) -> None:
         self.charge_for_room(address)
@@ -75,3 +82,4 @@ class Admission:
     def charge_for_room(self, address: str) -> None:
         if address != LOOPBACK:
             self._new_rooms.spend(address, self._now())
+            self._rooms_today.spend(address, self._now())

@@ -7,8 +7,8 @@ from functools import partial
 from random import Random, SystemRandom
 from typing import Any, TypeVar
 
-from playhall.calls import Call, Dispatcher
-from playhall.core.declare.declarations import Refused, replace
+from playhall.calls import Call, Dispatcher, call
+from playhall.core.declare.declarations import PlayerId, Refused, replace
 from playhall.core.declare.game import Game
 from playhall.core.members.membership import CreateRoom
 from playhall.hall.admission import LOOPBACK, Admission
@@ -17,6 +17,7 @@ from playhall.hall.directory import RoomDirectory, SingleNode
 from playhall.hall.identity import Identity, random_id
 from playhall.hall.jobs.running import WorkerProcesses, Workers
 from playhall.hall.listing import Listing, list_rooms
+from playhall.hall.matching.no_shows import NoShows
 from playhall.hall.matching.queue import Queue, QueueSession
 from playhall.hall.rooms.committer import Committer
 from playhall.hall.rooms.hosted import HostedRoom
@@ -31,6 +32,7 @@ from playhall.hall.session import (
     Session,
     SessionServices,
 )
+from playhall.protocol.messages import room_name
 from playhall.settings import Settings
 from playhall.storage.interface import RoomKey, Storage
 from playhall.storage.tickets import MemoryTickets, TicketStore
@@ -82,6 +84,7 @@ class Hall:
         )
         for_rooms = RoomServices(
             settings=settings,
+            defaults=self.defaults,
             clock=self.clock,
             random=self.random,
             storage=storage,
@@ -98,9 +101,17 @@ class Hall:
         self.deleting: Set[RoomKey] = self.table.deleting
         tickets = tickets or MemoryTickets(self.now)
         self.queues = {
-            name: Queue(name, max(2, game.seats[0]), tickets, partial(self.create_room, game), self.spawn)
+            name: Queue(
+                name,
+                max(2, game.seats[0]),
+                tickets,
+                partial(self.create_room, game),
+                partial(self._was_stood_up, name),
+                self.spawn,
+            )
             for name, game in self.games.items()
         }
+        self.calls.add(NoShows(self.rooms))
         self.spawn(self.table.keep_house())
 
     def game(self, name: str) -> Game:
@@ -148,6 +159,10 @@ class Hall:
         """The room on this node, which is created if the session is its first visitor. Raises `Refused`."""
         is_table = session.key.name == PUBLIC_TABLE and session.game.table
         return self.room(session.key, CreateRoom(owned=not is_table, listed=is_table), session.peer.address)
+
+    async def _was_stood_up(self, game: str, room: str, player: PlayerId) -> bool:
+        key = RoomKey(game, room_name(room))
+        return await self.at_holder(key, call(NoShows.was_stood_up, *key, player))
 
     def _find_room(self, session: RoomSession) -> RoomHandle:
         return self.directory.relay_for(session) or self.visit(session)

@@ -7,7 +7,7 @@ cdef class Session:
     cdef readonly bint ended
     cdef object _hello_timer
     cdef Clock _clock
-    cdef RateLimit _rate
+    cdef readonly RateLimit rate
     cdef Py_ssize_t _depth_max
 
     cpdef command(self, message)

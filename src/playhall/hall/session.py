@@ -33,7 +33,7 @@ from playhall.storage.interface import RoomKey
 
 # Codes after which a client should try again by itself.
 RETRY_CODES = frozenset(
-    {"restarting", "storage_unavailable", "too_fast", "too_slow", "no_hello", "no_heartbeat"}
+    {"restarting", "storage_unavailable", "too_fast", "too_slow", "no_hello", "no_heartbeat", "crowded_out"}
 )
 STORAGE_UNAVAILABLE = Refused(
     "storage_unavailable", "The server cannot store moves right now. Try again soon."
@@ -86,10 +86,10 @@ class Session:
         "_clock",
         "_depth_max",
         "_hello_timer",
-        "_rate",
         "ended",
         "game",
         "peer",
+        "rate",
         "services",
         "visitor",
     )
@@ -104,7 +104,7 @@ class Session:
         settings, self._clock = services.settings, services.clock
         self._depth_max = settings.message_depth_max
         # A client that reconnects may send all its unanswered commands at once.
-        self._rate = RateLimit(settings.commands_per_second, 2 * settings.commands_per_second)
+        self.rate = RateLimit(settings.commands_per_second, 2 * settings.commands_per_second)
         self._hello_timer: asyncio.TimerHandle | None = loop.call_later(
             settings.hello_seconds, self.end, _NO_HELLO
         )
@@ -127,7 +127,7 @@ class Session:
             message = refusal_of_unreadable(data, error)
         if self._hello_timer is not None:
             self._greet(message)
-        elif not self._rate.take(self._clock.now()):
+        elif not self.rate.take(self._clock.now()):
             self.too_fast(message)
         elif type(message) is CommandMessage:
             self.command(message)
@@ -179,6 +179,9 @@ class Session:
 
     def identify(self, token: str | None, name: str | None, color: str | None) -> Visitor:
         return self.services.identity.identify(token, name, color)
+
+    def share_rate_with(self, other: "Session") -> None:
+        self.rate = other.rate
 
     def prepare(self, hello: Hello) -> None:
         """Raise `Refused` to turn the client away. Otherwise `arrive` follows, and in the end `depart`."""

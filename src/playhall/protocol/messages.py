@@ -26,6 +26,9 @@ class Hello(Message, tag="hello", omit_defaults=True):
     watch: bool = False
     name: WantedName | None = None
     color: Color | None = None
+    after: Annotated[str, Meta(max_length=64)] | None = (
+        None  # For a queue: the room that a rival never came to.
+    )
 
 
 class CommandMessage(Message, tag="command", omit_defaults=True):

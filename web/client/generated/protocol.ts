@@ -61,6 +61,7 @@ export interface Hello {
   watch?: boolean;
   name?: string | null;
   color?: string | null;
+  after?: string | null;
 }
 
 export interface Joined {

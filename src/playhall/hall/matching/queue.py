@@ -12,7 +12,7 @@ from playhall.core.declare.codec import decoder, encode
 from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.core.declare.game import Game
 from playhall.core.members.membership import CreateRoom, Profile
-from playhall.hall.matching.rules import Group, Ticket, match
+from playhall.hall.matching.rules import Group, Ticket, in_turn, match
 from playhall.hall.session import STORAGE_UNAVAILABLE, Peer, Session, SessionServices
 from playhall.protocol.messages import Hello, Matched, Waiting, checked
 from playhall.storage.interface import StorageError
@@ -27,27 +27,34 @@ class _Terms(Struct):
     """The stored form of what a ticket says beside its profile. An older node's lacks the newer fields."""
 
     since: float = 0.0
+    stood_up: bool = False
 
 
 def _read_ticket(stored: StoredTicket) -> Ticket:
-    return Ticket(stored.place, decoder(Profile)(stored.profile), decoder(_Terms)(stored.terms).since)
+    terms = decoder(_Terms)(stored.terms)
+    return Ticket(stored.place, decoder(Profile)(stored.profile), terms.since, terms.stood_up)
 
 
 class QueueSession(Session):
-    __slots__ = ("_position", "_queue")
+    __slots__ = ("_after", "_position", "_queue", "stood_up")
 
     def __init__(self, services: SessionServices, peer: Peer, game: Game, queue: "Queue") -> None:
         self._queue = queue
         self._position = 0
+        self.stood_up = False
         super().__init__(services, peer, game)
 
     def prepare(self, hello: Hello) -> None:
         if self.game.seats[1] < 2:
             raise Refused("no_queue", f"{self.game.title} is played alone, so it has no queue.")
         self.services.admission.check_new_room(self.peer.address)
+        self._after = hello.after
 
     def arrive(self) -> None:
-        self._queue.enter(self)
+        if self._after is None:
+            self._queue.enter(self)
+        else:
+            self._queue.enter_after(self, self._after)
 
     def depart(self) -> None:
         self._queue.leave(self)
@@ -71,12 +78,14 @@ class Queue:
         seats: int,
         store: TicketStore,
         create_room: Callable[[CreateRoom], Awaitable[str]],
+        was_stood_up: Callable[[str, PlayerId], Awaitable[bool]],
         spawn: Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]],
     ) -> None:
         self._name = name
         self._seats = seats
         self._store = store
         self._create_room = create_room
+        self._was_stood_up = was_stood_up
         self._spawn = spawn
         self._waiting: dict[PlayerId, QueueSession] = {}
         self._reported: dict[QueueSession, int] = {}  # With the number that the store knows each by.
@@ -92,6 +101,17 @@ class Queue:
         if earlier is not None:
             earlier.end(REPLACED)
         self._turn_soon()
+
+    def enter_after(self, session: QueueSession, room: str) -> None:
+        """At the front, if that room bears out that a rival never came."""
+
+        async def ask_and_enter() -> None:
+            with contextlib.suppress(Refused):
+                session.stood_up = await self._was_stood_up(room, session.visitor.player)
+            if not session.ended:
+                self.enter(session)
+
+        self._spawn(ask_and_enter())
 
     def leave(self, session: QueueSession) -> None:
         if self._waiting.get(session.visitor.player) is session:
@@ -134,8 +154,10 @@ class Queue:
             await store.settle(self._name, self._claimed)
             self._claimed = None
         line = await store.read(self._name)
-        self._tell_players(line)
-        free = [_read_ticket(stored) for stored in line if stored.room is None and not stored.claimed]
+        tickets = {stored.place: _read_ticket(stored) for stored in line}
+        turns = {ticket.place: turn for turn, ticket in enumerate(in_turn(list(tickets.values())))}
+        self._tell_players(sorted(line, key=lambda stored: turns[stored.place]))
+        free = [tickets[stored.place] for stored in line if stored.room is None and not stored.claimed]
         groups = match(free, store.now(), seats=self._seats)[:GROUPS_PER_TURN_MAX]
         if not groups:
             return True
@@ -146,13 +168,18 @@ class Queue:
         return all(await asyncio.gather(*(self._store_room(groups[index], claimed) for index in won)))
 
     async def _report_players(self) -> None:
-        known, terms = self._reported, encode(_Terms(self._store.now()))
+        known, now = self._reported, self._store.now()
         self._reported = {
             session: known[session] if session in known else next(self._numbers)
             for session in self._waiting.values()
         }
         new = [
-            NewTicket(number, session.visitor.player, encode(session.visitor.profile), terms)
+            NewTicket(
+                number,
+                session.visitor.player,
+                encode(session.visitor.profile),
+                encode(_Terms(now, session.stood_up)),
+            )
             for session, number in self._reported.items()
             if session not in known
         ]

@@ -20,7 +20,7 @@ cdef class LiveRoom:
     cdef Outbox _outbox
     cdef Clock _clock
     cdef Committer _committer
-    cdef object _services, _listener, _commit_listener, _jobs, _timer, _tick, _deserted_at
+    cdef object _services, _listener, _commit_listener, _jobs, _timer, _tick, _deserted_at, _crowd
     cdef double _clock_zero
     cdef list _gathered
 

@@ -12,6 +12,7 @@ from playhall.core.run.transition import Transition
 from playhall.core.run.work import Answer, Work
 from playhall.hall.jobs.running import RoomJobs
 from playhall.hall.rooms.committer import CommitListener
+from playhall.hall.rooms.crowding import CROWDED_OUT, TOO_MANY_TABS, Crowd
 from playhall.hall.rooms.journal import Journal
 from playhall.hall.rooms.outbox import FAREWELL, WELCOME, Outbox
 from playhall.hall.rooms.pending import PendingCommit
@@ -49,6 +50,7 @@ class LiveRoom:
         self._jobs: RoomJobs | None = None
         self._timer: tuple[float, asyncio.TimerHandle] | None = None
         self._tick: asyncio.TimerHandle | None = None
+        self._crowd = Crowd(machine.game, services.settings.members_max)
         self._gathered: list[tuple[RoomSession, CommandMessage, float]] = []
         self._deserted_at: float | None = None  # The time of its last entry, when it was found deserted.
 
@@ -88,13 +90,19 @@ class LiveRoom:
     def admit(self, session: RoomSession) -> None:
         if session.ended:
             return None
-        people = self.machine.members.people
+        defaults = self._services.defaults.get(self.key.game, {})
         try:
-            if session.player not in people and len(people) >= self._services.settings.members_max:
-                raise Refused("room_full", "This room is full.")
-            self.execute(Connect(session.visitor.profile, session.watch))
+            displaced = self._crowd.make_way(session, self.machine.members)
+            self.execute(Connect(session.visitor.profile, session.watch, dict(defaults), displaced))
         except Refused as refusal:
             return self._outbox.send(session, bye(refusal), FAREWELL)
+        finally:
+            self._crowd.note_arrival(session, self.machine.members)
+        if tabs := self._outbox.of(session.player):
+            session.share_rate_with(tabs[0])
+            if len(tabs) >= self._services.settings.tabs_per_player_max:
+                self._outbox.remove(tabs[0])
+                self._outbox.send(tabs[0], bye(TOO_MANY_TABS), FAREWELL)
         self._outbox.add(session)
         self._listener.note_busy(self.key)
         self._deserted_at = None
@@ -133,6 +141,8 @@ class LiveRoom:
             self._outbox.remove(session)
             if self.machine.state[bans.name].until.get(session.player, 0) > self.now():
                 reason = Refused("kicked", "You were removed from this room.")
+            elif session.player == self._crowd.making_way:
+                reason = CROWDED_OUT
             else:
                 reason = Refused("left", "You have left this room.")
             self._outbox.send(session, bye(reason), FAREWELL)
@@ -294,7 +304,10 @@ class LiveRoom:
         soon = deadline is not None and deadline < now + _SLEEP_SECONDS_MIN
         if soon or (machine.agenda.work and deserted_at is None):
             return False
-        kept_seconds = self._services.settings.visited_room_seconds
+        settings = self._services.settings
+        kept_seconds = settings.visited_room_seconds
+        if machine.members.casual or machine.members.creator is not None:  # It was made on purpose.
+            kept_seconds = max(kept_seconds, settings.invited_room_days * 86_400)
         if deserted_at is None or self.journal.record.played:
             self.journal.release(self._pending(), deadline)
         elif deserted_at + kept_seconds > now + WAKE_EARLY_SECONDS:

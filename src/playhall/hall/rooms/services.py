@@ -1,7 +1,7 @@
 """All that a room uses of the world around it."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass
 from random import Random
 from typing import Any, Protocol
@@ -47,6 +47,7 @@ class RoomListener(Protocol):
 @dataclass(frozen=True, slots=True)
 class RoomServices:
     settings: Settings
+    defaults: Mapping[str, Mapping[str, Any]]  # The host's settings for new rooms, by game.
     clock: Clock
     random: Random
     storage: Storage
