@@ -42,6 +42,7 @@ class Handshake(asyncio.Protocol):
         """uvicorn passes the request's whole head, and nothing else."""
         checker = ServerProtocol()
         checker.receive_data(data)
+        checker.parser.close()  # It refers to the checker, so the request would stay until a collection.
         request = next(iter(checker.events_received()), None)
         if not isinstance(request, Request):
             self._fail(HTTPStatus.BAD_REQUEST)
