@@ -44,8 +44,12 @@ from playhall.core.members.roster import (
     WentOffline,
     members,
 )
+from playhall.core.results.records import PlayhallRecordRead
+from playhall.core.results.result import Participant, PlayhallResult, Result, YourTurn
+from playhall.core.results.today import PlayhallDayBegan
 
 __all__ = [
+    "Participant", "PlayhallDayBegan", "PlayhallRecordRead", "PlayhallResult", "Result", "YourTurn",
     "ALL",
     "Action",
     "Actions",

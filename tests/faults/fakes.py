@@ -6,6 +6,7 @@ from collections import deque
 
 from playhall.core.run.work import perform
 from playhall.storage.interface import RoomKey, Storage, StorageError, StoredRoom
+from playhall.storage.results import MemoryResults
 
 
 class FakeClockLoop(asyncio.SelectorEventLoop):
@@ -33,6 +34,7 @@ class MemoryStorage(Storage):
     def __init__(self):
         self.signing_key = b"k" * 32
         self.clock = 0.0
+        self.results = MemoryResults()
         self.records, self.logs, self.snapshots, self.bans = {}, {}, {}, {}
         self.readings = []
 
@@ -55,6 +57,7 @@ class MemoryStorage(Storage):
             room, log = write.room_id, self.logs.setdefault(write.room_id, [])
             assert write.first_seq == len(log) + 1, "a gap or an overlap in a log"
             log += write.entries
+            self.results.commit(write.events, write.rows or {})
             if write.record:
                 self.records[room] = write.record
             if write.snapshot:

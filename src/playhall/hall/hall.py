@@ -19,6 +19,7 @@ from playhall.hall.jobs.running import WorkerProcesses, Workers
 from playhall.hall.listing import Listing, list_rooms
 from playhall.hall.matching.no_shows import NoShows
 from playhall.hall.matching.queue import Queue, QueueSession
+from playhall.hall.results.service import HallResults
 from playhall.hall.rooms.committer import Committer
 from playhall.hall.rooms.hosted import HostedRoom
 from playhall.hall.rooms.services import RefusalObserver, RoomServices
@@ -92,6 +93,7 @@ class Hall:
             admission=self.admission,
             workers=workers or WorkerProcesses(settings.job_workers),
             spawn=self.spawn,
+            read_records=lambda key: self.results.lookups.read_records(key),
             refusal_observers=self.refusal_observers,
             check_purity=check_purity,
         )
@@ -99,6 +101,9 @@ class Hall:
         self.rooms: Mapping[RoomKey, HostedRoom] = self.table.loaded
         self.damaged: Set[RoomKey] = self.table.damaged
         self.deleting: Set[RoomKey] = self.table.deleting
+        self.results = HallResults(self.games, storage, self.rooms, self.directory, self.now, self.spawn)
+        self.committer.observers.append(self.results.counter.note_commit)
+        self.calls.add(self.results)
         tickets = tickets or MemoryTickets(self.now)
         self.queues = {
             name: Queue(

@@ -10,6 +10,8 @@ from zlib import crc32
 
 from msgspec import Struct
 
+from playhall.storage.results import ResultStore
+
 log = logging.getLogger("playhall")
 
 PAGE_BYTES = 256 * 1024  # Logs are read and deleted about this much at a time.
@@ -84,11 +86,14 @@ class RoomWrite(Struct, gc=False):
     snapshot: tuple[int, bytes] | None = None  # With the seq of the last entry that it includes.
     delete: bool = False
     former_name: str | None = None  # If the record gives the log another name.
+    events: tuple[tuple[str, bytes], ...] = ()  # For the result store's inbox, each with its game.
+    rows: dict[str, bytes | None] | None = None  # For its rows. No other room writes the same.
 
 
 class Storage(Protocol):
     signing_key: bytes
     clock: float  # The hall's clock, as last stored.
+    results: ResultStore
 
     async def open_room(self, key: RoomKey) -> StoredRoom | None:
         """A room to host, as of every commit that has ended. A stored room is opened before it is written."""

@@ -2,7 +2,8 @@
 
 from playhall.testing.checker.budget import assert_checks
 from playhall.testing.checks import Checks, Moves
+from playhall.testing.hall import TestHall
 from playhall.testing.replays import assert_replays
 from playhall.testing.room import GameFault, Player, TestRoom
 
-__all__ = ["Checks", "GameFault", "Moves", "Player", "TestRoom", "assert_checks", "assert_replays"]
+__all__ = ["Checks", "GameFault", "Moves", "Player", "TestHall", "TestRoom", "assert_checks", "assert_replays"]

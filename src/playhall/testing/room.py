@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Mapping, Sequence
 from copy import copy
+from math import inf
 from random import Random
 from typing import Any, NoReturn, Self
 
@@ -20,6 +21,7 @@ from playhall.core.run.reduction import ImpureReducer
 from playhall.core.run.transition import Transition
 from playhall.core.run.work import Answer, Work, perform
 from playhall.protocol.replica import JsonState, Replica
+from playhall.testing.outside import Outside
 
 _WORK_IN_A_ROW_MAX = 1000
 _CHANGED_IN_PLACE = "Is state changed in place, or a team derived from a transient slice?"
@@ -126,18 +128,21 @@ class TestRoom(Reader):
         creator: PlayerId | None = None,
         run_jobs: bool = True,
         careful: bool = True,
+        queue: str = "",
+        outside: Outside | None = None,
     ) -> None:
         self.game = game
         self.now = 0.0
         self.log: list[bytes] = []
         self.players: dict[PlayerId, Player] = {}
         self.run_jobs = run_jobs
-        self.machine = Machine(game, self._chance(seed), _raise_fault, check_purity=careful)
+        self.machine = Machine(game, self._chance(seed), raise_fault, check_purity=careful)
         self._work_seeds = Random(seed)
+        self.outside = outside or Outside.if_wanted(game, raise_fault)
         reserved = tuple(Profile(player, player) for player in ([creator] if creator else matched))
         self._defaults = dict(settings or {})
         plan = CreateRoom(self._defaults, owned and not matched, False, bool(matched), reserved)
-        self.send(replace(plan, creator=creator, casual=creator is not None))
+        self.send(replace(plan, creator=creator, casual=creator is not None, queue=queue))
 
     @property
     def _state(self) -> RoomState:  # type: ignore[override]
@@ -156,6 +161,7 @@ class TestRoom(Reader):
         twin: Self = object.__new__(type(self))  # `copy` would try to set `_state`.
         vars(twin).update(vars(self))
         twin.log = self.log.copy()
+        twin.outside = self.outside and self.outside.fork()
         chance, twin._work_seeds = self._fork_chance()
         twin.machine = self.machine.fork(chance, watched=True)
         twin.players = {
@@ -172,9 +178,17 @@ class TestRoom(Reader):
     def advance(self, seconds: float) -> None:
         """Move the clock, firing each timer at its deadline."""
         end = self.now + seconds
-        while (deadline := self.machine.agenda.deadline) is not None and deadline <= end:
-            self.now = max(self.now, deadline)
-            _settle(self, self.machine.fire_timer(self.now))
+        while True:
+            midnight = self.outside.next_midnight(self.now) if self.outside else inf
+            deadline = self.machine.agenda.deadline
+            if deadline is not None and deadline <= end and deadline < midnight:
+                self.now = max(self.now, deadline)
+                _settle(self, self.machine.fire_timer(self.now))
+            elif midnight <= end:
+                self.now = midnight
+                _settle(self, None)
+            else:
+                break
         self.now = end
 
     def reseed(self, seed: int) -> None:
@@ -187,6 +201,7 @@ class TestRoom(Reader):
         work = self.machine.agenda.work[key]
         answer = self._perform(work, self._work_seeds.getrandbits(64))
         publish(self, self.machine.finish_work(key, work, answer, self.now))
+        _tell_of_outside(self)
 
     def finish_jobs(self) -> None:
         """Run jobs and bots until none is wanted."""
@@ -246,8 +261,14 @@ class TestRoom(Reader):
 
 def _settle(room: TestRoom, transition: Transition | None) -> None:
     publish(room, transition)
+    _tell_of_outside(room)
     if room.run_jobs:
         room.finish_jobs()
+
+
+def _tell_of_outside(room: TestRoom) -> None:
+    for command in room.outside.answers(room.machine, room.now) if room.outside else ():
+        publish(room, room.machine.server_command(command, room.now))
 
 
 def publish(room: TestRoom, transition: Transition | None) -> None:
@@ -256,6 +277,8 @@ def publish(room: TestRoom, transition: Transition | None) -> None:
         return
     if transition.entry is not None:
         room.log.append(transition.entry)
+        if room.outside:
+            room.outside.note(room.machine, transition)
     people = room.machine.members.people
     for player in room.players.values():
         if player.online and (update := transition.updates.to(player.id)):
@@ -293,7 +316,7 @@ def _difference(one: Any, other: Any) -> str:
     return f"`{'.'.join(path)}`: {one!r:.80} against {other!r:.80}"
 
 
-def _raise_fault(message: str, error: BaseException | None) -> NoReturn:
+def raise_fault(message: str, error: BaseException | None) -> NoReturn:
     if isinstance(error, ImpureReducer):
         raise GameFault(str(error), "impure") from error
     if error is not None:

@@ -34,11 +34,14 @@ from playhall.core.declare.translators import Translator
 from playhall.core.declare.versions import UpgradeT, Versioned
 from playhall.core.members.membership import add_membership
 from playhall.core.members.roster import Configured
+from playhall.core.results.declare import Hook, ResultRules, Results, WaitingFor
+from playhall.core.results.today import PlayhallToday, today
 
 HandlerT = TypeVar("HandlerT", bound=Callable[[Any, Any], Actions | None])
 TimerT = TypeVar("TimerT", bound=Callable[[Room], Actions | None])
 BotT = TypeVar("BotT", bound=Callable[[BotView], Command | None])
 MovesT = TypeVar("MovesT", bound=Callable[[PlayerView], Iterable[Command]])
+HookT = TypeVar("HookT", bound=Hook)
 SliceT = TypeVar("SliceT", bound=AnySlice[Any])
 TranslatorT = TypeVar("TranslatorT", bound=type[Translator])
 JobT = TypeVar("JobT", bound=Callable[[Any], ServerCommand])
@@ -99,6 +102,7 @@ class Game:
         self.source: str | None = None  # What `load_game` found it by, so that a worker can too.
         self.rules = Rules()
         self._membership = add_membership(self)
+        self.result_rules = ResultRules(self.rules, self._membership)
 
     def common(self, kind: type[S], *, transient: bool = False, off_record: bool = False) -> Slice[S]:
         """A slice that everyone sees. A transient one is not stored, and is sent once per tick.
@@ -324,6 +328,31 @@ class Game:
         `number` counts the rounds that have begun, and `playing` holds while the latest is being played.
         """
         self.rules.rounds = RoundsRule(number, playing)
+
+    @overload
+    def results(self) -> Results[None]: ...
+    @overload
+    def results(self, details: type[S]) -> Results[S]: ...
+    def results(self, details: Any = None) -> Results[Any]:
+        """Where ratings, leaderboards and profiles are declared. `details` is the class of a result's."""
+        self.result_rules.declare(details)
+        return Results(self.result_rules)
+
+    def waiting_for(self, players: WaitingFor) -> WaitingFor:
+        """Say whose turn it is during play: a function from the room to a player, several, or None."""
+        _require_question(players, "Say whose turn it is: game.waiting_for(lambda room: room[...].turn)")
+        self.result_rules.waiting_for = players
+        return players
+
+    def hook(self, tell: HookT) -> HookT:
+        """Await this function at least once with each `Result` or `YourTurn`, as its annotation says."""
+        self.result_rules.add_hook(tell)
+        return tell
+
+    def today(self) -> Slice[PlayhallToday]:
+        """A server slice with the room's name, the date, and a secret seed for that date."""
+        self.result_rules.read_today()
+        return today
 
     def upcast(
         self, name: str, *, version: int, renamed_to: str | None = None

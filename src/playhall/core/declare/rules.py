@@ -131,7 +131,10 @@ class Rules:
                 self.engine.names.add(name)
         return self.actions[kind]
 
-    def add_reducer(self, piece: AnySlice[Any], reduce: Callable[[Any, Any], Any], every: bool) -> None:
+    def add_reducer(
+        self, piece: AnySlice[Any], reduce: Callable[[Any, Any], Any], every: bool, secret: bool = True
+    ) -> None:
+        """Without `secret`, a server slice may follow an action without hiding its fields from viewers."""
         if inspect.isgeneratorfunction(reduce):
             raise DeclarationError(f"The reducer `{reduce.__name__}` must return the new state, not yield.")
         form = "state, action: SomeAction"
@@ -166,7 +169,7 @@ class Rules:
                 )
             rule.reducers.append(Reducer(piece, reduce, every))
             rule.transient = piece.transient
-            rule.secret |= every or piece.visibility == "server"
+            rule.secret |= every or (secret and piece.visibility == "server")
 
     def add_hook(self, handle: Handler) -> None:
         for kind in annotated_kinds(handle, "room, action: SomeAction", Action):

@@ -77,6 +77,7 @@ class CreateRoom(ServerCommand):
     bots: tuple[str, ...] = ()
     creator: PlayerId | None = None
     casual: bool = False
+    queue: str = ""
 
 
 class Connect(ServerCommand):
@@ -181,7 +182,7 @@ class Membership:
 
     def create(self, room: Room, command: CreateRoom) -> Actions:
         yield from self._configure(command.settings)
-        yield Created(command.owned, command.listed, command.matched, command.creator, command.casual)
+        yield Created(command.owned, command.listed, command.matched, command.creator, command.casual, command.queue)
         for profile in command.reserved:
             yield from self._join(room, profile, online=False)
             yield Seated(profile.player)

@@ -35,6 +35,7 @@ class Members(State):
     casual: bool = False  # Made from the lobby, so it waits for its creator.
     held: tuple[PlayerId, ...] = ()  # Offline past the grace period, and still seated.
     stand_ins: tuple[PlayerId, ...] = ()  # Owners only until the creator is back.
+    queue: str = ""  # The preset of the queue that made the room, if it was not the default queue.
 
 
 class Bans(State):
@@ -52,6 +53,7 @@ class Created(Action, omit_defaults=True):
     matched: bool
     creator: PlayerId | None = None
     casual: bool = False
+    queue: str = ""
 
 
 class Configured(Action):
@@ -130,10 +132,13 @@ class Started(Action):
     pass
 
 
-class Finished(Action):
-    """Ends the game. No winners means a draw."""
+class Finished(Action, omit_defaults=True):
+    """Ends the game. No winners means a draw. Without `places`, the winners come first and the rest next."""
 
-    winners: tuple[PlayerId, ...] = ()
+    winners: tuple[PlayerId, ...] = field(default_factory=lambda: ())  # Unlike the rest, it is always sent.
+    places: dict[PlayerId, int] = {}  # 1 is the best, and equal numbers are a tie.
+    teams: tuple[tuple[PlayerId, ...], ...] = ()
+    details: Any = None
 
 
 def _edit(state: Members, player: PlayerId, **changes: Any) -> Members:
@@ -162,8 +167,8 @@ def reduce_people(
 
 def reduce_table(state: Members, action: Created | Seated | Left | Started | Finished) -> Members:
     match action:
-        case Created(owned, listed, matched, creator, casual):
-            return replace(state, owned=owned, listed=listed, matched=matched, creator=creator, casual=casual)
+        case Created(owned, listed, matched, creator, casual, queue):
+            return replace(state, owned=owned, listed=listed, matched=matched, creator=creator, casual=casual, queue=queue)
         case Seated(player):
             return replace(state, seats=(*state.seats, player))
         case Left(player):

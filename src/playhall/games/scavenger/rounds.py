@@ -1,8 +1,8 @@
 """Rounds follow one another for as long as somebody plays them."""
 
-from playhall import Actions, CameBack, Command, Context, Left, Room, Seated, require
+from playhall import Action, Actions, CameBack, Command, Context, Left, PlayerId, PlayhallResult, Room, Seated, State, require
 from playhall.games.scavenger import walking as walking  # Players take their places before a round begins.
-from playhall.games.scavenger.state import Rested, RoundBegan, RoundEnded, chat, current_round, game, settings
+from playhall.games.scavenger.state import Rested, RoundBegan, Settings, RoundEnded, chat, current_round, game, settings
 from playhall.games.scavenger.supply import fill_wishes, scatter
 
 RESULTS_SECONDS = 10.0
@@ -13,12 +13,44 @@ game.rounds(
 )
 
 
+class Terms(State):
+    """Of the round that is being played, since the settings may change during it."""
+
+    standard: bool = False
+
+
+class TermsSet(Action):
+    standard: bool
+
+
+terms = game.server(Terms)
+
+
+@terms.reducer
+def set_terms(state: Terms, action: TermsSet) -> Terms:
+    return Terms(action.standard)
+
+
+class Haul(State):
+    points: dict[PlayerId, int]
+    standard: bool  # A longer round, or more to find, would win the board by itself.
+
+
+results = game.results(Haul)
+results.leaderboard(
+    "best-round",
+    best=lambda result, player: result.details.points[player] if result.details.standard else None,
+)
+
+
 class Hunt(Command):
     """Begin a round in a room that has come to rest."""
 
 
 def _begin(room: Room) -> Actions:
     yield RoundBegan(room.now + room[settings].round_time)
+    chosen, usual = room[settings], Settings()
+    yield TermsSet(chosen.round_time <= usual.round_time and chosen.item_count <= usual.item_count)
     yield from scatter(room, room[settings].item_count)
     yield from fill_wishes(room)
 
@@ -51,6 +83,8 @@ def end_phase(room: Room) -> Actions:
         winners = tuple(player for player, count in points.items() if count == best)
         yield RoundEnded(winners, room.now + RESULTS_SECONDS)
         if winners:
+            places = {player: 1 + best - count for player, count in points.items()}
+            yield PlayhallResult(places, details=Haul(points, room[terms].standard))
             names = " and ".join(room.members.people[player].name for player in winners)
             yield chat.announce(f"{names} won round {current.number} with {best} point{'s' * (best > 1)}.")
     elif current.played and any(room.members.people[player].online for player in room.seats):

@@ -56,6 +56,8 @@ class Ended(Action):
 settings = game.settings(Settings)
 board = game.common(Board)
 chat = Chat(game)
+game.results().ratings()
+game.waiting_for(lambda room: room[board].turn)
 
 
 @board.reducer

@@ -260,6 +260,7 @@ class HostedRoom:
         services.admission.note_new_room(address)
         live = self._new_live(machine, new_record(self.key, services.clock.now(), services.random), 0)
         live.store(created.entry or b"")
+        live.store_results(created)
         return live
 
     def _new_machine(self) -> Machine:

@@ -13,6 +13,7 @@ from playhall.storage.interface import RoomKey, RoomRecord, RoomWrite
 SNAPSHOT_AFTER_BYTES = 64 * 1024
 # After a failed roll-over the log grows by a tenth of its limit, and at least this, before the next try.
 ROLL_OVER_PAUSE_ENTRIES_MIN = 100
+FORK_PREFIX = "fork-"  # Then 16 random characters.
 
 
 def new_record(key: RoomKey, clock_zero: float, random: Random) -> RoomRecord:
@@ -26,6 +27,11 @@ def archive_name(record: RoomRecord) -> str:
 
 def is_archive(record: RoomRecord) -> bool:
     return record.name.endswith(f"-{record.id:014x}")
+
+
+def is_fork(name: str) -> bool:
+    """A fork is played under its players' real ids, so nothing of it may outlive it."""
+    return name.startswith(FORK_PREFIX) and len(name) == len(FORK_PREFIX) + 16
 
 
 class Journal:
@@ -79,6 +85,12 @@ class Journal:
         write.record = self.record._replace(hosted=False, wake=wake, updated_unix=updated)
         if self._unsnapshotted > self._snapshot_due // 8:
             self._snapshot(write)
+
+    def add_results(self, pending: PendingCommit, events: list[bytes], rows: dict[str, bytes | None]) -> None:
+        """They are stored with what the room has written so far, or not at all."""
+        write = self._write_in(pending, self._machine.seq + 1)
+        write.events += tuple([(self.record.game, event) for event in events])
+        write.rows = (write.rows or {}) | rows
 
     def delete(self, pending: PendingCommit) -> None:
         self._write_in(pending, self._machine.seq + 1).delete = True

@@ -22,6 +22,7 @@ cdef class LiveRoom:
     cdef Committer _committer
     cdef object _services, _listener, _commit_listener, _jobs, _timer, _tick, _deserted_at, _crowd
     cdef double _clock_zero
+    cdef bint _any_command_counts
     cdef list _gathered
 
     cpdef now(self)

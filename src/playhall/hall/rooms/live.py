@@ -1,24 +1,30 @@
 """A room at play: it feeds its machine commands, timers and answers, and passes each transition on."""
 
 import asyncio
+import time
+from contextlib import suppress
 
 from playhall.core.declare.codec import encode
 from playhall.core.declare.declarations import PlayerId, Refused, ServerCommand
 from playhall.core.declare.dispatch import CommandRule
 from playhall.core.members.membership import Connect, Disconnect
 from playhall.core.members.roster import bans, is_deserted
+from playhall.core.results.events import events_of, follows_every_command, may_have_events
+from playhall.core.results.records import records
 from playhall.core.run.machine import TICK_SECONDS, Machine
 from playhall.core.run.transition import Transition
 from playhall.core.run.work import Answer, Work
 from playhall.hall.jobs.running import RoomJobs
 from playhall.hall.rooms.committer import CommitListener
 from playhall.hall.rooms.crowding import CROWDED_OUT, TOO_MANY_TABS, Crowd
-from playhall.hall.rooms.journal import Journal
+from playhall.hall.rooms.journal import Journal, is_fork
 from playhall.hall.rooms.outbox import FAREWELL, WELCOME, Outbox
 from playhall.hall.rooms.pending import PendingCommit
 from playhall.hall.rooms.services import RoomListener, RoomServices
 from playhall.hall.session import STORAGE_UNAVAILABLE, RoomSession, bye
 from playhall.protocol.messages import Ack, CommandMessage, Pong, Refusal, Welcome, checked
+from playhall.results.days import telling_today
+from playhall.results.seats import reseated, seat_rows
 from playhall.storage.interface import RoomKey
 
 WAKE_EARLY_SECONDS = 2.0  # A sleeping room is loaded so long before it is due.
@@ -47,6 +53,7 @@ class LiveRoom:
         self._clock, self._committer = services.clock, services.committer
         self._listener, self._commit_listener = listener, commit_listener
         self._clock_zero = journal.record.origin
+        self._any_command_counts = follows_every_command(machine.game)
         self._jobs: RoomJobs | None = None
         self._timer: tuple[float, asyncio.TimerHandle] | None = None
         self._tick: asyncio.TimerHandle | None = None
@@ -68,6 +75,8 @@ class LiveRoom:
         for session, command_id in unanswered:
             outbox.send(session, self._answer_from_log(session, command_id), command_id)
         self._turn_out_strangers()
+        self.tell_today()
+        self._ask_for_records()
         connected = {session.player: session for session in outbox.sessions}
         absent = (player for player, member in people.items() if not member.bot and player not in connected)
         self._disconnect(tuple(player for player in absent if player not in returning))
@@ -212,6 +221,8 @@ class LiveRoom:
         machine = self.machine
         if transition is not None and transition.entry is not None:
             self.store(transition.entry)
+            if self._any_command_counts or "members" in transition.changed:
+                self.store_results(transition)
             self._outbox.broadcast(transition.updates, sender, command_id)
             if "members" in transition.changed:
                 self._turn_out_strangers()
@@ -243,6 +254,33 @@ class LiveRoom:
         except Refused as refusal:
             receipts.note_refused(session.player, session.tab, command_id, refusal)
             return checked(Refusal(command_id, refusal.code, refusal.message))
+
+    # Beyond the room.
+
+    def store_results(self, transition: Transition) -> None:
+        """Put what outlives the room in the commit that has the transition's entry."""
+        machine, name, log = self.machine, self.key.name, self.journal.record.id
+        if may_have_events(machine.game, transition) and not is_fork(name):
+            events = events_of(machine, name, transition, time.time())
+            players = reseated(transition)
+            if events or players:
+                rows = seat_rows(machine, name, log, players, time.time())
+                self.journal.add_results(self._pending(), list(map(encode, events)), rows)
+        if records.name in transition.changed:
+            self._ask_for_records()
+
+    def changed_unix(self) -> float:
+        return round(time.time() - (self.now() - self.machine.at), 3)
+
+    def tell_today(self) -> None:
+        if self.machine.game.result_rules.reads_today:
+            secret, (game, name) = self._services.storage.signing_key, self.key
+            with suppress(Refused):  # A fault in the game's handlers has been reported.
+                self.execute(telling_today(secret, game, name, self.now(), time.time()))
+
+    def _ask_for_records(self) -> None:
+        if self.machine.game.result_rules.reads_records:
+            self._services.read_records(self.key)
 
     # Ticks, timers and jobs.
 
@@ -304,6 +342,10 @@ class LiveRoom:
         soon = deadline is not None and deadline < now + _SLEEP_SECONDS_MIN
         if soon or (machine.agenda.work and deserted_at is None):
             return False
+        if machine.members.seats and machine.members.phase != "finished" and not is_fork(self.key.name):
+            seats, log = machine.members.seats, self.journal.record.id
+            rows = seat_rows(machine, self.key.name, log, seats, self.changed_unix())
+            self.journal.add_results(self._pending(), [], rows)
         settings = self._services.settings
         kept_seconds = settings.visited_room_seconds
         if machine.members.casual or machine.members.creator is not None:  # It was made on purpose.

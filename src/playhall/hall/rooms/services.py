@@ -55,5 +55,6 @@ class RoomServices:
     admission: Admission
     workers: Workers
     spawn: Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]]
+    read_records: Callable[[RoomKey], None]  # It tells the room later, if that is still in memory.
     refusal_observers: list[RefusalObserver]
     check_purity: bool

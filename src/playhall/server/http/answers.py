@@ -13,7 +13,7 @@ from playhall.core.declare.declarations import Refused
 from playhall.server.http.paths import route_path
 
 _STATUS = {
-    **dict.fromkeys(("unknown_game", "unknown_room", "unknown_replay"), 404),
+    **dict.fromkeys(("unknown_game", "unknown_room", "unknown_replay", "unknown_leaderboard"), 404),
     **dict.fromkeys(("bad_token", "expired_token", "guests_off"), 401),
     **dict.fromkeys(("storage_unavailable", "restarting", "server_full", "busy"), 503),
     "banned": 403,

@@ -14,6 +14,7 @@ from playhall.core.run.entries import ReplayError
 from playhall.hall.hall import ROOM_NAME_LENGTH
 from playhall.hall.identity import random_id
 from playhall.hall.rooms.hosted import NO_SUCH_ROOM
+from playhall.hall.rooms.journal import FORK_PREFIX
 from playhall.inspector.fork import store_copy
 from playhall.inspector.notes import answer_inspectors, ask_holder
 from playhall.inspector.timeline import ROWS_MAX, Timeline
@@ -126,7 +127,7 @@ async def _step(request: Request) -> object:
 
 async def _fork(request: Request) -> object:
     hall, timeline = hall_of(request), await _open(request)
-    key = _key(request)._replace(name=random_id(hall.random, ROOM_NAME_LENGTH))
+    key = _key(request)._replace(name=FORK_PREFIX + random_id(hall.random, ROOM_NAME_LENGTH))
     seq = _place(request, timeline)[0]
     members = timeline.history.machine_at(seq).members
     await store_copy(hall, key, timeline.history.entries[:seq])

@@ -31,6 +31,16 @@ _PARTS = {
         "DELETE FROM snapshots WHERE room = ANY(array(SELECT room FROM {rows}))",
     ),
     "deleted_records": ("room bigint", "DELETE FROM rooms WHERE id = ANY(array(SELECT room FROM {rows}))"),
+    "events": (
+        "game text, event bytea",
+        "INSERT INTO result_inbox (game, event) SELECT game, event FROM {rows}",
+    ),
+    "kept_rows": (
+        "key text, value bytea",
+        """INSERT INTO result_rows SELECT key, value FROM {rows}
+        ON CONFLICT (key) DO UPDATE SET value = excluded.value""",
+    ),
+    "dropped_rows": ("key text", "DELETE FROM result_rows WHERE key = ANY(array(SELECT key FROM {rows}))"),
     "released": ("", "DELETE FROM leases WHERE epoch = ANY(array(SELECT epoch FROM {rows}))"),
 }
 
@@ -44,6 +54,8 @@ class Batch:
         self._records: dict[int, tuple[Any, ...]] = {}
         self._snapshots: dict[int, tuple[Any, ...]] = {}
         self._deleted: dict[int, tuple[int, int]] = {}
+        self._events: list[tuple[int, str, bytes]] = []
+        self._rows: dict[str, tuple[int, str, bytes | None]] = {}
         self.released: set[int] = set()
 
     def add(self, epoch: int, write: RoomWrite) -> None:
@@ -51,6 +63,9 @@ class Batch:
         self._epochs.add(epoch)
         for seq, entry in enumerate(write.entries, write.first_seq):
             self._entries.append((epoch, room, seq, entry))
+        if write.events or write.rows:
+            self._events += [(epoch, *event) for event in write.events]
+            self._rows |= {key: (epoch, key, value) for key, value in (write.rows or {}).items()}
         if record := write.record:
             wake = None if record.wake is None else record.wake - self._lead
             self._records[room] = epoch, *record._replace(origin=record.origin - self._lead, wake=wake)
@@ -76,6 +91,9 @@ class Batch:
             # The parts of one statement do not see each other's rows.
             parts = {name: [row for row in parts[name] if row[1] not in deleted] for name in tables}
             parts |= dict.fromkeys(("deleted_log", "deleted_snapshots", "deleted_records"), deleted.values())
+        parts["events"] = self._events
+        parts["kept_rows"] = [row for row in self._rows.values() if row[2] is not None]
+        parts["dropped_rows"] = [row[:2] for row in self._rows.values() if row[2] is None]
         parts["released"] = [(epoch,) for epoch in self.released]
         names = tuple(name for name, rows in parts.items() if rows)
         columns = (column for name in names for column in zip(*parts[name], strict=True))

@@ -1,12 +1,15 @@
 """Filling an empty PostgreSQL database from another storage, in one transaction."""
 
 from collections.abc import AsyncIterator, Callable
+from typing import Any
 from zlib import crc32
 
 from playhall.storage.interface import RoomKey, Storage, StorageError
 from playhall.storage.postgres.database import transaction
+from playhall.storage.results import ResultStore
 
 ROOMS_PER_COPY = 500
+RESULT_ROWS_PER_COPY = 5000
 _IN_USE = "SELECT EXISTS (SELECT FROM rooms), EXISTS (SELECT FROM nodes WHERE expires > clock_timestamp())"
 
 
@@ -48,7 +51,19 @@ async def copy_into(url: str, source: Storage, progress: Callable[[int, int], No
         readings = await source.read_clock_readings()
         await database.execute("DELETE FROM clock_readings")
         await database.copy_records_to_table("clock_readings", records=readings, columns=("uptime", "unix"))
+        await _copy_results(database, source.results)
         bans = await source.read_bans()
         await database.executemany("INSERT INTO bans VALUES ($1, $2) ON CONFLICT DO NOTHING", bans.items())
-        await database.execute("ANALYZE rooms, log, snapshots")
+        await database.execute("ANALYZE rooms, log, snapshots, result_rows")
     return len(records), entries
+
+
+async def _copy_results(database: Any, source: ResultStore) -> None:
+    if await database.fetchval("SELECT EXISTS (SELECT FROM result_rows)"):
+        raise StorageError("That database already holds results. Migrate into an empty one.")
+    start = ""
+    while rows := await source.scan(start, "\x7f", RESULT_ROWS_PER_COPY):
+        await database.copy_records_to_table("result_rows", records=rows)
+        start = rows[-1][0] + " "
+    events = [(each.game, each.event) for each in await source.read_inbox(None, 2**31)]
+    await database.copy_records_to_table("result_inbox", records=events, columns=("game", "event"))

@@ -126,5 +126,13 @@ MIGRATIONS = (
     INSERT INTO clock_readings (uptime, unix)
     SELECT clock, updated_unix FROM hall, rooms ORDER BY updated_unix DESC LIMIT 1;
     """,
+    """
+    CREATE TABLE result_inbox (
+        id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, game text NOT NULL, event bytea NOT NULL
+    );
+    CREATE TABLE result_rows (key text COLLATE "C" PRIMARY KEY, value bytea NOT NULL);
+    CREATE TABLE result_version (id bigint PRIMARY KEY, version bigint NOT NULL);
+    INSERT INTO result_version VALUES (0, 0);
+    """,
 )
 FORMAT_VERSION = len(MIGRATIONS)

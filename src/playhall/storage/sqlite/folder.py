@@ -44,6 +44,11 @@ MIGRATIONS = (
     INSERT INTO clock_readings (uptime, unix)
     SELECT clock, updated_unix FROM hall, rooms ORDER BY updated_unix DESC LIMIT 1
     """,
+    """
+    CREATE TABLE result_inbox (id INTEGER PRIMARY KEY, game TEXT NOT NULL, event BLOB NOT NULL);
+    CREATE TABLE result_rows (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
+    CREATE TABLE result_version (id INTEGER PRIMARY KEY, version INTEGER NOT NULL)
+    """,
 )
 FORMAT_VERSION = len(MIGRATIONS)
 

@@ -11,7 +11,7 @@ is done in few statements: many rows to an insert, and many entries to a result 
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import ExitStack, suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 from zlib import crc32
@@ -36,6 +36,7 @@ from playhall.storage.sqlite.folder import (
     stand_in_for_later_tables,
 )
 from playhall.storage.sqlite.reserve import Reserve, may_lack_space
+from playhall.storage.sqlite.results import SqliteResults, result_statements
 from playhall.storage.sqlite.thread import Worker
 
 T = TypeVar("T")
@@ -85,6 +86,8 @@ class SqliteStorage(Storage):
         self._position: tuple[int, int] | None = None  # The last row, and `hall.linked`.
         self._writer = Worker("sqlite-writer")
         self._reader = Worker("sqlite-reader")  # Long reads must not hold up commits.
+        read, write = partial(self._run, self._reader), partial(self._run, self._writer)
+        self.results = SqliteResults(self._reading, read, self._database, write, self._execute_together)
 
     def _connect_writer(self, survive_power_cut: bool) -> sqlite3.Connection:
         def attempt() -> sqlite3.Connection:
@@ -255,6 +258,8 @@ class SqliteStorage(Storage):
         values: list[object] = []
         others: list[tuple[str, Any]] = []
         released = []
+        events: list[tuple[str, bytes]] = []
+        rows: dict[str, bytes | None] = {}
         for write in writes:
             room = write.room_id
             previous, seq = heads.get(room) or self._heads.get(room), write.first_seq
@@ -266,10 +271,15 @@ class SqliteStorage(Storage):
                     others.append(("REPLACE INTO milestones VALUES (?, ?, ?)", (room, seq, row)))
                 previous, seq = row, seq + 1
             heads[room] = previous
+            if write.events or write.rows:
+                events += write.events
+                rows |= write.rows or {}
             if write.record or write.snapshot or write.delete:
                 others += _room_statements(write)
                 if write.delete or (write.record and not write.record.hosted):
                     released.append(room)
+        if events or rows:
+            others += result_statements(events, rows)
         size = _ROWS_PER_INSERT * _LOG_COLUMNS
         chunks = (values[start : start + size] for start in range(0, len(values), size))
         statements = [(_insert(len(chunk) // _LOG_COLUMNS), chunk) for chunk in chunks] + others
