@@ -49,7 +49,6 @@ from playhall.core.results.result import Participant, PlayhallResult, Result, Yo
 from playhall.core.results.today import PlayhallDayBegan
 
 __all__ = [
-    "Participant", "PlayhallDayBegan", "PlayhallRecordRead", "PlayhallResult", "Result", "YourTurn",
     "ALL",
     "Action",
     "Actions",
@@ -75,8 +74,12 @@ __all__ = [
     "Meta",
     "OriginNoted",
     "OwnerChanged",
+    "Participant",
     "PlayerId",
     "PlayerView",
+    "PlayhallDayBegan",
+    "PlayhallRecordRead",
+    "PlayhallResult",
     "PrivateSlice",
     "Reader",
     "Readied",
@@ -84,6 +87,7 @@ __all__ = [
     "RemoveBot",
     "Rename",
     "Renamed",
+    "Result",
     "Room",
     "Seated",
     "ServerCommand",
@@ -94,6 +98,7 @@ __all__ = [
     "State",
     "Translator",
     "WentOffline",
+    "YourTurn",
     "clean_text",
     "field",
     "members",

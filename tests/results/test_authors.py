@@ -41,7 +41,11 @@ def test_a_result_has_places_typed_details_and_a_replay():
     result = play(TestHall(game), {"ann": 1, "bob": 5, "cat": 5})
     assert places(result) == {"bob": 1, "cat": 1, "ann": 3}
     assert result.details == Scores({"ann": 1, "bob": 5, "cat": 5})
-    assert (result.room, result.replay, result.day) == ("room-1", "/replay/contest/room-1/game/1", "2029-01-01")
+    assert (result.room, result.replay, result.day) == (
+        "room-1",
+        "/replay/contest/room-1/game/1",
+        "2029-01-01",
+    )
 
 
 def test_only_matched_games_are_rated_and_each_queue_by_itself():
@@ -60,7 +64,9 @@ def test_ratings_agree_with_openskill_for_teams_and_three_sides():
 
     hall, model = TestHall(game), PlackettLuce()
     room = started(hall, *"abcdef")
-    room.players["a"].send(Score({"c": 9, "a": 5, "e": 1}, teams=(("a", "b"), ("c", "d"), ("e", "f")), last=True))
+    room.players["a"].send(
+        Score({"c": 9, "a": 5, "e": 1}, teams=(("a", "b"), ("c", "d"), ("e", "f")), last=True)
+    )
     assert places(hall.results[0]) == {"c": 1, "d": 1, "a": 2, "b": 2, "e": 3, "f": 3}
     rated = model.rate([[model.rating(), model.rating()] for _ in range(3)], ranks=[2, 1, 3])
     expected = [round(1500 + (each.mu - 25) * 40) for team in rated for each in team]
@@ -105,13 +111,22 @@ def test_a_profile_follows_results_and_handlers_can_read_it_from_the_start():
     assert careers.rating(room, "ann") == hall.rating("ann")
     assert hall.profile("cat") == Career()
     room.verify_replay()
-    assert all(b"last_day" not in each.received and b"seconds" not in each.received for each in room.players.values())
+    assert all(
+        b"last_day" not in each.received and b"seconds" not in each.received for each in room.players.values()
+    )
 
 
 def test_a_daily_board_ranks_by_two_numbers_and_keeps_earlier_days():
     hall = TestHall(game)
     room = started(hall, *"abcd")
-    for name, moves, seconds in (("a", 9, 5), ("b", 7, 80.5), ("c", 7, 30), ("d", 7, 30), ("a", 8, 99), ("c", 9, 1)):
+    for name, moves, seconds in (
+        ("a", 9, 5),
+        ("b", 7, 80.5),
+        ("c", 7, 30),
+        ("d", 7, 30),
+        ("a", 8, 99),
+        ("c", 9, 1),
+    ):
         room.players[name].send(Score({name: moves}, seconds))
     hall.advance(DAY / 2)
     room.players["b"].send(Score({"b": 3}, 1))
@@ -128,7 +143,12 @@ def test_a_week_begins_on_monday_and_a_player_is_ranked_after_enough_games():
     hall.advance(DAY)
     play(hall, {"ann": 1, "cat": 0})
     board = hall.leaderboard("weekly", you="bob")
-    assert (board.period, ranking(board), board.you.rank, board.you.games) == ("2029-01-01", [(1, "ann", 2)], None, 1)
+    assert (board.period, ranking(board), board.you.rank, board.you.games) == (
+        "2029-01-01",
+        [(1, "ann", 2)],
+        None,
+        1,
+    )
     hall.advance(DAY)
     assert hall.leaderboard("weekly").entries == []
 
@@ -139,7 +159,9 @@ def test_ranks_agree_with_counting_for_any_totals():
         points = {f"p{n}": random.choice((-300, -1, 0, 0.5, 2, 70_000)) for n in random.sample(range(25), 3)}
         play(hall, points, careful=False)
         totals |= {player: totals.get(player, 0) + own for player, own in points.items()}
-    expected = {player: (1 + sum(other > own for other in totals.values()), own) for player, own in totals.items()}
+    expected = {
+        player: (1 + sum(other > own for other in totals.values()), own) for player, own in totals.items()
+    }
     assert {entry.name: (entry.rank, entry.value) for entry in hall.leaderboard("total").entries} == expected
     assert all(hall.leaderboard("total", you=player).you.rank == expected[player][0] for player in totals)
 

@@ -1,14 +1,12 @@
 import asyncio
-import os
 import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from pathlib import Path
-from typing import IO, Annotated
+from typing import Annotated
 
 import typer
 
+from playhall.cli._output import whole_file
 from playhall.cli._reading import reading_storage
 from playhall.cli._settings import with_settings
 from playhall.cli._shared import DEV_DATA, GameArgument, fail, game_or_fail
@@ -56,35 +54,13 @@ async def _export(settings: Settings, game: Game, key: RoomKey, output: Path | N
         if record is None or not (length := await storage.log_length(record.id)):
             return 0
         writer, written = ReplayWriter(game, _warn), 0
-        with nullcontext(sys.stdout.buffer) if output is None else _whole_file(output, force) as file:
+        with nullcontext(sys.stdout.buffer) if output is None else whole_file(output, force) as file:
             file.write(writer.header(key.name, length))
             async for entry in storage.stream_log(record.id):
                 file.write(writer.entry(entry))
                 if (written := written + 1) == length:  # A live room's log goes on.
                     return length
             raise StorageError(f"Only {written} of the room's {length} entries could be read.")
-
-
-@contextmanager
-def _whole_file(path: Path, force: bool) -> Iterator[IO[bytes]]:
-    """Only its owner can read it, and it gets its name once it is whole."""
-    if path.is_file() and not force:
-        fail(f"{path} exists. Name another file, or add --force.")
-    try:
-        if path.exists() and not path.is_file():  # A pipe or a device.
-            with path.open("wb") as file:
-                yield file
-            return
-        target = path.resolve()
-        descriptor, unfinished = tempfile.mkstemp(".unfinished", "export-", target.parent)
-        try:
-            with open(descriptor, "wb") as file:
-                yield file
-            os.replace(unfinished, target)
-        finally:
-            Path(unfinished).unlink(missing_ok=True)
-    except OSError as error:
-        fail(f"Cannot write {path}: {error.strerror}.")
 
 
 def _warn(error: ReplayError) -> None:

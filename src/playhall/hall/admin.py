@@ -23,6 +23,7 @@ from playhall.hall.identity import is_player_id
 from playhall.hall.retention import Retention
 from playhall.hall.rooms.hosted import HostedRoom
 from playhall.hall.session import Session
+from playhall.results import boards
 from playhall.storage.interface import RoomKey, StorageError
 
 log = logging.getLogger("playhall")
@@ -169,6 +170,20 @@ class Admin:
         bans = sorted((await self._hall.storage.read_bans()).items())
         now = time.time()
         return [BanRow(who, None if math.isinf(until) else until) for who, until in bans if until > now]
+
+    @remote
+    async def erase_record(self, player: PlayerId) -> None:
+        if not await self._hall.results.erase(player):
+            raise Refused("unknown_player", f"No record has the id {player!r}. `results board` shows ids.")
+        log.info("The host erased the record of %s.", player)
+
+    @remote
+    async def strike_entry(self, game: str, board: str, queue: str, day: str, player: PlayerId) -> None:
+        await self._hall.results.catch_up()
+        store = self._hall.storage.results
+        if not await boards.strike(store, await boards.find_board(store, game, board, queue, day), player):
+            raise Refused("unknown_player", f"{player!r} has no entry there. `results board` shows ids.")
+        log.info("The host struck %s from %s/%s.", player, game, board)
 
     async def catch_up(self) -> None:
         """Bring admission up to date with storage. Call it before letting anyone in."""

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
+from playhall.core.declare.codec import decoder
 from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.core.results.declare import BoardRule, Period, Score
 from playhall.results import ranks
@@ -70,6 +71,16 @@ def board_key(game: str, rule: BoardRule, queue: str | None, day: str) -> str:
     return key(game, rule.name, (queue or "") if rule.by == "rating" else "", period_of(rule.period, day))
 
 
+async def find_board(store: ResultStore, game: str, name: str, queue: str, day: str) -> str:
+    """The same key, for a caller that has not loaded the game. Raises `Refused`."""
+    start, end = under(key("board", game))
+    periods = {row.removeprefix(start): stored for row, stored in await store.scan(start, end, 1000)}
+    if name not in periods:
+        known = ", ".join(periods) or "none"
+        raise Refused("unknown_leaderboard", f"The leaderboards of {game!r} that have entries are: {known}.")
+    return key(game, name, queue, period_of(decoder(Period)(periods[name]), day))
+
+
 def entry_key(board: str, player: PlayerId) -> str:
     return f"{key('player', player, 'entry')}/{board}"
 
@@ -86,7 +97,13 @@ def checked_score(score: Score) -> tuple[float, ...]:
 
 
 def enter(
-    changes: Changes, moves: Moves, board: str, rule: BoardRule, player: PlayerId, given: Score, result_id: int
+    changes: Changes,
+    moves: Moves,
+    board: str,
+    rule: BoardRule,
+    player: PlayerId,
+    given: Score,
+    result_id: int,
 ) -> None:
     """The player's entry must have been loaded. Raises `TypeError`, and changes nothing, for a bad score."""
     score, old = checked_score(given), changes.get(entry_key(board, player), StoredEntry)

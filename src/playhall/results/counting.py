@@ -49,7 +49,9 @@ def profile_key(player: PlayerId, game: str) -> str:
     return key("player", player, "profile", game)
 
 
-async def count_some(store: ResultStore, games: Mapping[str, Game], report: Report, check_purity: bool = False) -> bool:
+async def count_some(
+    store: ResultStore, games: Mapping[str, Game], report: Report, check_purity: bool = False
+) -> bool:
     """Count the oldest events. False if there were none, or those were the last. Raises `TooNew`."""
     version = await store.version()
     inbox = await store.read_inbox(list(games), EVENTS_PER_WRITE)
@@ -60,7 +62,13 @@ async def count_some(store: ResultStore, games: Mapping[str, Game], report: Repo
     return not await changes.write(each.number for each in inbox) or len(inbox) == EVENTS_PER_WRITE
 
 
-async def count(changes: Changes, games: Mapping[str, Game], events: Sequence[Event], report: Report, check_purity: bool = False) -> None:
+async def count(
+    changes: Changes,
+    games: Mapping[str, Game],
+    events: Sequence[Event],
+    report: Report,
+    check_purity: bool = False,
+) -> None:
     results = [event for event in events if isinstance(event, Result)]
     await changes.load(["count", *(row for each in results for row in _rows_read(games[each.game], each))])
     last, moves = changes.get("count", int) or 0, boards.Moves()
@@ -80,7 +88,9 @@ def _people(result: Result[Any]) -> dict[PlayerId, Participant]:
 
 def _rows_read(game: Game, result: Result[Any]) -> Iterator[str]:
     rules = game.result_rules
-    board_keys = [boards.board_key(game.name, rule, result.queue, result.day) for rule in rules.boards.values()]
+    board_keys = [
+        boards.board_key(game.name, rule, result.queue, result.day) for rule in rules.boards.values()
+    ]
     yield from (key("board", game.name, name) for name in rules.boards)
     for player in _people(result):
         yield from (key("player", player, "name"), key("player", player, "tally", game.name))
@@ -95,7 +105,13 @@ class _Counting:
     """One result. A fault in one of the author's functions is reported, and costs only that part."""
 
     def __init__(
-        self, changes: Changes, moves: boards.Moves, game: Game, result: Result[Any], report: Report, check_purity: bool
+        self,
+        changes: Changes,
+        moves: boards.Moves,
+        game: Game,
+        result: Result[Any],
+        report: Report,
+        check_purity: bool,
     ) -> None:
         if result.version > game.version:
             raise TooNew(game.name, f"a result has version {result.version}, and this is {game.version}")
@@ -159,7 +175,9 @@ class _Counting:
         for reduce in profiles.reducers:
             before, profile = profile, reduce(profile, result, player)
             if self._check_purity and reduce(before, result, player) != profile:
-                raise ImpureReducer(f"The reducer `{reduce.__name__}` gives different results for the same input.")
+                raise ImpureReducer(
+                    f"The reducer `{reduce.__name__}` gives different results for the same input."
+                )
             if type(profile) is not profiles.kind:
                 raise TypeError(f"`{reduce.__name__}` must return a {profiles.kind.__name__}.")
         stored = stored_form(profiles.kind, profile, "profile", exact=False)

@@ -64,7 +64,9 @@ class Record(Struct):
     ratings: list[Rating]
 
 
-async def results_of(store: ResultStore, player: PlayerId, before: int | None, count: int) -> list[Result[Any]]:
+async def results_of(
+    store: ResultStore, player: PlayerId, before: int | None, count: int
+) -> list[Result[Any]]:
     """Those in the player's history, newest first."""
     start, end = under(key("player", player, "played"))
     played = await store.scan(start, end if before is None else start + key(before), count, reverse=True)
@@ -120,7 +122,9 @@ async def erase(store: ResultStore, player: PlayerId) -> bool:
     (start, end), erased = under(key("player", player)), False
     while True:
         changes, moves = Changes(store, await store.version()), boards.Moves()
-        rows = {row.removeprefix(start): stored for row, stored in await store.scan(start, end, ROWS_PER_ERASURE)}
+        rows = {
+            row.removeprefix(start): stored for row, stored in await store.scan(start, end, ROWS_PER_ERASURE)
+        }
         if not rows:
             return erased
         results = [key("result", number_in(row)) for row in rows if row.startswith(("played/", "unlisted/"))]
@@ -131,7 +135,9 @@ async def erase(store: ResultStore, player: PlayerId) -> bool:
         for row, stored in rows.items():
             changes.put(start + row, None)
             if row.startswith("entry/"):
-                boards.remove(changes, moves, row.removeprefix("entry/"), player, read(stored, boards.StoredEntry))
+                boards.remove(
+                    changes, moves, row.removeprefix("entry/"), player, read(stored, boards.StoredEntry)
+                )
         await ranks.move_counts(changes, moves)
         erased |= await changes.write()
 

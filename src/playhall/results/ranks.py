@@ -46,7 +46,9 @@ async def move_counts(changes: Changes, moves: Mapping[tuple[str, str], int]) ->
         changes.put(row, counts or None)
 
 
-async def standings(store: ResultStore, board: str, codes: Sequence[str]) -> tuple[list[tuple[int, int]], int]:
+async def standings(
+    store: ResultStore, board: str, codes: Sequence[str]
+) -> tuple[list[tuple[int, int]], int]:
     """For each score, how many entries are better and how many are equal; and how many there are in all."""
     paths, root = [_path(board, code) for code in codes], f"ranks/{board}/0/"
     found = await store.get({root, *(row for path in paths for row, _ in path)})
@@ -64,7 +66,10 @@ async def spread(store: ResultStore, board: str, lowest_first: bool, count: int)
     """The best values of a score's first number, each with how many entries have it."""
     start, end = under(f"ranks/{board}/{_DIGITS - 2}")
     return [
-        ((int(row.removeprefix(start) + byte, 16) - _MIDDLE) * (1 if lowest_first else -1) / 10**DECIMALS, held)
+        (
+            (int(row.removeprefix(start) + byte, 16) - _MIDDLE) * (1 if lowest_first else -1) / 10**DECIMALS,
+            held,
+        )
         for row, stored in await store.scan(start, end, count)
         for byte, held in sorted(read(stored, _Counts).items())
     ][:count]

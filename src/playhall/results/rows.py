@@ -1,18 +1,18 @@
 """The keys of the result store, and changes to it that are gathered and then written as one.
 
-    count                                   the id of the last event
-    result/ID                               a result
-    open/PLAYER/GAME/ROOM                   a seat in a game that is not over; rooms write these themselves
-    player/PLAYER/name                      as of their last result
-    player/PLAYER/played/ID                 their results; `unlisted` in place of `played` for the rest
-    player/PLAYER/tally/GAME                how many games, wins and draws
-    player/PLAYER/profile/GAME
-    player/PLAYER/rating/GAME/QUEUE         and its past values, under trend/GAME/QUEUE/ID
-    player/PLAYER/entry/BOARD               BOARD is GAME/NAME/QUEUE/PERIOD
-    order/BOARD/SCORE/ID/PLAYER             the same entry, where a scan finds the best first
-    ranks/BOARD/DEPTH/PREFIX                how many scores begin with each next byte
-    board/GAME/NAME                         its kind of period, for commands that do not load the game
-    hook/GAME/DUE/ID                        an event that the game's hook has yet to take
+count                                   the id of the last event
+result/ID                               a result
+open/PLAYER/GAME/ROOM                   a seat in a game that is not over; rooms write these themselves
+player/PLAYER/name                      as of their last result
+player/PLAYER/played/ID                 their results; `unlisted` in place of `played` for the rest
+player/PLAYER/tally/GAME                how many games, wins and draws
+player/PLAYER/profile/GAME
+player/PLAYER/rating/GAME/QUEUE         and its past values, under trend/GAME/QUEUE/ID
+player/PLAYER/entry/BOARD               BOARD is GAME/NAME/QUEUE/PERIOD
+order/BOARD/SCORE/ID/PLAYER             the same entry, where a scan finds the best first
+ranks/BOARD/DEPTH/PREFIX                how many scores begin with each next byte
+board/GAME/NAME                         its kind of period, for commands that do not load the game
+hook/GAME/DUE/ID                        an event that the game's hook has yet to take
 """
 
 from collections.abc import AsyncIterator, Iterable

@@ -6,4 +6,13 @@ from playhall.testing.hall import TestHall
 from playhall.testing.replays import assert_replays
 from playhall.testing.room import GameFault, Player, TestRoom
 
-__all__ = ["Checks", "GameFault", "Moves", "Player", "TestHall", "TestRoom", "assert_checks", "assert_replays"]
+__all__ = [
+    "Checks",
+    "GameFault",
+    "Moves",
+    "Player",
+    "TestHall",
+    "TestRoom",
+    "assert_checks",
+    "assert_replays",
+]

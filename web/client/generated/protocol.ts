@@ -43,10 +43,14 @@ export interface Created {
   matched: boolean;
   creator: string | null;
   casual: boolean;
+  queue: string;
 }
 
 export interface Finished {
   winners: readonly string[];
+  places: Record<string, number>;
+  teams: readonly (readonly string[])[];
+  details: unknown;
 }
 
 export interface HeardAction {
@@ -111,6 +115,7 @@ export interface Members {
   casual: boolean;
   held: readonly string[];
   stand_ins: readonly string[];
+  queue: string;
 }
 
 export interface OriginNoted {

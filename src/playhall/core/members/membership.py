@@ -182,7 +182,9 @@ class Membership:
 
     def create(self, room: Room, command: CreateRoom) -> Actions:
         yield from self._configure(command.settings)
-        yield Created(command.owned, command.listed, command.matched, command.creator, command.casual, command.queue)
+        yield Created(
+            command.owned, command.listed, command.matched, command.creator, command.casual, command.queue
+        )
         for profile in command.reserved:
             yield from self._join(room, profile, online=False)
             yield Seated(profile.player)

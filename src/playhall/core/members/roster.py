@@ -168,7 +168,15 @@ def reduce_people(
 def reduce_table(state: Members, action: Created | Seated | Left | Started | Finished) -> Members:
     match action:
         case Created(owned, listed, matched, creator, casual, queue):
-            return replace(state, owned=owned, listed=listed, matched=matched, creator=creator, casual=casual, queue=queue)
+            return replace(
+                state,
+                owned=owned,
+                listed=listed,
+                matched=matched,
+                creator=creator,
+                casual=casual,
+                queue=queue,
+            )
         case Seated(player):
             return replace(state, seats=(*state.seats, player))
         case Left(player):

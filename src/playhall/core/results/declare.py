@@ -118,7 +118,11 @@ class ResultRules:
             raise TypeError(f"The places in {name} count from 1, which is the best.")
         if len(set(in_teams)) < len(in_teams):
             raise TypeError(f"{name} has a player in two teams.")
-        if action.places and room.seats and not any(player in room.members.people for player in action.places):
+        if (
+            action.places
+            and room.seats
+            and not any(player in room.members.people for player in action.places)
+        ):
             raise TypeError(f"The places in {name} go by players' ids, and {min(action.places)!r} is none.")
         if action.details is None:
             return

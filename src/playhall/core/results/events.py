@@ -36,7 +36,9 @@ def may_have_events(game: Game, transition: Transition) -> bool:
     return PlayhallResult in [type(effect.action) for effect in transition.effects]
 
 
-def events_of(machine: Machine, room: str, transition: Transition, unix: float) -> list[Result[Any] | YourTurn]:
+def events_of(
+    machine: Machine, room: str, transition: Transition, unix: float
+) -> list[Result[Any] | YourTurn]:
     game, events = machine.game, list[Result[Any] | YourTurn]()
     if any(type(effect.action) in _ENDINGS for effect in transition.effects):
         for moment in _moments(game, transition):

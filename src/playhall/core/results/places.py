@@ -36,14 +36,22 @@ def participants(
     whole_game = isinstance(ending, Finished)
     winners = ending.winners if isinstance(ending, Finished) else ()
     given = ending.places or dict.fromkeys(winners, 1)
-    present = [player for player in (*given, *(members.seats if whole_game else ())) if player in members.people]
+    present = [
+        player for player in (*given, *(members.seats if whole_game else ())) if player in members.people
+    ]
     # At an open table people come and go, and a round is not lost by those who were not in it.
     gone = [player for player in leavers if whole_game or members.matched or player in given]
     stayed = [player for player in dict.fromkeys(present) if player not in leavers]
 
-    team_of = {player: index for index, team in enumerate(ending.teams) for player in team if player in stayed}
-    side_of: dict[PlayerId, PlayerId | int] = {player: team_of.get(player, player) for player in stayed + gone}
-    merit: dict[PlayerId | int, tuple[int, float]] = {player: (1, -index) for index, player in enumerate(gone)}
+    team_of = {
+        player: index for index, team in enumerate(ending.teams) for player in team if player in stayed
+    }
+    side_of: dict[PlayerId, PlayerId | int] = {
+        player: team_of.get(player, player) for player in stayed + gone
+    }
+    merit: dict[PlayerId | int, tuple[int, float]] = {
+        player: (1, -index) for index, player in enumerate(gone)
+    }
     for player in stayed:  # A team is as good as its best.
         own = (0, given.get(player, inf))
         merit[side_of[player]] = min(own, merit.get(side_of[player], own))

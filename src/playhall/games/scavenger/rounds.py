@@ -1,8 +1,30 @@
 """Rounds follow one another for as long as somebody plays them."""
 
-from playhall import Action, Actions, CameBack, Command, Context, Left, PlayerId, PlayhallResult, Room, Seated, State, require
+from playhall import (
+    Action,
+    Actions,
+    CameBack,
+    Command,
+    Context,
+    Left,
+    PlayerId,
+    PlayhallResult,
+    Room,
+    Seated,
+    State,
+    require,
+)
 from playhall.games.scavenger import walking as walking  # Players take their places before a round begins.
-from playhall.games.scavenger.state import Rested, RoundBegan, Settings, RoundEnded, chat, current_round, game, settings
+from playhall.games.scavenger.state import (
+    Rested,
+    RoundBegan,
+    RoundEnded,
+    Settings,
+    chat,
+    current_round,
+    game,
+    settings,
+)
 from playhall.games.scavenger.supply import fill_wishes, scatter
 
 RESULTS_SECONDS = 10.0

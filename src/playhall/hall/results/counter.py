@@ -21,7 +21,11 @@ RETRY = Backoff(0.1, 5.0)
 
 class ResultCounter:
     def __init__(
-        self, games: Mapping[str, Game], store: ResultStore, now: Callable[[], float], counted: Callable[[], None]
+        self,
+        games: Mapping[str, Game],
+        store: ResultStore,
+        now: Callable[[], float],
+        counted: Callable[[], None],
     ) -> None:
         self._games = games
         self._store = store
@@ -74,7 +78,9 @@ class ResultCounter:
         more = True
         while more:
             now = self._now()
-            games = {name: game for name, game in self._games.items() if self._too_new_until.get(name, 0) <= now}
+            games = {
+                name: game for name, game in self._games.items() if self._too_new_until.get(name, 0) <= now
+            }
             try:
                 more = bool(games) and await count_some(self._store, games, _report)
             except TooNew as error:

@@ -116,13 +116,17 @@ class HallResults:
 
     async def _open_games(self, player: PlayerId) -> list[OpenGame]:
         rows = await self._store.scan(*under(key("open", player)), OPEN_GAMES_MAX)
-        seats = {RoomKey(seat.game.game, seat.game.room): seat for seat in (read(row, Seat) for _, row in rows)}
+        seats = {
+            RoomKey(seat.game.game, seat.game.room): seat for seat in (read(row, Seat) for _, row in rows)
+        }
         records = await self._find(set(seats))
         hosted = [room for room, record in records.items() if record and record.hosted]
         live = dict(await self.seats_in_memory(player, hosted))
         if elsewhere := [room for room in hosted if room not in live]:
             with contextlib.suppress(Refused):  # Then what their rooms last stored will do.
-                for answer in await self._directory.ask_others(call(HallResults.seats_in_memory, player, elsewhere)):
+                for answer in await self._directory.ask_others(
+                    call(HallResults.seats_in_memory, player, elsewhere)
+                ):
                     live |= answer
         found, deleted = [], []
         for room, seat in seats.items():

@@ -39,4 +39,6 @@ class PostgresResults:
     async def write(self, rows: Rows, if_version: int | None = None, counted: Sequence[int] = ()) -> bool:
         kept = {key: value for key, value in rows.items() if value is not None}
         dropped = [key for key in rows if key not in kept]
-        return bool((await self._fetch(_WRITE, if_version, [*kept], [*kept.values()], dropped, counted))[0][0])
+        return bool(
+            (await self._fetch(_WRITE, if_version, [*kept], [*kept.values()], dropped, counted))[0][0]
+        )

@@ -51,7 +51,9 @@ class SqliteResults:
     async def read_inbox(self, games: Sequence[str] | None, count: int) -> list[InboxEvent]:
         wanted = "" if games is None else f"WHERE game IN ({', '.join('?' * len(games))})"
         query = f"SELECT * FROM result_inbox {wanted} ORDER BY id LIMIT ?"
-        pairs = await self._pairs([(_JOINED.format("id || ' ' || game", "event", query), (*(games or ()), count))])
+        pairs = await self._pairs(
+            [(_JOINED.format("id || ' ' || game", "event", query), (*(games or ()), count))]
+        )
         found = ((label.split(), event) for label, event in pairs)
         return sorted(InboxEvent(int(number), game, event) for (number, game), event in found)
 
@@ -60,7 +62,9 @@ class SqliteResults:
         return dict(await self._pairs(list(_in_chunks(query, "?", list(keys))))) if keys else {}
 
     async def scan(self, start: str, end: str, count: int, reverse: bool = False) -> list[tuple[str, bytes]]:
-        query = f"SELECT * FROM result_rows WHERE key >= ? AND key < ? ORDER BY key {'DESC' * reverse} LIMIT ?"
+        query = (
+            f"SELECT * FROM result_rows WHERE key >= ? AND key < ? ORDER BY key {'DESC' * reverse} LIMIT ?"
+        )
         pairs = await self._pairs([(_JOINED.format("key", "value", query), (start, end, count))])
         return sorted(pairs, reverse=reverse)
 
@@ -79,7 +83,9 @@ class SqliteResults:
         return bool(await self._write(write))
 
     async def _pairs(self, queries: list[Statement]) -> list[tuple[str, bytes]]:
-        found = await self._read(lambda: [self._reading.execute(*query).fetchall()[0][0] for query in queries])
+        found = await self._read(
+            lambda: [self._reading.execute(*query).fetchall()[0][0] for query in queries]
+        )
         lines = [line for joined in found if joined for line in joined.split(b"\n")]
         return list(zip(map(bytes.decode, lines[::2]), lines[1::2], strict=True))
 

@@ -93,6 +93,13 @@ export interface PickedUp {
   item: Item;
 }
 
+export interface PlayhallResult {
+  places: Record<string, number>;
+  teams: readonly (readonly string[])[];
+  details: unknown;
+  history: boolean;
+}
+
 export type Rested = Record<string, never>;
 
 export interface Round {
@@ -121,6 +128,10 @@ export interface Settings {
 export interface Stood {
   player: string;
   spot: readonly [number, number];
+}
+
+export interface TermsSet {
+  standard: boolean;
 }
 
 export interface Vanished {
@@ -172,5 +183,7 @@ export interface Game {
     Departed: Departed;
     Walked: Walked;
     Vanished: Vanished;
+    TermsSet: TermsSet;
+    PlayhallResult: PlayhallResult;
   };
 }

@@ -32,6 +32,13 @@ export interface Placed {
   mark: "o" | "x";
 }
 
+export interface PlayhallResult {
+  places: Record<string, number>;
+  teams: readonly (readonly string[])[];
+  details: unknown;
+  history: boolean;
+}
+
 export interface Settings {
   turn_seconds: number;
 }
@@ -50,6 +57,7 @@ export interface Game {
     Place: Place;
   };
   actions: EveryGame["actions"] & Omit<SocialGame["actions"], "SaidToTeam" | "ScoreSet" | "ScoresReset" | "ScoreShelved" | "PollOpened" | "Voted" | "PollClosed"> & {
+    PlayhallResult: PlayhallResult;
     Dealt: Dealt;
     Placed: Placed;
     TurnGiven: TurnGiven;

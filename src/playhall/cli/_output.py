@@ -1,0 +1,32 @@
+"""Writing a command's output to a file."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from playhall.cli._shared import fail
+
+
+@contextmanager
+def whole_file(path: Path, force: bool) -> Iterator[IO[bytes]]:
+    """Only its owner can read it, and it gets its name once it is whole."""
+    if path.is_file() and not force:
+        fail(f"{path} exists. Name another file, or add --force.")
+    try:
+        if path.exists() and not path.is_file():  # A pipe or a device.
+            with path.open("wb") as file:
+                yield file
+            return
+        target = path.resolve()
+        descriptor, unfinished = tempfile.mkstemp(".unfinished", "export-", target.parent)
+        try:
+            with open(descriptor, "wb") as file:
+                yield file
+            os.replace(unfinished, target)
+        finally:
+            Path(unfinished).unlink(missing_ok=True)
+    except OSError as error:
+        fail(f"Cannot write {path}: {error.strerror}.")
