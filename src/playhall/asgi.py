@@ -14,12 +14,14 @@ from starlette.responses import PlainTextResponse
 from starlette.routing import Router
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from playhall.core.declare.declarations import Refused
+from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.core.declare.game import Game
 from playhall.core.members.membership import CreateRoom
+from playhall.core.results.result import Result
 from playhall.hall.hall import Hall
 from playhall.hall.identity import Account, profile_of
 from playhall.loading import adopt_game, load_game
+from playhall.results.boards import Leaderboard
 from playhall.server.http.app import make_app
 from playhall.server.http.context import Context
 from playhall.server.process.opening import opened_hall
@@ -138,6 +140,41 @@ class Playhall:
         )
         return await self._in_own_loop(hall.create_room(found, plan))
 
+    async def results(
+        self,
+        game: Game | str,
+        *,
+        room: str | None = None,
+        player: Account | PlayerId | None = None,
+        after: int = 0,
+        limit: int = 100,
+    ) -> list[Result[Any]]:
+        """The game's results whose `id` is above `after`, oldest first; or only a room's, or a player's."""
+        hall = self._open().hall
+        found = hall.game(game if isinstance(game, str) else game.name)
+        reading = hall.results.results(found, room=room, player=_id_of(player), after=after, count=limit)
+        return await self._in_own_loop(reading)
+
+    async def leaderboard(
+        self,
+        game: Game | str,
+        name: str,
+        *,
+        you: Account | PlayerId | None = None,
+        day: str | None = None,
+        queue: str = "",
+        limit: int = 50,
+    ) -> Leaderboard:
+        """The top of a leaderboard, as its route gives it. Raises `Refused`."""
+        hall = self._open().hall
+        found = hall.game(game if isinstance(game, str) else game.name)
+        reading = hall.results.leaderboard(found, name, you=_id_of(you), day=day, queue=queue, count=limit)
+        return await self._in_own_loop(reading)
+
+    async def erase_record(self, player: Account | PlayerId) -> bool:
+        """As when an account is closed. False if there was none."""
+        return await self._in_own_loop(self._open().hall.results.erase(_id_of(player) or ""))
+
     def _open(self) -> _Running:
         if self._running is None:
             raise RuntimeError(_NOT_RUNNING)
@@ -159,6 +196,10 @@ class Playhall:
                 f"`user` must return an Account(id, name) or None, not a {type(account).__name__}."
             )
         return account
+
+
+def _id_of(player: Account | PlayerId | None) -> PlayerId | None:
+    return player.player if isinstance(player, Account) else player
 
 
 def _closing_in_place_of_answers(send: Send) -> Send:

@@ -178,7 +178,8 @@ async def read_page(
         name = read(found.get(names[player], b'""'), str)
         return Entry(rank, name, score if len(score) > 1 else score[0], stored.games, player == you)
 
-    entries, rank_of, ahead = {}, {}, 0
+    entries: dict[PlayerId, Entry] = {}
+    rank_of, ahead = {}, 0
     for player, entry in shown.items():
         if not entries:  # Its equals may have begun on an earlier page.
             rank_of[_code(entry)], ahead = counted[0][0] + 1, sum(counted[0])

@@ -123,6 +123,7 @@ class _Counting:
             self._rate(self._result.queue)
         result = self._result
         self._changes.put(key("result", result.id), result)
+        self._changes.put(key("room", result.game, result.room, result.id), 0)
         for player, each in _people(result).items():
             self._add_to_history(player, each)
         typed = replace(result, details=None)

@@ -14,7 +14,7 @@ from playhall.core.results.result import Participant, Result
 from playhall.results import boards, ranks
 from playhall.results.counting import Tally, profile_key
 from playhall.results.ratings import Skill, skill_key
-from playhall.results.rows import Changes, key, number_in, read, under
+from playhall.results.rows import Changes, key, number_in, pages_under, read, under
 from playhall.storage.results import ResultStore
 
 TREND_POINTS_MAX = 200
@@ -74,6 +74,22 @@ async def results_of(
     found = await store.get(keys)
     results = [read(found[row], Result[Any]) for row in keys if row in found]
     return [result for result in results if player in result.players]  # It may be being erased.
+
+
+async def find_results(
+    store: ResultStore, game: str, room: str | None, player: PlayerId | None, after: int, count: int
+) -> list[Result[Any]]:
+    """A game's results with an id above `after`, oldest first."""
+    index = key("room", game, room) if room else key("player", player, "played") if player else "result"
+    found: list[Result[Any]] = []
+    async for page in pages_under(store, index, key(max(after, 0) + 1)):
+        keys = [key("result", number_in(row)) for row, _ in page]
+        rows = dict(page) if index == "result" else await store.get(keys)
+        results = (read(rows[row], Result[Any]) for row in keys)
+        found += [each for each in results if each.game == game and (not player or player in each.players)]
+        if len(found) >= count:
+            break
+    return found[:count]
 
 
 def finished_game(result: Result[Any], player: PlayerId) -> FinishedGame:

@@ -47,8 +47,11 @@ def under(prefix: str) -> tuple[str, str]:
     return f"{prefix}/", f"{prefix}0"
 
 
-async def pages_under(store: ResultStore, prefix: str) -> AsyncIterator[list[tuple[str, bytes]]]:
+async def pages_under(
+    store: ResultStore, prefix: str, first: str = ""
+) -> AsyncIterator[list[tuple[str, bytes]]]:
     start, end = under(prefix)
+    start += first
     while page := await store.scan(start, end, ROWS_PER_PAGE):
         yield page
         start = page[-1][0] + " "

@@ -60,7 +60,7 @@ def seat_rows(
 ) -> dict[str, bytes | None]:
     people = [player for player in players if not player.startswith("bot-")]
     return {
-        seat_key(player, machine.game.name, room): listed and encode(Seat(log, listed))
+        seat_key(player, machine.game.name, room): encode(Seat(log, listed)) if listed else None
         for player, listed in open_games(machine, room, people, unix).items()
     }
 

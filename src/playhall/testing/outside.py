@@ -64,10 +64,9 @@ class Outside:
         if may_have_events(self._game, transition):
             events = events_of(machine, self.name, transition, self.zero_unix + transition.at)
             self._store.commit([(self._game.name, encode(event)) for event in events], {})
-            while events and at_once(
-                count_some(self._store, {self._game.name: self._game}, self._report, True)
-            ):
-                pass
+            more = bool(events)
+            while more:
+                more = at_once(count_some(self._store, {self._game.name: self._game}, self._report, True))
 
     def answers(self, machine: Machine, now: float) -> Iterator[ServerCommand]:
         """What a server would tell the room now. Run each before asking for the next."""

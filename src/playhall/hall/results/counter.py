@@ -44,7 +44,8 @@ class ResultCounter:
         """Wait until all that is stored by now has been counted. False if that failed."""
         if not self._games:
             return True
-        self._waiters.append(waiter := asyncio.get_running_loop().create_future())
+        waiter: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+        self._waiters.append(waiter)
         self._stored.set()
         self._urgent.set()
         return await waiter

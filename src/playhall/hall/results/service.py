@@ -12,6 +12,7 @@ from msgspec import Struct
 from playhall.calls import call, remote
 from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.core.declare.game import Game
+from playhall.core.results.result import Result
 from playhall.core.results.today import day_of
 from playhall.hall.directory import RoomDirectory
 from playhall.hall.results.counter import ResultCounter
@@ -21,6 +22,7 @@ from playhall.hall.rooms.hosted import HostedRoom
 from playhall.hall.rooms.live import LiveRoom
 from playhall.results import boards, players
 from playhall.results.boards import Leaderboard
+from playhall.results.hooks import with_typed_details
 from playhall.results.players import FinishedGame, Record
 from playhall.results.ratings import FIRST_RATING
 from playhall.results.rows import key, read, under
@@ -56,7 +58,8 @@ class HallResults:
         self._deliveries = [Deliveries(game, store, now, directory.shared) for game in hooked]
         self.counter = ResultCounter(games, store, now, self._wake_deliveries)
         self.lookups = Lookups(rooms, store, self.counter, spawn)
-        for each in (self.counter, *self._deliveries):
+        spawn(self.counter.run())
+        for each in self._deliveries:
             spawn(each.run())
         if any(game.result_rules.reads_today for game in games.values()):
             spawn(self.lookups.watch_the_date(now))
@@ -87,6 +90,13 @@ class HallResults:
         await self.catch_up()
         day = day or day_of(time.time())
         return await boards.read_leaderboard(self._store, game.name, rule, day, queue=queue[:200], **options)
+
+    async def results(
+        self, game: Game, *, room: str | None, player: PlayerId | None, after: int, count: int
+    ) -> list[Result[Any]]:
+        await self.catch_up()
+        found = await players.find_results(self._store, game.name, room, player, after, count)
+        return [with_typed_details(game, result) for result in found]
 
     async def record(self, game: Game, player: PlayerId) -> Record:
         await self.catch_up()

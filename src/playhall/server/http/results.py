@@ -14,7 +14,8 @@ from playhall.hall.session import STORAGE_UNAVAILABLE
 from playhall.results.boards import ENTRIES_PER_PAGE
 from playhall.server.http.answers import json_response
 from playhall.server.http.context import Context, address_of, hall_of
-from playhall.server.http.replays import bearer
+from playhall.server.http.document import base
+from playhall.server.http.visitors import SIGNED_IN, bearer, site_token, visitor_of
 from playhall.storage.interface import StorageError
 
 log = logging.getLogger("playhall")
@@ -24,9 +25,9 @@ LIMIT_MAX = 100
 
 async def _caller(request: Request) -> PlayerId | None:
     """None for someone who has not said who they are."""
-    if not bearer(request):
+    if bearer(request) in (None, "", SIGNED_IN) and not await site_token(request):
         return None
-    player = hall_of(request).identity.identify(bearer(request)).player
+    player = (await visitor_of(request)).player
     hall_of(request).admission.check_bans(player, address_of(request))
     return player
 
@@ -46,7 +47,10 @@ def _limit(request: Request, default: int) -> int:
 
 async def your_games(request: Request) -> YourGames:
     player, cursor = await _known_caller(request), request.query_params.get("cursor")
-    return await hall_of(request).results.games_of(player, cursor, _limit(request, GAMES_PER_PAGE))
+    games = await hall_of(request).results.games_of(player, cursor, _limit(request, GAMES_PER_PAGE))
+    for each in games.finished:
+        each.replay = each.replay and base(request) + each.replay.removeprefix("/")
+    return games
 
 
 async def your_record(request: Request) -> object:

@@ -26,6 +26,7 @@ from playhall.storage.postgres.gathering import Gatherer
 from playhall.storage.postgres.leases import UNKNOWN_EPOCH, Leases
 from playhall.storage.postgres.results import PostgresResults
 from playhall.storage.postgres.schema import FORMAT_VERSION
+from playhall.storage.results import ResultStore
 
 SHARED_CONNECTIONS = 4
 READ_SECONDS = 30.0
@@ -86,7 +87,7 @@ class PostgresStorage(Storage):
         self.clock = clock
         self.shared, self._writer, heartbeat = self._pools = pools
         self.leases = Leases(self.shared, heartbeat, lease_seconds, node)
-        self.results = PostgresResults(self.shared)
+        self.results: ResultStore = PostgresResults(self.shared)
         self.games: list[str] | None = None  # If set, only their rooms are ever due.
         self._opened: dict[int, tuple[RoomKey, int]] = {}  # A log's room, and the epoch it was read under.
         self._opening = Gatherer(self._open_rooms, ROOMS_PER_OPENING_MAX)
