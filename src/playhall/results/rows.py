@@ -2,6 +2,7 @@
 
 count                                   the id of the last event
 result/ID                               a result
+room/GAME/ROOM/ID                       a room's results
 open/PLAYER/GAME/ROOM                   a seat in a game that is not over; rooms write these themselves
 player/PLAYER/name                      as of their last result
 player/PLAYER/played/ID                 their results; `unlisted` in place of `played` for the rest
