@@ -17,12 +17,6 @@ from tests.faults.fakes import Connection, FakeClockLoop, InlineWorkers, MemoryS
 from tests.support import ledger
 
 
-@pytest.fixture
-def run():
-    with asyncio.Runner(loop_factory=FakeClockLoop) as runner:
-        yield runner.run
-
-
 def open_hall(game: Game, settings=None, storage=None, **options):
     hall = Hall(
         [game], storage or MemoryStorage(), settings or Settings(), workers=InlineWorkers(), **options

@@ -29,7 +29,8 @@ class Machine:
         monkeypatch.setattr(time, "time", lambda: 2e9 + self._loop.time() + self.error * DAY_SECONDS)
         for name in ("ROUND_SECONDS", "WATCH_SECONDS"):
             monkeypatch.setattr(retention, name, DAY_SECONDS / 24)
-        monkeypatch.setattr("playhall.hall.rooms.table.ROUND_SECONDS", DAY_SECONDS / 24)
+        for name in ("rooms.table.ROUND_SECONDS", "clock.BEAT_SECONDS"):
+            monkeypatch.setattr(f"playhall.hall.{name}", DAY_SECONDS / 24)
 
     def off(self, days):
         self._loop.fake_time += days * DAY_SECONDS
@@ -45,7 +46,7 @@ class Machine:
             for step in steps:
                 if isinstance(step, str):
                     used = record(hash(step), step, hosted=False, updated_unix=time.time())
-                    await self.storage.commit([RoomWrite(used.id, 1, entries(1, 1), used)], hall.now())
+                    await self.storage.commit([RoomWrite(used.id, 1, entries(1, 1), used)], hall.clock.uptime())
                 elif isinstance(step, tuple):
                     (self.error,) = step
                 else:

@@ -21,6 +21,8 @@ class Up(Struct, tag=1, array_like=True, gc=False):
     tunnel: int
     seq: int
     items: list[tuple[int, Open | bytes | None]]
+    heard: int | None = None  # The last seq that its sender has heard on this tunnel.
+    size: int = 0  # As its sender counts it against the window.
 
 
 class Down(Struct, tag=2, array_like=True, gc=False):
@@ -31,6 +33,8 @@ class Down(Struct, tag=2, array_like=True, gc=False):
     texts: list[bytes]
     items: list[tuple[int, list[int]]]
     ticks: list[int]  # The texts that a whole room shares, and that are worth compressing.
+    heard: int | None = None
+    size: int = 0
 
 
 class Broken(Struct, tag=3, array_like=True, gc=False):

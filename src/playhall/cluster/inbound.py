@@ -1,8 +1,10 @@
 """The holder's end of the relay: another node's clients, as ordinary sessions with this hall."""
 
+import asyncio
+
 from playhall.cluster.envelopes import Broken, Down, Open, Up
 from playhall.cluster.interface import Bus
-from playhall.cluster.tunnel import Tunnel
+from playhall.cluster.tunnel import ENVELOPE_BYTES, ITEM_BYTES, TOO_SLOW, WAITING_BYTES_MAX, Tunnel
 from playhall.core.declare.declarations import Refused
 from playhall.hall.hall import Hall
 from playhall.hall.rooms.hosted import MOVED
@@ -19,35 +21,58 @@ class RelayedPeer:
         self._client = client
 
     def send(self, *messages: bytes) -> None:
-        self._tunnel.put(self._client, messages)
+        if self._client in self._tunnel.sessions:
+            self._tunnel.put(self._client, messages)
 
     def close(self) -> None:
         """The other node closes the socket, when it sees the bye."""
         self._tunnel.sessions.pop(self._client, None)
 
 
-class InboundTunnel(Tunnel):
+class _Answers:
+    def __init__(self) -> None:
+        self.texts: dict[bytes, int] = {}
+        self.items: list[tuple[int, list[int]]] = []
+        self.size = 0
+
+
+class InboundTunnel(Tunnel[_Answers]):
     def __init__(self, bus: Bus, node: int, number: int) -> None:
         super().__init__(bus, node, number)
         self.sessions: dict[int, Session] = {}
         self.broken = False
-        self._texts: dict[bytes, int] = {}
-        self._items: list[tuple[int, list[int]]] = []
 
     def put(self, client: int, messages: tuple[bytes, ...]) -> None:
-        if not self.broken:
-            texts = self._texts
-            self._items.append((client, [texts.setdefault(message, len(texts)) for message in messages]))
-            self.post()
+        if self.broken:
+            return
+        if self.waiting_bytes > WAITING_BYTES_MAX:
+            if (session := self.sessions.pop(client, None)) is None:
+                return
+            asyncio.get_running_loop().call_soon(session.lost)
+            messages = (bye(TOO_SLOW),)
+        if not self.loads or self._is_full_for(messages):
+            self.loads.append(_Answers())
+        load, size, indices = self.loads[-1], ITEM_BYTES, []
+        for message in messages:
+            if (index := load.texts.get(message)) is None:
+                index = load.texts[message] = len(load.texts)
+                size += len(message)
+            indices.append(index)
+        load.items.append((client, indices))
+        self.added(size)
 
-    def envelope(self, seq: int) -> Down:
-        ticks = [index for text, index in self._texts.items() if type(text) is Shared]
-        texts = list(self._texts)
+    def _is_full_for(self, messages: tuple[bytes, ...]) -> bool:
+        """A large update for a whole room still travels once."""
+        load = self.loads[-1]
+        return load.size >= ENVELOPE_BYTES and not (messages and messages[0] in load.texts)
+
+    def envelope(self, seq: int, heard: int, load: _Answers | None) -> Down:
+        load = load or _Answers()
+        ticks = [index for text, index in load.texts.items() if type(text) is Shared]
+        texts = list(load.texts)
         for index in ticks:
             texts[index] = bytes(texts[index])
-        envelope = Down(self.number, seq, texts, self._items, ticks)
-        self._texts, self._items = {}, []
-        return envelope
+        return Down(self.number, seq, texts, load.items, ticks, heard, load.size)
 
 
 class Inbound:
@@ -62,9 +87,10 @@ class Inbound:
             tunnel = self._tunnels[envelope.tunnel] = InboundTunnel(
                 self._bus, envelope.sender, envelope.tunnel
             )
-        if tunnel.broken or not tunnel.accept(envelope.seq):
+        if tunnel.broken or not tunnel.accept(envelope.seq, envelope.heard, envelope.size):
             # Its sessions stay for now, so that players who come back on a new tunnel never go offline.
             tunnel.broken = True
+            tunnel.loads.clear()
             self._bus.post(envelope.sender, lambda: Broken(envelope.tunnel))
             return
         for client, item in envelope.items:
@@ -81,7 +107,7 @@ class Inbound:
         try:
             tunnel.sessions[client] = self._hall.room_session(peer, wish.game, wish.room)
         except Refused:
-            peer.send(bye(MOVED))  # A node without the game holds its room only to delete it.
+            tunnel.put(client, (bye(MOVED),))  # A node without the game holds its room only to delete it.
 
     def beat(self, silence_seconds_max: float) -> None:
         """Show that this end lives, and let go of the clients of tunnels whose other end does not."""

@@ -65,7 +65,7 @@ class Node:
         hall.calls.add(self)
         hall.calls.add(Admin(hall))
         self._storage, self._leases, self._bus = storage, storage.leases, bus
-        self._leases.set_clock(hall.now())
+        self._leases.set_clock(hall.clock.uptime())
         self._beat_seconds = self._leases.seconds / BEATS_PER_LEASE
         self._live: set[int] = set()  # As of the last beat.
         self._calls = RemoteCalls(hall.calls, bus, self._leases)

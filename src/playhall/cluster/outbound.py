@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from playhall.cluster.envelopes import Down, Open, Up
 from playhall.cluster.interface import Bus
-from playhall.cluster.tunnel import Tunnel
+from playhall.cluster.tunnel import ENVELOPE_BYTES, ITEM_BYTES, TOO_SLOW, WAITING_BYTES_MAX, Tunnel
 from playhall.core.declare.codec import decoder, encode
 from playhall.core.declare.declarations import Refused
 from playhall.core.run.machine import Machine
@@ -91,6 +91,8 @@ class Relay:
                 return session.end(TOO_FAST)
             self._unanswered[message.id] = message
         if self._tunnel is not None:
+            if self._tunnel.waiting_bytes > WAITING_BYTES_MAX:
+                return session.end(TOO_SLOW)
             self._tunnel.put(self._client, encode(message))
         return None
 
@@ -160,12 +162,17 @@ class Relay:
             tunnel.put(self._client, encode(message))
 
 
-class OutboundTunnel(Tunnel):
+class _Requests:
+    def __init__(self) -> None:
+        self.items: list[tuple[int, Open | bytes | None]] = []
+        self.size = 0
+
+
+class OutboundTunnel(Tunnel[_Requests]):
     def __init__(self, bus: Bus, node: int, number: int) -> None:
         super().__init__(bus, node, number)
         self.relays: dict[int, Relay] = {}
         self._clients = count()
-        self._items: list[tuple[int, Open | bytes | None]] = []
 
     def open(self, relay: Relay, wish: Open) -> int:
         client = next(self._clients)
@@ -177,12 +184,14 @@ class OutboundTunnel(Tunnel):
         del self.relays[client]
 
     def put(self, client: int, item: Open | bytes | None) -> None:
-        self._items.append((client, item))
-        self.post()
+        if not self.loads or self.loads[-1].size >= ENVELOPE_BYTES:
+            self.loads.append(_Requests())
+        self.loads[-1].items.append((client, item))
+        self.added(ITEM_BYTES + (len(item) if isinstance(item, bytes) else 0))
 
-    def envelope(self, seq: int) -> Up:
-        items, self._items = self._items, []
-        return Up(self._bus.node, self.number, seq, items)
+    def envelope(self, seq: int, heard: int, load: _Requests | None) -> Up:
+        load = load or _Requests()
+        return Up(self._bus.node, self.number, seq, load.items, heard, load.size)
 
 
 class Outbound:
@@ -201,7 +210,7 @@ class Outbound:
 
     def receive(self, envelope: Down) -> None:
         tunnel = self._by_number.get(envelope.tunnel)
-        if tunnel is None or not tunnel.accept(envelope.seq):
+        if tunnel is None or not tunnel.accept(envelope.seq, envelope.heard, envelope.size):
             self.give_up(envelope.tunnel)
             return
         texts, relays, ticks = envelope.texts, tunnel.relays, set(envelope.ticks)

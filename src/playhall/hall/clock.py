@@ -1,19 +1,43 @@
-"""The hall's clock: seconds of uptime, across restarts, so that an outage takes no time on it."""
+"""The hall's two times: one that always runs, for limits, and the uptime that rooms' clocks follow."""
 
 import asyncio
+from collections.abc import Callable
+
+BEAT_SECONDS = 0.5
 
 
 class Clock:
-    """Create it inside the event loop, whose time it follows from `start` on."""
+    """Create it inside the event loop, and keep `run` running. Both times begin at `start`."""
 
     def __init__(self, start: float) -> None:
-        self._loop_time = asyncio.get_running_loop().time
-        self._zero = self._loop_time() - start
+        self._loop_time = loop_time = asyncio.get_running_loop().time
+        self._zero = self._uptime_zero = loop_time() - start
+        self._runs_until = loop_time() + 2 * BEAT_SECONDS  # So a paused process loses no more than this.
 
     def now(self) -> float:
         loop_time = self._loop_time()
         return loop_time - self._zero
 
+    def uptime(self) -> float:
+        """Seconds in which moves could be taken and stored, across restarts. An outage takes none."""
+        loop_time = self._loop_time()
+        return min(loop_time, self._runs_until) - self._uptime_zero
+
     def since(self, zero: float) -> float:
-        """The time in whole milliseconds on a room's clock, which started when this one read `zero`."""
-        return int((self.now() - zero) * 1000) / 1000
+        """The time in whole milliseconds on a room's clock, which started when the uptime was `zero`."""
+        return int((self.uptime() - zero) * 1000) / 1000
+
+    def stood_seconds(self) -> float:
+        """How long the uptime has stood still in all, as of the last beat."""
+        return self._uptime_zero - self._zero
+
+    async def run(self, is_working: Callable[[], bool]) -> None:
+        """Until cancelled."""
+        while True:
+            self._beat(is_working())
+            await asyncio.sleep(BEAT_SECONDS)
+
+    def _beat(self, working: bool) -> None:
+        loop_time = self._loop_time()
+        self._uptime_zero += max(loop_time - self._runs_until, 0.0)
+        self._runs_until = loop_time + 2 * BEAT_SECONDS * working

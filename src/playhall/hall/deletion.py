@@ -32,6 +32,6 @@ async def delete_rooms(hall: Hall, records: Sequence[RoomRecord]) -> int:
 def is_at_rest(hall: Hall, record: RoomRecord) -> bool:
     key = RoomKey(record.game, record.name)
     # The record of a room that was open at a crash dates from when it was loaded, until it wakes.
-    due = record.wake is not None and record.wake <= hall.now()
+    due = record.wake is not None and record.wake <= hall.clock.uptime()
     waking = due and key.game in hall.games and key not in hall.damaged
     return not (record.hosted or waking or key in hall.rooms)

@@ -74,7 +74,7 @@ class Hall:
         self.now = self.clock.now
         self.identity = Identity(storage.signing_key, self.random, settings)
         self.admission = Admission(settings, self.now)
-        self.committer = Committer(storage, self.now)
+        self.committer = Committer(storage, self.clock)
         self.calls = Dispatcher()  # What other nodes may ask of this one.
         self.refusal_observers: list[RefusalObserver] = []
         self.sessions: set[Session] = set()
@@ -117,6 +117,7 @@ class Hall:
             for name, game in self.games.items()
         }
         self.calls.add(NoShows(self.rooms))
+        self.spawn(self.clock.run(self.committer.check))
         self.spawn(self.table.keep_house())
 
     def game(self, name: str) -> Game:
@@ -137,6 +138,8 @@ class Hall:
         """Raises `Refused` while a balancer should send players elsewhere."""
         if self.table.stopping:
             raise RESTARTING.with_traceback(None)
+        if self.committer.failing or self.table.unreadable:
+            raise STORAGE_UNAVAILABLE.with_traceback(None)
         self.directory.check_ready()
 
     async def listed_rooms(self) -> Listing:

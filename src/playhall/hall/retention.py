@@ -57,7 +57,7 @@ class Retention:
         readings.append(now)
 
     def _read_clocks(self) -> ClockReading:
-        return ClockReading(self._hall.now(), time.time())
+        return ClockReading(self._hall.clock.uptime(), time.time())
 
     async def _delete_old_rooms(self, readings: list[ClockReading]) -> None:
         hall, days = self._hall, self._hall.settings.keep_days

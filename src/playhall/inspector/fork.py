@@ -19,9 +19,9 @@ async def store_copy(hall: Hall, key: RoomKey, log: Sequence[bytes]) -> None:
     """Store an unlisted room under a free name. Its clock stands until somebody enters it."""
     if await hall.storage.open_room(key) is not None:
         raise FileExistsError(f"There already is a room named {key.name}.")
-    record = new_record(key, hall.now() + _FAR_AHEAD_SECONDS, hall.random)
+    record = new_record(key, hall.clock.uptime() + _FAR_AHEAD_SECONDS, hall.random)
     record = record._replace(played=True, hosted=False)
-    await hall.storage.commit([RoomWrite(record.id, 1, [_unlisted(log[0]), *log[1:]], record)], hall.now())
+    await hall.storage.commit([RoomWrite(record.id, 1, [_unlisted(log[0]), *log[1:]], record)], hall.clock.uptime())
 
 
 def _unlisted(first: bytes) -> bytes:

@@ -1,6 +1,6 @@
 """What the hall needs from a database. Entries and snapshots are opaque lines of JSON here.
 
-Times are on the hall's clock, which counts seconds of uptime across restarts, unless named otherwise.
+Times are the hall's uptime, which goes on across restarts and stands still in an outage, unless named otherwise.
 """
 
 import logging

@@ -5,10 +5,15 @@ import logging
 from collections.abc import Callable
 from typing import Protocol
 
+from playhall.hall.clock import BEAT_SECONDS, Clock
 from playhall.hall.rooms.pending import PendingCommit
 from playhall.storage.interface import RoomsLost, RoomWrite, Storage, StorageError
 
 log = logging.getLogger("playhall")
+
+SLOW_SECONDS = 1.0  # Rooms' clocks stand still while a commit takes longer.
+HUNG_SECONDS = 10.0
+HELD_BYTES_MAX = 64 * 1024 * 1024  # Of entries and messages, behind a slow commit.
 
 
 class CommitListener(Protocol):
@@ -19,14 +24,20 @@ class CommitListener(Protocol):
     def commit_failed(self, lost: list[PendingCommit]) -> None:
         """The first may be stored or not. A second, which stood on it, has been dropped."""
 
+    def commit_abandoned(self, lost: list[PendingCommit]) -> None:
+        """As `commit_failed`, but storage hangs, and cannot be asked which."""
+
 
 class Committer:
-    def __init__(self, storage: Storage, now: Callable[[], float]) -> None:
+    def __init__(self, storage: Storage, clock: Clock) -> None:
         self._storage = storage
-        self._now = now
+        self._clock = clock
+        self._batch: dict[CommitListener, PendingCommit] = {}  # The one under way.
+        self._checks = 0  # Since that began.
         self._next: dict[CommitListener, PendingCommit] = {}
         self._task: asyncio.Task[None] | None = None
         self.failing = False
+        self.hung = False  # Then no room is loaded either.
         # Told of each commit that succeeds: its writes, and the seconds that it took.
         self.observers: list[Callable[[list[RoomWrite], float], None]] = []
 
@@ -43,6 +54,30 @@ class Committer:
         """Start a commit, which stores the clock even if there is nothing else."""
         self._task = self._task or asyncio.create_task(self._commit_all())
 
+    def check(self) -> bool:
+        """Whether moves are being stored. Call it at each beat: it gives up on a commit that hangs."""
+        if self._task is not None:
+            self._checks += 1  # Not a reading of the time, which would blame storage for a paused process.
+        seconds = (self._checks - 1) * BEAT_SECONDS
+        if seconds < SLOW_SECONDS:
+            return not self.failing
+        if not self.hung and (seconds >= HUNG_SECONDS or self._held_bytes() > HELD_BYTES_MAX):
+            log.error("Players are told to come back, since storage has not answered for %g s.", seconds)
+            self.hung = self.failing = True
+        if self.hung:
+            for listener in list(self._batch | self._next):
+                lost = [each.pop(listener) for each in (self._batch, self._next) if listener in each]
+                listener.commit_abandoned(lost)
+        return False
+
+    def _held_bytes(self) -> int:
+        held: dict[int, int] = {}  # A room's update is one object for all its viewers.
+        for pending in (*self._batch.values(), *self._next.values()):
+            messages = [delivery.message or b"" for delivery in pending.deliveries]
+            for text in messages + [entry for write in pending.writes for entry in write.entries]:
+                held[id(text)] = len(text)
+        return sum(held.values())
+
     async def drain(self) -> None:
         while self._task is not None:
             await asyncio.shield(self._task)
@@ -57,9 +92,13 @@ class Committer:
 
     async def _commit_batch(self) -> None:
         batch, self._next = self._next, {}
-        writes, began = [write for pending in batch.values() for write in pending.writes], self._now()
+        writes = [write for pending in batch.values() for write in pending.writes]
+        self._batch, self._checks, began = batch, 0, self._clock.now()
         try:
-            await self._storage.commit(writes, began)
+            try:
+                await self._storage.commit(writes, self._clock.uptime())
+            finally:
+                self._batch, self._checks, self.hung = {}, 0, False
         except RoomsLost as lost:
             for listener, pending in list(batch.items()):
                 if any(write.room_id in lost.room_ids for write in pending.writes):
@@ -76,7 +115,7 @@ class Committer:
             self.failing = False
             log.info("Storage works again.")
         for observe in self.observers:
-            observe(writes, self._now() - began)
+            observe(writes, self._clock.now() - began)
         for listener, pending in batch.items():
             listener.commit_stored(pending)
 

@@ -173,6 +173,11 @@ class HostedRoom:
         if isinstance(self.state, (LiveRoom, Unloading)):
             self._reload()
 
+    def commit_abandoned(self, lost: list[PendingCommit]) -> None:
+        """Clients send their unanswered commands again, once the log can say which of them it holds."""
+        list(self.outbox.recall(lost))
+        self.close(STORAGE_UNAVAILABLE)
+
     # Changes of state.
 
     def unload_if_resting(self) -> bool:
@@ -244,8 +249,10 @@ class HostedRoom:
         raise reason
 
     def _resume(self, record: RoomRecord, machine: Machine, log_bytes: int) -> LiveRoom:
+        # In a cluster, the stored origin does not know that this node's uptime stood still since.
+        origin = max(record.origin, self._clock_zero) if self._failures else record.origin
         # The stored clock may lag the last commit a little, and a room's clock never runs back.
-        zero = min(record.origin, self._services.clock.now() - machine.at)
+        zero = min(origin, self._services.clock.uptime() - machine.at)
         live = self._new_live(machine, record._replace(origin=zero), log_bytes)
         live.note_if_deserted()
         return live
@@ -258,7 +265,7 @@ class HostedRoom:
         services.admission.check_new_room(address)
         created = machine.server_command(plan, 0.0)
         services.admission.note_new_room(address)
-        live = self._new_live(machine, new_record(self.key, services.clock.now(), services.random), 0)
+        live = self._new_live(machine, new_record(self.key, services.clock.uptime(), services.random), 0)
         live.store(created.entry or b"")
         live.store_results(created)
         return live

@@ -57,6 +57,10 @@ class Journal:
         self._unsnapshotted = unsnapshotted_bytes
         self._snapshot_due = SNAPSHOT_AFTER_BYTES
 
+    def mark_stale(self) -> None:
+        """Store the record again with the next entry."""
+        self._record_stale = True
+
     def mark_played(self) -> None:
         self.record = self.record._replace(played=True)
         self._record_stale = True

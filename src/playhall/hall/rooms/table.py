@@ -36,10 +36,12 @@ class RoomTable:
         self.damaged: set[RoomKey] = set()
         self.deleting: set[RoomKey] = set()
         self.stopping = False
+        self.unreadable = False  # The last look for due rooms failed.
         self._games = games
         self._services = services
         self._shared = shared
-        self._now = services.clock.now
+        self._now, self._uptime = services.clock.now, services.clock.uptime
+        self._stood_seconds = 0.0
         self._idle_since: dict[RoomKey, float] = {}  # Oldest first.
         self._too_new_since: dict[RoomKey, float] = {}
 
@@ -51,6 +53,8 @@ class RoomTable:
             raise STORAGE_UNAVAILABLE.with_traceback(None)
         room = self.loaded.get(key)
         if room is None:
+            if self._services.committer.hung:
+                raise STORAGE_UNAVAILABLE.with_traceback(None)
             if self._found_too_new(key, TOO_NEW_VISIT_SECONDS):
                 raise TOO_NEW.with_traceback(None)
             if within_limit and len(self.loaded) >= self._services.settings.loaded_rooms_max:
@@ -106,21 +110,25 @@ class RoomTable:
         while not self.stopping:
             try:
                 await self._wake_due_rooms()
+                self.unreadable = False
             except StorageError as error:
-                log.error("Could not look for rooms that are due. %s", error)
+                if not self.unreadable:
+                    log.error("Could not look for rooms that are due. %s", error)
+                self.unreadable = True
+            self._note_standstill()
             self._unload_idle_rooms()
             self._store_clock_if_due()
             await asyncio.sleep(ROUND_SECONDS)
 
     async def _wake_due_rooms(self) -> None:
-        due = await self._services.storage.due_rooms(self._now() + WAKE_EARLY_SECONDS)
+        due = await self._services.storage.due_rooms(self._uptime() + WAKE_EARLY_SECONDS)
         for key in [key for key in self._too_new_since if not self._found_too_new(key, TOO_NEW_WAKE_SECONDS)]:
             del self._too_new_since[key]
         barred = self.damaged | self.deleting | self._too_new_since.keys()
         asleep = [
             key for key in due if key.game in self._games and key not in self.loaded and key not in barred
         ]
-        for key in asleep[: 0 if self.stopping else ROOMS_PER_ROUND_MAX]:
+        for key in asleep[: 0 if self.stopping or self._services.committer.hung else ROOMS_PER_ROUND_MAX]:
             self.open(key)
 
     def _found_too_new(self, key: RoomKey, within_seconds: float) -> bool:
@@ -133,13 +141,22 @@ class RoomTable:
                 break
             unloaded += self.loaded[key].unload_if_resting()
 
+    def _note_standstill(self) -> None:
+        """The cluster's clock ran on meanwhile, so rooms' origins on it have moved, and must be stored."""
+        earlier, self._stood_seconds = self._stood_seconds, self._services.clock.stood_seconds()
+        if self._shared and self._stood_seconds > earlier:
+            for room in self.loaded.values():
+                if room.machine is not None:
+                    room.journal.mark_stale()
+
     def _store_clock_if_due(self) -> None:
         """After a crash the clock resumes from what is stored, so a deadline gains the difference."""
         services = self._services
-        behind = self._now() - services.storage.clock
-        if behind > ROUND_SECONDS / 2 and (
-            behind > CLOCK_STORED_SECONDS
-            or services.committer.failing  # Only a commit shows that storage works again.
-            or any(room.machine and room.machine.agenda.deadline is not None for room in self.loaded.values())
+        behind = self._uptime() - services.storage.clock
+        rooms = (room.machine for room in self.loaded.values())
+        if (
+            services.committer.failing  # Only a commit shows that storage works again.
+            or behind > CLOCK_STORED_SECONDS
+            or (behind > ROUND_SECONDS / 2 and any(each and each.agenda.deadline is not None for each in rooms))
         ):
             services.committer.store_clock()

@@ -44,19 +44,23 @@ class Leases:
         self.seconds = seconds
         self.epochs: dict[RoomKey, int] = {}  # `forfeit` replaces it, so a late answer lands in the old one.
         self.joined = False
-        # The hall's clock never stops, and the shared one does while no node runs. This is their difference.
+        # The shared clock stops while no node runs, and the hall's in its own outages. This is the difference.
         self.lead = 0.0
         self._shared = shared
         self._heartbeat = heartbeat
         self._loop_time = asyncio.get_running_loop().time
-        self._zero = 0.0
+        self._zero: float | None = None
         self._holders = Gatherer(self._read_holders, 1000)
         self._changing: dict[RoomKey, asyncio.Event] = {}
 
     def set_clock(self, hall_clock: float) -> None:
-        self._zero = self._loop_time() - hall_clock
+        zero = self._loop_time() - hall_clock
+        if self._zero is not None and zero - self._zero > _CLOCK_SLACK_SECONDS:
+            self.lead -= zero - self._zero  # The hall's clock has stood still, and the shared one has not.
+        self._zero = zero
 
     def shared_clock(self) -> float:
+        assert self._zero is not None
         return self._loop_time() - self._zero - self.lead
 
     async def join(self) -> float:

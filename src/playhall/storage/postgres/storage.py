@@ -91,7 +91,7 @@ class PostgresStorage(Storage):
         self.games: list[str] | None = None  # If set, only their rooms are ever due.
         self._opened: dict[int, tuple[RoomKey, int]] = {}  # A log's room, and the epoch it was read under.
         self._opening = Gatherer(self._open_rooms, ROOMS_PER_OPENING_MAX)
-        self._is_node = self._read_only = False
+        self._is_node = self._read_only = self._failed = False
         self.outdated = False  # Its format is an earlier one, which only `read_only` leaves as it is.
 
     @classmethod
@@ -167,8 +167,19 @@ class PostgresStorage(Storage):
         leases.check_joined()
         leases.set_clock(clock)  # Each renewal stores it.
         self.clock = clock
-        if not writes:
-            return
+        failed, self._failed = self._failed, True
+        try:
+            if writes:
+                await self._write(writes)
+            elif failed:  # Only a write shows that the database takes them again.
+                await self._writer.fetch("UPDATE hall SET clock = clock")
+        except RoomsLost:
+            self._failed = False
+            raise
+        self._failed = False
+
+    async def _write(self, writes: Sequence[RoomWrite]) -> None:
+        leases = self.leases
         await self._lease_new_logs(writes)
         batch, held = Batch(leases.lead), {}
         for write in writes:

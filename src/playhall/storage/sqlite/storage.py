@@ -18,6 +18,7 @@ from zlib import crc32
 
 from playhall.storage.interface import (
     CLOCK_READINGS_MAX,
+    PAGE_BYTES,
     ClockReading,
     RoomKey,
     RoomRecord,
@@ -42,6 +43,7 @@ from playhall.storage.sqlite.thread import Worker
 T = TypeVar("T")
 
 UNLINKED_ROWS_MAX = 5000
+_PROBE_BYTES_MIN = 16 * 1024
 _BUSY_ROOMS = 24  # In one commit.
 _ROWS_PER_INSERT = 128
 _LOG_COLUMNS = 5
@@ -84,6 +86,7 @@ class SqliteStorage(Storage):
         self.clock: float = hall[1]
         self._heads: dict[int, int | None] = {}  # The last row of each hosted room.
         self._position: tuple[int, int] | None = None  # The last row, and `hall.linked`.
+        self._wanted_bytes = 0  # By the last commit, if it failed for lack of space.
         self._writer = Worker("sqlite-writer")
         self._reader = Worker("sqlite-reader")  # Long reads must not hold up commits.
         read, write = partial(self._run, self._reader), partial(self._run, self._writer)
@@ -224,12 +227,22 @@ class SqliteStorage(Storage):
 
     def _commit_in_own_space(self, writes: Sequence[RoomWrite], clock: float) -> None:
         try:
+            if self._wanted_bytes and not writes:
+                self._try_space()
             self._commit(writes, clock)
+            self._wanted_bytes = 0
         except sqlite3.Error as error:
             if may_lack_space(error):
+                size = sum(len(entry) for write in writes for entry in write.entries)
+                self._wanted_bytes = min(max(self._wanted_bytes, size, _PROBE_BYTES_MIN), PAGE_BYTES)
                 _checkpoint(self._database)
                 self._reserve.refill(self._database)
             raise
+
+    def _try_space(self) -> None:
+        """Storing the clock needs no new page, so it does not show that a move would fit."""
+        add = "REPLACE INTO snapshots VALUES (-1, 0, 0, zeroblob(?))", (self._wanted_bytes,)
+        self._execute_together([add, ("DELETE FROM snapshots WHERE room = -1", ())])
 
     def _sweep_some(self) -> bool:
         if statements := log.sweeping(self._database):
