@@ -14,16 +14,24 @@ import statistics
 import sys
 import time
 from collections import Counter
+from pathlib import Path
 
 import aiohttp
 
 from bench.servers import open_files_max, scratch_folder
+from playhall.calls import call
+from playhall.hall.admin import Admin
+from playhall.hall.rooms.journal import archive_name
+from playhall.server.http.admin import ask_live_server
+from playhall.storage.interface import RoomRecord, RoomWrite
+from playhall.storage.sqlite.storage import SqliteStorage
 from tests.support import ledger
 from tests.support.server import Server, eventually
 from tests.support.wire import Wire
 
 PLAYERS, MOVES_PER_SECOND, SECONDS = 10, 25, 4
 CONNECTIONS_AT_STOP = 2000
+OLD_LOGS, OLD_ENTRIES, OLD_ENTRY_BYTES = 20, 25_000, 400
 FLAGS = ledger.__file__, "--metrics-port=0"
 LONG_LINE = "\N{GAME DIE}" * 1000  # Large updates soon fill the buffers of a client that does not read.
 HANDSHAKE = (
@@ -104,6 +112,33 @@ async def measure(
     return f"{cuts[49]:.1f} ms | {cuts[98]:.1f} ms | {', '.join(byes) or '-'}"
 
 
+async def store_old_logs(folder: Path) -> None:
+    """A room that has rolled over many times, with its rows among each other as a busy server leaves them."""
+    storage = SqliteStorage(folder, survive_power_cut=False)
+    room = RoomRecord(1, "ledger", "old", 0.0, True, True, None, time.time())
+    closed = [room._replace(id=number) for number in range(2, OLD_LOGS + 1)]
+    logs = [room, *(each._replace(name=archive_name(each)) for each in closed)]
+    await storage.commit([RoomWrite(each.id, 1, [], each) for each in logs], 0)
+    for start in range(1, OLD_ENTRIES, 500):
+        rows = ((each.id, seq) for seq in range(start, start + 500) for each in logs)
+        await storage.commit([RoomWrite(log, seq, [b"x" * OLD_ENTRY_BYTES]) for log, seq in rows], 0)
+    await storage.commit([RoomWrite(each.id, 0, [], each._replace(hosted=False)) for each in logs], 0)
+    await storage.close()
+
+
+async def beside_a_deletion(http: aiohttp.ClientSession) -> str:
+    with scratch_folder() as folder:
+        server = Server(folder, *FLAGS, python=sys.executable)
+        await store_old_logs(server.data)
+        with server:
+            deleting = asyncio.create_task(ask_live_server(server.data, call(Admin.delete, "ledger", "old")))
+            row = await measure(http, server, "den", None, False)
+            if deleting.done():
+                print("The deletion ended before the players did.", file=sys.stderr)
+            await deleting
+    return f"| Deleting {OLD_LOGS} logs of {OLD_ENTRIES:,} entries | {row} |"
+
+
 async def count_byes(http: aiohttp.ClientSession, server: Server) -> Counter[str]:
     async with http.get(eventually(lambda: re.search(r"\S+/metrics", server.output))[0]) as response:
         rows = re.findall(r'byes_total{code="(\w+)"} (\d+)', await response.text())
@@ -128,6 +163,7 @@ async def main() -> None:
             for number, (title, flood) in enumerate(CASES.items()):
                 print(f"| {title} | {await measure(http, server, f'den{number}', flood, True)} |", flush=True)
             stop = await time_a_stop(http, server)
+        print(await beside_a_deletion(http), flush=True)
         # In their room, an unlimited flood would measure how fast these players can read its updates.
         unlimited = (*FLAGS, "--commands-per-second=1000000")
         with scratch_folder() as folder, Server(folder, *unlimited, python=sys.executable) as server:

@@ -78,7 +78,7 @@ def _filled(writes_of: Callable[[int], Iterator[RoomWrite]], size: int) -> Path:
     return folder
 
 
-def _play(moves: int) -> Iterator[tuple[Machine, bytes]]:
+def play(moves: int) -> Iterator[tuple[Machine, bytes]]:
     """The entries of a real game, each with the machine that has just made it."""
 
     def complain(message: str, error: BaseException | None) -> None:
@@ -97,21 +97,21 @@ def _play(moves: int) -> Iterator[tuple[Machine, bytes]]:
         yield logged(machine.command(PLAYERS[turn % 2], "tab", turn // 2 + 1, "Place", args, 0.0))
 
 
-def _record(number: int) -> RoomRecord:
+def room_record(number: int) -> RoomRecord:
     return RoomRecord(number + 1, game.name, f"room-{number}", 0.0, True, False, None, time.time())
 
 
 def _many_rooms(rooms: int) -> Iterator[RoomWrite]:
-    entries = [entry for _, entry in _play(7)]
+    entries = [entry for _, entry in play(7)]
     for number in range(rooms):
-        yield RoomWrite(number + 1, 1, entries, _record(number))
+        yield RoomWrite(number + 1, 1, entries, room_record(number))
 
 
 def _long_log(actions: int) -> Iterator[RoomWrite]:
     """The worst case: the last snapshot is as far from the end as the server lets it get."""
-    yield RoomWrite(1, 1, [], _record(0)._replace(hosted=True))
+    yield RoomWrite(1, 1, [], room_record(0)._replace(hosted=True))
     snapshot = None
-    for machine, entry in _play(actions):
+    for machine, entry in play(actions):
         left = actions - machine.state["board"].turn
         if snapshot is None and machine.seq > 3 and left * len(entry) <= SNAPSHOT_AFTER_BYTES:
             snapshot = machine.seq, encode(machine.snapshot())
