@@ -92,14 +92,22 @@ async def test_relayed_players_are_all_back_after_an_outage_of_redis(http, postg
                 first = await Wire.join(http, holder, "ledger", f"room{room}")
                 for _ in range(5):
                     assert (await first.command("Write", {"line": "\N{GAME DIE}" * 1000}))["t"] == "ack"
-                joining = (Wire.join(http, relay, "ledger", f"room{room}", token=first.token) for _ in range(12))
+                joining = (
+                    Wire.join(http, relay, "ledger", f"room{room}", token=first.token) for _ in range(12)
+                )
                 wires += await asyncio.gather(*joining)
             assert sum(len(wire.received[0].encode()) for wire in wires) > 2_400_000
             # Its limit, scaled down as the crowd is.
-            redis.arguments = lambda: [*Redis.arguments(redis), "--client-output-buffer-limit", "pubsub 1500k 0 0"]
+            redis.arguments = lambda: [
+                *Redis.arguments(redis),
+                "--client-output-buffer-limit",
+                "pubsub 1500k 0 0",
+            ]
             redis.stop()
             await asyncio.sleep(1)
             await asyncio.to_thread(redis.start)
             answers = await asyncio.gather(*(wire.expect("welcome", "bye") for wire in wires))
             assert {answer["t"] for answer in answers} == {"welcome"}
-            assert "output buffer limits" not in await asyncio.to_thread((redis.folder / "output.log").read_text)
+            assert "output buffer limits" not in await asyncio.to_thread(
+                (redis.folder / "output.log").read_text
+            )

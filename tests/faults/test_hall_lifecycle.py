@@ -13,7 +13,7 @@ from playhall.hall.directory import SingleNode
 from playhall.hall.hall import Hall
 from playhall.settings import Settings
 from playhall.storage.interface import RoomKey
-from tests.faults.fakes import Connection, FakeClockLoop, InlineWorkers, MemoryStorage
+from tests.faults.fakes import Connection, InlineWorkers, MemoryStorage
 from tests.support import ledger
 
 

@@ -44,7 +44,9 @@ def is_ready(hall):
 @pytest.mark.parametrize("outage", ["pause", "full", "hang"])
 def test_an_outage_of_a_minute_does_not_use_up_a_turn_of_ten_seconds(run, outage):
     async def story():
-        hall, new_client = open_hall(tictactoe, None, disk := Disk(), defaults={"tictactoe": {"turn_seconds": 10}})
+        hall, new_client = open_hall(
+            tictactoe, None, disk := Disk(), defaults={"tictactoe": {"turn_seconds": 10}}
+        )
         async with new_client() as one, new_client() as two:
             rooms = [await one.join("tictactoe", "den"), await two.join("tictactoe", "den")]
             mover = next(room for room in rooms if room.you == rooms[1][board].turn)

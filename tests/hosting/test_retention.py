@@ -46,7 +46,9 @@ class Machine:
             for step in steps:
                 if isinstance(step, str):
                     used = record(hash(step), step, hosted=False, updated_unix=time.time())
-                    await self.storage.commit([RoomWrite(used.id, 1, entries(1, 1), used)], hall.clock.uptime())
+                    await self.storage.commit(
+                        [RoomWrite(used.id, 1, entries(1, 1), used)], hall.clock.uptime()
+                    )
                 elif isinstance(step, tuple):
                     (self.error,) = step
                 else:

@@ -21,7 +21,9 @@ async def store_copy(hall: Hall, key: RoomKey, log: Sequence[bytes]) -> None:
         raise FileExistsError(f"There already is a room named {key.name}.")
     record = new_record(key, hall.clock.uptime() + _FAR_AHEAD_SECONDS, hall.random)
     record = record._replace(played=True, hosted=False)
-    await hall.storage.commit([RoomWrite(record.id, 1, [_unlisted(log[0]), *log[1:]], record)], hall.clock.uptime())
+    await hall.storage.commit(
+        [RoomWrite(record.id, 1, [_unlisted(log[0]), *log[1:]], record)], hall.clock.uptime()
+    )
 
 
 def _unlisted(first: bytes) -> bytes:

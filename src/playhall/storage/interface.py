@@ -1,6 +1,6 @@
 """What the hall needs from a database. Entries and snapshots are opaque lines of JSON here.
 
-Times are the hall's uptime, which goes on across restarts and stands still in an outage, unless named otherwise.
+Unless named otherwise, times are the hall's uptime, which outlasts restarts and stands still in an outage.
 """
 
 import logging

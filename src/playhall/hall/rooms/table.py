@@ -157,6 +157,9 @@ class RoomTable:
         if (
             services.committer.failing  # Only a commit shows that storage works again.
             or behind > CLOCK_STORED_SECONDS
-            or (behind > ROUND_SECONDS / 2 and any(each and each.agenda.deadline is not None for each in rooms))
+            or (
+                behind > ROUND_SECONDS / 2
+                and any(each and each.agenda.deadline is not None for each in rooms)
+            )
         ):
             services.committer.store_clock()

@@ -44,7 +44,7 @@ class Leases:
         self.seconds = seconds
         self.epochs: dict[RoomKey, int] = {}  # `forfeit` replaces it, so a late answer lands in the old one.
         self.joined = False
-        # The shared clock stops while no node runs, and the hall's in its own outages. This is the difference.
+        # The shared clock stops while no node runs, and the hall's in its own outages. They differ by this.
         self.lead = 0.0
         self._shared = shared
         self._heartbeat = heartbeat
