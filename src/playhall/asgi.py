@@ -133,6 +133,7 @@ class Playhall:
             raise Refused("no_seat", f"{found.title} has only {found.seats[1]} seats.")
         plan = CreateRoom(
             dict(settings or {}),
+            owned=not profiles,
             casual=True,
             listed=listed,
             reserved=profiles,

@@ -6,13 +6,14 @@ import json
 import logging
 import signal
 import socket
+from types import SimpleNamespace
 
 import aiohttp
 import pytest
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
-from playhall import Refused
+from playhall import Game, Refused
 from playhall.asgi import Account, Playhall
 from playhall.server.process.listening import listening
 from playhall.storage.interface import StorageError
@@ -33,8 +34,8 @@ def site(request, tmp_path_factory):
         assert "Traceback" not in running.output
 
 
-async def join_as(http, site, room, token=None, **headers):
-    wire = await Wire.open(http, site, f"/v1/rooms/ledger/{room}", headers=headers)
+async def join_as(http, site, room, token=None, game="ledger", **headers):
+    wire = await Wire.open(http, site, f"/v1/rooms/{game}/{room}", headers=headers)
     await wire.hello(token=token, name="Typed")
     await wire.expect("welcome")
     return wire
@@ -138,6 +139,49 @@ async def test_a_site_makes_a_room_for_named_players_also_from_a_thread(tmp_path
         ):
             with pytest.raises(Refused, match=cause):
                 await games.create_room("tictactoe", **wrong)
+
+
+async def test_a_room_waits_for_its_named_players_past_the_grace_period(http, tmp_path):
+    accounts = {name: Account(name, name) for name in ("Ada", "Bo", "Cy")}
+    ledger = Game("ledger", seats=(2, 3), grace_seconds=0.1)
+    games = Playhall(ledger, data=tmp_path, user=lambda request: accounts.get(request.cookies.get("user")))
+    async with games.lifespan(), listening(Starlette(routes=[Mount("/", games)]), "127.0.0.1", 0) as port:
+        site, room = (
+            SimpleNamespace(url=f"http://127.0.0.1:{port}"),
+            await games.create_room(ledger, accounts.values()),
+        )
+        stranger = await join_as(http, site, room)
+        await stranger.until(lambda state: len(state["members"].get("held", ())) == 3)
+        players = [await join_as(http, site, room, Cookie=f"user={name}") for name in ("Cy", "Bo", "Ada")]
+        assert [each.state["members"]["phase"] for each in players] == ["waiting", "waiting", "playing"]
+        members = players[-1].state["members"]
+        assert members["seats"] == [account.player for account in accounts.values()]
+        assert not any(member["owner"] for member in members["people"].values())
+        await asyncio.gather(*(wire.close() for wire in (stranger, *players)))
+
+
+async def test_a_site_reads_the_result_of_the_room_that_it_made(http, tmp_path):
+    ada, bo = Account(1, "Ada"), Account(2, "Bo")
+    games = Playhall(
+        "tictactoe", data=tmp_path, user=lambda request: {"a": ada, "b": bo}[request.cookies["user"]]
+    )
+    async with games.lifespan(), listening(Starlette(routes=[Mount("/", games)]), "127.0.0.1", 0) as port:
+        site, room = (
+            SimpleNamespace(url=f"http://127.0.0.1:{port}"),
+            await games.create_room("tictactoe", [ada, bo]),
+        )
+        wires = [await join_as(http, site, room, game="tictactoe", Cookie=f"user={user}") for user in "ab"]
+        assert await games.results("tictactoe") == []
+        for turn, cell in enumerate([0, 3, 1, 4, 2]):
+            assert (await wires[turn % 2].command("Place", {"cell": cell}))["t"] == "ack"
+        (result,) = await games.results("tictactoe", room=room)
+        assert (result.players[ada.player].won, result.players[bo.player].won) == (True, False)
+        assert await games.results("tictactoe", player=bo) == [result]
+        for other in ({"player": Account(3, "Cy")}, {"room": "other"}, {"after": result.id}):
+            assert await games.results("tictactoe", **other) == []
+        own = await (await http.get(f"{site.url}/v1/me/rooms", headers={"Cookie": "user=b"})).json()
+        assert [each["room"] for each in own["finished"]] == [room]
+        await asyncio.gather(*(wire.close() for wire in wires))
 
 
 async def test_signals_logging_and_the_collector_stay_as_the_site_set_them(tmp_path):

@@ -143,12 +143,18 @@ def why_no_seat(game: Seating, state: Members, freed: int = 0) -> Refused | None
 
 
 def is_table(state: Members) -> bool:
-    return not (state.owned or state.matched)
+    return not (state.owned or state.matched or state.casual)
 
 
 def _may_hold_seat(state: Members, player: PlayerId) -> bool:
     """Whether this player stays seated however long they are offline."""
-    return state.casual and player == state.creator and state.phase == "waiting" and player in state.seats
+    expected = player == state.creator or _is_named(state, player)
+    return state.casual and expected and state.phase == "waiting" and player in state.seats
+
+
+def _is_named(state: Members, player: PlayerId) -> bool:
+    """Whether the host's site made the room for this account. It waits for them, and has no owner."""
+    return state.casual and not state.owned and state.people[player].account
 
 
 def _pass_on_ownership(room: Room) -> Actions:
@@ -361,6 +367,9 @@ class Membership:
             return False
         present = [state.people[player] for player in state.seats if state.people[player].online]
         if len(present) < self.game.seats[0] or all(member.bot for member in present):
+            return False
+        absent = (player for player in state.seats if not state.people[player].online)
+        if state.phase == "waiting" and any(_is_named(state, player) for player in absent):
             return False
         by_itself = state.phase == "waiting" and (self.game.start == "auto" or state.matched)
         agreed = len(present) + len(state.held) == len(state.seats) and all(
