@@ -11,6 +11,7 @@ from importlib.util import find_spec
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 import msgspec
 
@@ -111,6 +112,7 @@ class Settings:
     message_bytes_max: int = limit(16 * 1024, "The size of one message from a client.")
     message_depth_max: int = limit(32, "How deep the lists and objects of one message may nest.")
     outbox_bytes_max: int = limit(1024 * 1024, "Unsent bytes at which a connection is closed.")
+    state_bytes_max: int = limit(24 * 1024 * 1024, "The size of the state that one viewer gets on joining.")
     hello_seconds: float = limit(10.0, "Time that a new connection has to say hello.", 0.1)
     heartbeat_seconds: float = limit(20.0, "Silence before a ping, and the time to answer it.", 0.1)
     connections_per_address_max: int = limit(1000, "Open WebSockets from one address.")
@@ -128,6 +130,9 @@ class Settings:
     account_secret: str | None = setting(
         None, "The key with which your own site signs its accounts' tokens.", "Accounts", show_default=False
     )
+    account_jwks_url: str = setting("", "Where a sign-in service publishes its tokens' keys.", "Accounts")
+    account_issuer: str = setting("", "The `iss` of that service's tokens.", "Accounts")
+    account_audience: str = setting("playhall", "The `aud` of that service's tokens.", "Accounts")
     guests: bool = setting(True, "Let people play without an account.", "Accounts")
     sign_in_url: str = setting(
         "", "Where your site signs people in. {page} stands for the page that they wanted.", "Accounts"
@@ -165,12 +170,21 @@ class Settings:
         secret = (self.account_secret or "").strip() or None
         if secret is not None and len(secret.encode()) < SECRET_BYTES_MIN:
             raise BadSetting(f"--account-secret needs at least {SECRET_BYTES_MIN} random characters.")
+        if secret is not None and re.search(r'-----BEGIN |^(ssh|ecdsa)-|"kty"', secret):
+            raise BadSetting(
+                "--account-secret takes a shared secret, and this is half of a key pair. "
+                "For RS256 or ES256 tokens, name the public keys' address with --account-jwks-url."
+            )
+        for name in ("account_jwks_url", "account_issuer", "account_audience"):
+            object.__setattr__(self, name, tidy(getattr(self, name)))
+        if self.account_jwks_url or self.account_issuer:
+            _check_sign_in_service(self)
         object.__setattr__(self, "sign_in_url", self.sign_in_url.strip())
         if self.sign_in_url and not re.match("https?://|/", self.sign_in_url, re.IGNORECASE):
             raise BadSetting(
                 f"--sign-in-url takes an address that starts with https://, not {self.sign_in_url!r}."
             )
-        if secret is None and not (self.guests or site_signs_in):
+        if secret is None and not (self.guests or site_signs_in or self.account_jwks_url):
             raise BadSetting("With --no-guests and no --account-secret, nobody could play.")
         object.__setattr__(self, "inspector_token", token := self.inspector_token.strip())
         if token and not re.fullmatch(f"[!-~]{{{TOKEN_LENGTH_MIN},}}", token):
@@ -242,6 +256,26 @@ def tidy(typed: str) -> str:
     return typed.strip().removeprefix("\ufeff").strip()
 
 
+def _check_sign_in_service(settings: Settings) -> None:
+    if not (settings.account_jwks_url and settings.account_issuer and settings.account_audience):
+        raise BadSetting("A sign-in service needs --account-jwks-url, --account-issuer and an audience.")
+    # Whoever could alter the keys on their way could sign in as anyone.
+    if not re.match(
+        r"(?i)https://\w|http://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?/", settings.account_jwks_url
+    ):
+        raise BadSetting("--account-jwks-url takes an address that starts with https://.")
+    if find_spec("cryptography") is None:
+        raise BadSetting("--account-jwks-url needs an extra. In the clone: pip install '.[jwks]'")
+
+
+def _with_quoted_password(rest: str) -> str:
+    """Generated passwords hold / ? # and @. A driver would read a part as the port, and print it."""
+    if re.match(r"([^/?#@]*@)?([\w.%-]*|\[[\w:]+\])(:\d+)?(,[^/?#@]*)?(/[^?#@]*)?\?\w+=", rest):
+        return rest  # It is well formed, and any later @ is in a parameter.
+    found = re.fullmatch(r"(?s)([^:/?#]*):(.*)@([^@]*)", rest)
+    return f"{quote(found[1], safe='%')}:{quote(found[2], safe='%')}@{found[3]}" if found else rest
+
+
 def _address(flag: str, typed: str | None, library: str, schemes: tuple[str, ...]) -> str | None:
     """No message repeats the address, which may hold a password."""
     if not (typed and typed.strip()):
@@ -252,7 +286,7 @@ def _address(flag: str, typed: str | None, library: str, schemes: tuple[str, ...
         raise BadSetting(f"--{flag} takes an address such as {schemes[0]}://host.")
     if find_spec(library) is None:
         raise BadSetting(f"--{flag} needs an extra. In the clone: pip install '.[cluster]'")
-    return f"{scheme}://{rest}"
+    return f"{scheme}://{_with_quoted_password(rest)}"
 
 
 def _words(flag: str, typed: str) -> str:

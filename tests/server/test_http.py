@@ -12,6 +12,7 @@ import pytest
 from playhall.games import scavenger, tictactoe
 from playhall.server.http import protocol
 from playhall.server.http.limits import OpenConnections
+from playhall.server.open_files import OpenFiles
 from playhall.settings import Settings
 from tests.support.application import application, application_port
 
@@ -195,8 +196,8 @@ async def test_a_school_of_200_can_load_a_game_within_the_defaults():
 
 
 async def test_open_connections_are_limited_by_address_until_they_end_or_upgrade(monkeypatch):
-    counted = OpenConnections(Settings(proxy=["10.0.0.1"], http_connections_per_address_max=1))
-    assert all(counted.enter(peer) for peer in 3 * ["10.0.0.1", "::1"])
+    counted = OpenConnections(Settings(proxy=["10.0.0.1"], http_connections_per_address_max=1), OpenFiles())
+    assert all(counted.enter(peer, 0) for peer in 3 * ["10.0.0.1", "::1"])
     monkeypatch.setattr(protocol.HttpProtocol, "_peer", "192.0.2.1")
     async with application_port([scavenger.game], counted=counted) as port:
         first, second = [await asyncio.open_connection("127.0.0.1", port) for _ in range(2)]

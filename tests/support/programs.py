@@ -20,6 +20,7 @@ PROGRAMS = {
     ),
     "firefox": Program(("firefox-esr", "firefox"), "firefox-esr", "firefox"),
     "postgres": Program(("postgres",), "postgresql", "postgresql"),
+    "pgbouncer": Program(("pgbouncer",), "pgbouncer", "pgbouncer"),
     "redis": Program(("redis-server", "valkey-server"), "redis-server", "redis"),
     "nginx": Program(("nginx",), "nginx", "nginx"),
     "openssl": Program(("openssl",), "openssl", "openssl"),

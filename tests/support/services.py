@@ -103,6 +103,26 @@ async def sql(url, query, *arguments):
         await connection.close()
 
 
+class PgBouncer(Service):
+    """In session mode, and otherwise as it comes."""
+
+    program = "pgbouncer"
+    ready_line = "process up"
+    stop_signal = signal.SIGKILL
+
+    def __init__(self, postgres):
+        super().__init__()
+        (self.folder / "users.txt").write_text('"playhall" ""\n')
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={postgres.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = trust\nauth_file = users.txt\n"
+        )
+
+    def arguments(self):
+        return ["pgbouncer.ini"]
+
+
 class Redis(Service):
     program = "redis"
     ready_line = "Ready to accept connections"

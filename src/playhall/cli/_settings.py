@@ -52,7 +52,9 @@ def with_settings(*only: str, **defaults: Any) -> Callable[[Callable[..., None]]
 def tidy_variables() -> None:
     """A blank one counts as unset, and PLAYHALL_NO_GUESTS stands for the flag --no-guests."""
     for name in [name for name in os.environ if name.startswith("PLAYHALL_")]:
-        if value := tidy(os.environ.pop(name)):
+        value = tidy(os.environ.pop(name))
+        # Kubernetes sets such a variable for each service, so one named playhall would set our port.
+        if value and not (name.endswith("_PORT") and value.startswith("tcp://")):
             os.environ[name] = value
     for field in dataclasses.fields(Settings):
         negated = os.environ.get(f"PLAYHALL_NO_{field.name.upper()}", "no").lower()

@@ -25,6 +25,7 @@ T = TypeVar("T")
 C = TypeVar("C", bound=Command)
 
 PING_SECONDS = 10.0  # A link that stays silent for this long twice is dead.
+WELCOME_SECONDS = 60.0  # Twice as long after each that did not come in time.
 
 RECONNECT = Backoff(0.1, 3.0)
 
@@ -71,6 +72,8 @@ class RoomClient:
         self._changed = asyncio.Event()
         self._clock_offset = 0.0
         self._pinged_at: float | None = None
+        self._heard_at = self._welcome_seconds = 0.0
+        self._welcomes_missed = 0
 
     @property
     def you(self) -> PlayerId:
@@ -193,15 +196,27 @@ class RoomClient:
             await link.close()
 
     async def _watch(self, link: Link) -> None:
-        await asyncio.sleep(PING_SECONDS)
-        while self.connected and self._pinged_at is None:
-            self._pinged_at = asyncio.get_running_loop().time()
-            await self._write(encode(messages.Ping()))
+        """A message shows only once it has all come, so a large one on a slow link looks like silence."""
+        now = asyncio.get_running_loop().time
+        began = self._heard_at = now()
+        self._welcome_seconds = 0.0
+        while True:
             await asyncio.sleep(PING_SECONDS)
+            patience = 1.5 * PING_SECONDS + 2 * self._welcome_seconds
+            if not self.connected:
+                patience = WELCOME_SECONDS * 2**self._welcomes_missed
+                self._welcome_seconds = now() - began
+            if now() - self._heard_at > patience:
+                break
+            self._pinged_at = self._pinged_at or now()
+            await self._write(
+                encode(messages.Ping())
+            )  # Also so that the server does not take this end for dead.
+        self._welcomes_missed += not self.connected
         await link.close()
 
     def _handle(self, message: messages.ServerMessage) -> None:
-        local_time = asyncio.get_running_loop().time()
+        local_time = self._heard_at = asyncio.get_running_loop().time()
         match message:
             case messages.Welcome():
                 self._replica.welcome(message.state, message.you)
@@ -209,7 +224,7 @@ class RoomClient:
                 # The name was for joining; the room knows of any later change.
                 self._hello = Hello(self._hello.tab, watch=self._hello.watch)
                 self._clock_offset = message.at - local_time
-                self.connected = True
+                self.connected, self._welcomes_missed = True, 0
             case messages.Update():
                 self._replica.update(message.patch)
                 for action in message.actions:

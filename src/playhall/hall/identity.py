@@ -4,10 +4,11 @@ import hashlib
 import hmac
 import logging
 import re
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 from uuid import UUID
 
 import jwt
@@ -15,6 +16,7 @@ import msgspec
 
 from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.core.members.membership import Profile
+from playhall.hall.account_keys import ALGORITHMS, AccountKeys
 from playhall.settings import Settings
 from playhall.storage.interface import RoomKey
 
@@ -23,6 +25,7 @@ log = logging.getLogger("playhall")
 _ID_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # Without the letters and digits that look alike.
 PLAYER_ID_LENGTH = 10
 AUDIENCE = "playhall"
+CLOCK_AHEAD_SECONDS = 60  # How far the clock of whoever signs tokens may be ahead of this one.
 SEAT_PREFIX = "seat:"
 
 
@@ -72,7 +75,10 @@ def is_player_id(text: str) -> bool:
 
 class _AccountClaims(msgspec.Struct):
     sub: Annotated[str, msgspec.Meta(min_length=1)]
-    name: str
+    name: str | None = None
+    preferred_username: str | None = None
+    nickname: str | None = None
+    nbf: float = 0.0
 
 
 class Identity:
@@ -80,11 +86,18 @@ class Identity:
         self._key = signing_key
         self._random = random
         self._settings = settings
+        self._account_keys = AccountKeys(settings.account_jwks_url) if settings.account_jwks_url else None
+
+    async def keep_keys(self) -> None:
+        """Run until cancelled."""
+        if self._account_keys is not None:
+            await self._account_keys.run()
 
     def identify(self, token: str | None, name: str | None = None, color: str | None = None) -> Visitor:
         """The token's holder, or a new guest if there is no token. Raises `Refused`."""
         if token and (account := self._account(token)):
-            profile = Profile(account_player(account.sub), account.name[:200], color, account=True)
+            name = account.name or account.preferred_username or account.nickname or name
+            profile = Profile(account_player(account.sub), name and name[:200], color, account=True)
             return Visitor(profile, token)
         if token:
             try:
@@ -102,20 +115,13 @@ class Identity:
 
     def _account(self, token: str) -> _AccountClaims | None:
         """None unless the host's site signed the token. Raises `Refused` if it did, and it will not do."""
-        secret = self._settings.account_secret
-        if secret is None:
-            return None
         try:
-            claims = jwt.decode(
-                token,
-                secret,
-                algorithms=["HS256"],
-                audience=AUDIENCE,
-                # The site's clock may run a little ahead of this one.
-                options={"require": ["sub", "name", "exp"], "verify_iat": False},
-            )
+            if (claims := self._verified_claims(token)) is None:
+                return None
             account = msgspec.convert(claims, _AccountClaims)
-            (account.sub + account.name).encode()  # JSON can spell half a character.
+            "".join(map(str, msgspec.structs.astuple(account))).encode()  # JSON can spell half a character.
+            if not account.nbf <= time.time() + CLOCK_AHEAD_SECONDS:
+                raise jwt.ImmatureSignatureError("The token is not yet valid (nbf)")
         except (jwt.DecodeError, jwt.InvalidAlgorithmError):
             return None
         except jwt.ExpiredSignatureError:
@@ -131,6 +137,29 @@ class Identity:
             log.warning("An account's token was refused: %s", error)
             raise Refused("bad_token", f"That token cannot be used: {error}") from None
         return account
+
+    def _verified_claims(self, token: str) -> dict[str, Any] | None:
+        settings, keys = self._settings, self._account_keys
+        if keys is not None and (header := jwt.get_unverified_header(token)).get("alg") in ALGORITHMS:
+            if (key := keys.find(header.get("kid"))) is None:
+                raise jwt.InvalidTokenError("Its key is not among those at --account-jwks-url")
+            return jwt.decode(
+                token,
+                key,
+                algorithms=[key.algorithm_name],
+                audience=settings.account_audience,
+                issuer=settings.account_issuer,
+                options={"require": ["sub", "exp"], "verify_iat": False, "verify_nbf": False},
+            )
+        if settings.account_secret is None:
+            return None
+        return jwt.decode(
+            token,
+            settings.account_secret,
+            algorithms=["HS256"],
+            audience=AUDIENCE,
+            options={"require": ["sub", "name", "exp"], "verify_iat": False, "verify_nbf": False},
+        )
 
     def seat_token(self, player: PlayerId, room: RoomKey) -> str:
         """A token that stands for that player in that room alone, such as a fork."""

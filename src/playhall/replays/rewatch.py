@@ -157,10 +157,10 @@ class Rewatcher:
     async def _start_of(self, game: Game, log_id: int) -> _Start:
         if log_id not in self._starts:
             machine, follows = replaying_machine(game), None
-            for stored in (await self._histories.storage.read_log(log_id))[:1]:
-                if (first := read_entry(stored)).base is not None:
-                    machine.replay(first)
-                    follows = first.follows
+            stored = await anext(self._histories.storage.stream_log(log_id), None)
+            if stored is not None and (first := read_entry(stored)).base is not None:
+                machine.replay(first)
+                follows = first.follows
             if len(self._starts) >= _STARTS_KEPT_MAX:
                 del self._starts[next(iter(self._starts))]
             numbers = {kind: span.number(Reader(machine.state)) for kind, span in spans_of(game).items()}

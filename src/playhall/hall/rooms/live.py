@@ -18,7 +18,7 @@ from playhall.hall.jobs.running import RoomJobs
 from playhall.hall.rooms.committer import CommitListener
 from playhall.hall.rooms.crowding import CROWDED_OUT, TOO_MANY_TABS, Crowd
 from playhall.hall.rooms.journal import Journal, is_fork
-from playhall.hall.rooms.outbox import FAREWELL, WELCOME, Outbox
+from playhall.hall.rooms.outbox import FAREWELL, Outbox
 from playhall.hall.rooms.pending import PendingCommit
 from playhall.hall.rooms.services import RoomListener, RoomServices
 from playhall.hall.session import STORAGE_UNAVAILABLE, RoomSession, bye
@@ -134,8 +134,8 @@ class LiveRoom:
 
     def _welcome(self, session: RoomSession) -> None:
         view = self.machine.view(session.player)
-        self._outbox.send(
-            session, encode(Welcome(session.visitor.token, session.player, self.now(), view)), WELCOME
+        self._outbox.welcome(
+            session, encode(Welcome(session.visitor.token, session.player, self.now(), view))
         )
 
     def _disconnect(self, players: tuple[PlayerId, ...]) -> None:

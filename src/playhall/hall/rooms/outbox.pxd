@@ -8,7 +8,7 @@ from playhall.hall.session cimport RoomSession
 cdef class Outbox:
     cdef readonly dict sessions
     cdef public PendingCommit held
-    cdef object _ticks
+    cdef object _ticks, _logged_bytes
 
     cpdef hold_for(self, PendingCommit pending)
 

@@ -1,28 +1,34 @@
 """A room's connections, and the rule that nothing reaches them before the commits that it depends on."""
 
 import asyncio
+import logging
 from collections.abc import Iterator
 
 from playhall.core.declare.codec import encode
-from playhall.core.declare.declarations import PlayerId
+from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.core.run.transition import Updates
 from playhall.hall.rooms.pending import Delivery, PendingCommit
-from playhall.hall.session import RoomSession
+from playhall.hall.session import RoomSession, bye
 from playhall.protocol.messages import Ack
 from playhall.protocol.sharing import Stream, share
 
+log = logging.getLogger("playhall")
+
+LARGE_STATE_BYTES = 1024 * 1024
+_TOO_LARGE = Refused("state_too_large", "This room has grown too large to be sent. The host was told.")
 # In place of a command's id: this delivery is the session's welcome, or its last.
 WELCOME = -1
 FAREWELL = -2
 
 
 class Outbox:
-    __slots__ = ("_ticks", "held", "sessions")
+    __slots__ = ("_logged_bytes", "_ticks", "held", "sessions")
 
     def __init__(self) -> None:
         self.sessions: dict[RoomSession, PlayerId] = {}
         self.held: PendingCommit | None = None  # The room's latest, until it is stored.
         self._ticks: Stream | None = None
+        self._logged_bytes = 0  # The size of the last large welcome that was logged.
 
     def add(self, session: RoomSession) -> None:
         self.sessions[session] = session.player
@@ -43,6 +49,22 @@ class Outbox:
             self.held.deliveries.append(Delivery(session, message, answers, False))
         else:
             _deliver(session, message, answers)
+
+    def welcome(self, session: RoomSession, message: bytes) -> None:
+        size, bytes_max = len(message), session.services.settings.state_bytes_max
+        if size > bytes_max:
+            if self._logged_bytes <= bytes_max:
+                self._logged_bytes = size
+                log.error(
+                    "%s/%s cannot be joined: %d bytes of state are over --state-bytes-max.",
+                    *session.key,
+                    size,
+                )
+            return self.send(session, bye(_TOO_LARGE), FAREWELL)
+        if size > max(LARGE_STATE_BYTES, 2 * self._logged_bytes):
+            self._logged_bytes = size
+            log.warning("%s/%s is slow to join: a visitor gets %d bytes of state.", *session.key, size)
+        return self.send(session, message, WELCOME)
 
     def broadcast(
         self, updates: Updates, sender: RoomSession | None = None, command_id: int | None = None

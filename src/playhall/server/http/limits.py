@@ -12,6 +12,7 @@ from playhall.server.http.addresses import Addresses
 from playhall.server.http.answers import answer_http_error
 from playhall.server.http.context import Context
 from playhall.server.http.paths import route_path
+from playhall.server.open_files import OpenFiles
 from playhall.settings import Settings
 
 _TOO_MANY = "There are too many requests from your network. Try again in a moment."
@@ -41,16 +42,17 @@ class LimitRequests:
 class OpenConnections:
     """Counts those that are not yet WebSockets, so that one address cannot use up the process's files."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, files: OpenFiles) -> None:
+        self._files = files
         self._addresses = Addresses(settings.proxy or ())
         self._most = settings.http_connections_per_address_max
         self._open: Counter[str] = Counter()
 
-    def enter(self, peer: str) -> bool:
+    def enter(self, peer: str, descriptor: int) -> bool:
         """Whether it may stay. `leave` follows either way."""
         address = self._addresses.of_peer(peer)
         self._open[address] += 1
-        return address == LOOPBACK or self._open[address] <= self._most
+        return (address == LOOPBACK or self._open[address] <= self._most) and self._files.may_keep(descriptor)
 
     def leave(self, peer: str) -> None:
         address = self._addresses.of_peer(peer)

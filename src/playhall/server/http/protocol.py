@@ -38,7 +38,8 @@ class HttpProtocol(H11Protocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._wait()
-        if self._counted is not None and not self._counted.enter(self._peer):
+        descriptor = transport.get_extra_info("socket").fileno()
+        if self._counted is not None and not self._counted.enter(self._peer, descriptor):
             transport.abort()
 
     def on_response_complete(self) -> None:

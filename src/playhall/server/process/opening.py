@@ -22,6 +22,7 @@ async def opened_hall(
         admin = Admin(hall)
         await admin.catch_up()
         hall.spawn(admin.keep_up())
+        hall.spawn(hall.identity.keep_keys())
         if settings.database is None:  # A cluster's admins are reached over its bus.
             await running.enter_async_context(serving_admin(admin, settings.data))
         metrics_url = None

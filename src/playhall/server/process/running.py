@@ -6,7 +6,6 @@ import gc
 import logging
 import os
 import signal
-import sys
 import threading
 from collections.abc import Coroutine, Sequence
 from typing import Any
@@ -19,6 +18,7 @@ from playhall.server.http.addresses import group
 from playhall.server.http.app import make_app
 from playhall.server.http.context import Context
 from playhall.server.http.limits import OpenConnections
+from playhall.server.open_files import OpenFiles
 from playhall.server.process.listening import listening, url_of
 from playhall.server.process.nodes import Node
 from playhall.server.process.opening import opened_hall
@@ -28,7 +28,6 @@ from playhall.storage.sqlite.storage import SqliteStorage
 log = logging.getLogger("playhall")
 
 STOP_SECONDS_MAX = 4.0
-OPEN_FILES_WANTED = (1_048_576, 65_536, 10_240)  # Some systems grant less than their hard limit.
 
 
 def run_loop(main: Coroutine[Any, Any, None]) -> None:
@@ -45,16 +44,17 @@ async def serve(
 ) -> None:
     """Serve until SIGTERM or SIGINT. Raises `StorageError` or `CannotListen` if it cannot start."""
     stop = stop_signal()
-    _allow_many_sockets()
+    files = OpenFiles()
     async with contextlib.AsyncExitStack() as running:
         hall, metrics_url = await running.enter_async_context(opened_hall(games, settings, defaults))
+        hall.spawn(files.watch())
         public = listening(
             make_app(Context(hall)),
             settings.host,
             settings.port,
             before_closing=hall.stop,
             shared=node is not None,
-            counted=OpenConnections(settings),
+            counted=OpenConnections(settings, files),
         )
         gc.freeze()  # Modules and games stay for good, so later collections need not walk them.
         port = await running.enter_async_context(public)
@@ -104,17 +104,3 @@ def stop_signal() -> asyncio.Event:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, begin_stopping)
     return stop
-
-
-def _allow_many_sockets() -> None:
-    """Shells and systemd start a process with room for about a thousand."""
-    if sys.platform == "win32":
-        return
-    import resource
-
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    for wanted in OPEN_FILES_WANTED:
-        granted = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-        with contextlib.suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, granted), hard))
-            return

@@ -9,11 +9,13 @@ cdef class Connection:
     cdef object _hall, _limits, _transport, _conversation, _last_shared, _open, _outbox_bytes_max
     cdef FrameReader _reader
     cdef bint _closing, _counted, _deflate
-    cdef int _frames, _silent_beats
+    cdef int _frames, _silent_beats, _stuck_beats
+    cdef long long _excused_bytes, _unsent_unless_read
     cdef object _flood_limit
 
     cdef bytes _frame_shared(self, message)
 
+    @cython.locals(unsent=cython.longlong, size=cython.longlong)
     cdef _write(self, bytes frames)
 
     @cython.locals(count=int, read=tuple)

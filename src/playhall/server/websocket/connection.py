@@ -62,6 +62,7 @@ class Connection:
         "_conversation",
         "_counted",
         "_deflate",
+        "_excused_bytes",
         "_flood_limit",
         "_frames",
         "_hall",
@@ -71,7 +72,9 @@ class Connection:
         "_outbox_bytes_max",
         "_reader",
         "_silent_beats",
+        "_stuck_beats",
         "_transport",
+        "_unsent_unless_read",
         "address",
     )
 
@@ -95,7 +98,9 @@ class Connection:
         self._conversation: Conversation | None = None
         self._last_shared: object = None
         self._closing = self._counted = False
-        self._frames = self._silent_beats = 0
+        self._frames = self._silent_beats = self._stuck_beats = 0
+        self._excused_bytes = 0  # The largest write since nothing was unsent, such as a large welcome.
+        self._unsent_unless_read = 0  # The unsent bytes at the last beat, and all that was written since.
         self._flood_limit: RateLimit | None = None  # Made when it is first needed.
 
     def start(self, begin: Callable[[Peer], Conversation]) -> None:
@@ -132,6 +137,13 @@ class Connection:
 
     def beat(self) -> None:
         """Ping a socket that was silent for a whole beat, and close one that then stays so for another."""
+        unsent = self._transport.get_write_buffer_size()
+        read, self._unsent_unless_read = unsent < self._unsent_unless_read, unsent
+        if unsent and read:  # A ping would wait behind what it is still taking in.
+            self._silent_beats = 0
+        self._stuck_beats = self._stuck_beats + 1 if unsent > self._outbox_bytes_max and not read else 0
+        if self._stuck_beats > 1:
+            self._end(TOO_SLOW)
         self._silent_beats += 1
         if self._silent_beats == 2:
             self._write(frame(PING, b""))
@@ -152,7 +164,11 @@ class Connection:
         transport = self._transport
         if self._closing or transport.is_closing():
             return
-        if transport.get_write_buffer_size() <= self._outbox_bytes_max:
+        unsent, size = transport.get_write_buffer_size(), len(frames)
+        if unsent == 0 or unsent - self._excused_bytes <= self._outbox_bytes_max:
+            if unsent == 0 or size > self._excused_bytes:
+                self._excused_bytes = size
+            self._unsent_unless_read += size
             transport.write(frames)
         else:
             self._hall.byes[TOO_SLOW.code] += 1

@@ -41,6 +41,7 @@ class MountedConnection:
         self._conversation: Conversation | None = None
         self._unsent: deque[bytes] | None = None  # Only while `_writer` runs.
         self._unsent_bytes = self._silent_beats = 0
+        self._excused_bytes = 0  # The largest message since nothing was unsent, such as a large welcome.
         self._writer: asyncio.Task[None] | None = None
         self._close_code: int | None = None
         self._deadline: asyncio.Timeout | None = None
@@ -76,7 +77,8 @@ class MountedConnection:
         if self._close_code is not None:
             return
         unsent = self._start_writing()
-        if self._unsent_bytes <= self._hall.settings.outbox_bytes_max:
+        if self._unsent_bytes - self._excused_bytes <= self._hall.settings.outbox_bytes_max:
+            self._excused_bytes = max(self._excused_bytes if unsent else 0, *map(len, messages))
             unsent.extend(messages)
             self._unsent_bytes += sum(map(len, messages))
         else:
