@@ -2,7 +2,7 @@
 
 import pytest
 
-from bench import stored
+from bench import results, stored
 from bench.loads import Load
 from bench.report import report
 from bench.servers import Failed
@@ -43,6 +43,10 @@ def test_a_filled_data_folder_opens():
     with stored.folders:
         assert stored.Startup(rooms=10)("playhall", 0)["ms"] > 0
         assert stored.Opening(actions=1000)("playhall", 0)["ms"] > 0
+
+
+def test_a_store_of_many_results_is_read_beside_play(tmp_path):
+    assert min(results.run(tmp_path, 60, 0).values()) > 0
 
 
 def test_the_report_gives_medians_spreads_ratios_and_verdicts():

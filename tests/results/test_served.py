@@ -54,6 +54,8 @@ async def test_rated_games_are_in_the_lobby_and_on_the_board_after_a_restart(hos
     record = await hall.ask("/v1/me/record/tictactoe", ann)
     assert (record["games"], record["wins"]) == (1, 1)
     assert record["ratings"][0]["history"] == [[finished["at_unix"], finished["rating"]]]
+    assert (await hall.ask(f"/v1/me/results/tictactoe/{room}", ann))["finished"] == [finished]
+    assert (await hall.ask(f"/v1/me/results/tictactoe/{room}", eve))["finished"] == []
     assert private not in json.dumps([games, ratings, record])
     assert room not in json.dumps([await hall.ask("/v1/me/rooms", eve), ratings])
 

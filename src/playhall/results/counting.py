@@ -120,7 +120,8 @@ class _Counting:
 
     def run(self) -> Result[Any]:
         if self._rules.rated and self._result.queue is not None:
-            self._rate(self._result.queue)
+            with self._guarded("The ratings"):
+                self._rate(self._result.queue)
         result = self._result
         self._changes.put(key("result", result.id), result)
         self._changes.put(key("room", result.game, result.room, result.id), 0)

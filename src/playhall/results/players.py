@@ -70,10 +70,25 @@ async def results_of(
     """Those in the player's history, newest first."""
     start, end = under(key("player", player, "played"))
     played = await store.scan(start, end if before is None else start + key(before), count, reverse=True)
-    keys = [key("result", number_in(row)) for row, _ in played]
+    return await _own_results(store, player, played)
+
+
+async def results_in(
+    store: ResultStore, game: str, room: str, player: PlayerId, count: int
+) -> list[Result[Any]]:
+    """Newest first."""
+    return await _own_results(
+        store, player, await store.scan(*under(key("room", game, room)), count, reverse=True)
+    )
+
+
+async def _own_results(
+    store: ResultStore, player: PlayerId, index: list[tuple[str, bytes]]
+) -> list[Result[Any]]:
+    keys = [key("result", number_in(row)) for row, _ in index]
     found = await store.get(keys)
     results = [read(found[row], Result[Any]) for row in keys if row in found]
-    return [result for result in results if player in result.players]  # It may be being erased.
+    return [result for result in results if player in result.players]
 
 
 async def find_results(

@@ -70,7 +70,9 @@ class Deliveries:
         try:
             async with asyncio.timeout(HOOK_SECONDS):
                 await deliver(self._game, event)
-        except (Exception, SystemExit) as error:
+        except (Exception, SystemExit, asyncio.CancelledError) as error:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise  # The server is stopping. A hook may also raise this of itself.
             pause = RETRY.seconds(attempts)
             message = "The hook of %s failed on event %d, and gets it again in %g s."
             log.error(message, event.game, event.id, pause, exc_info=error if attempts == 1 else None)

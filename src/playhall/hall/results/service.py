@@ -10,28 +10,29 @@ from typing import Any
 from msgspec import Struct
 
 from playhall.calls import call, remote
+from playhall.core.declare.codec import encode
 from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.core.declare.game import Game
 from playhall.core.results.result import Result
 from playhall.core.results.today import day_of
 from playhall.hall.directory import RoomDirectory
-from playhall.hall.results.counter import ResultCounter
+from playhall.hall.results.counter import GATHER_SECONDS, ResultCounter
 from playhall.hall.results.deliveries import Deliveries
 from playhall.hall.results.lookups import Lookups
+from playhall.hall.results.open_games import Listings, OpenGames, find_rooms
 from playhall.hall.rooms.hosted import HostedRoom
-from playhall.hall.rooms.live import LiveRoom
 from playhall.results import boards, players
 from playhall.results.boards import Leaderboard
 from playhall.results.hooks import with_typed_details
 from playhall.results.players import FinishedGame, Record
 from playhall.results.ratings import FIRST_RATING
-from playhall.results.rows import key, read, under
-from playhall.results.seats import OpenGame, Seat, open_games, seat_key
-from playhall.storage.interface import RoomKey, RoomRecord, Storage
+from playhall.results.seats import OpenGame
+from playhall.storage.interface import RoomKey, Storage
 
 CATCH_UP_SECONDS = 1.0  # After that, a reader gets what has been counted so far.
 GAMES_PER_PAGE = 20
-OPEN_GAMES_MAX = 200
+ERASE_WAITS_MAX = 30  # Longer than a node leaves the inbox unread.
+INBOX_SEARCHED_MAX = 2000
 
 
 class YourGames(Struct):
@@ -52,7 +53,9 @@ class HallResults:
         now: Callable[[], float],
         spawn: Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]],
     ) -> None:
-        self._games, self._storage, self._rooms, self._directory = games, storage, rooms, directory
+        self._games, self._storage = games, storage
+        self._open_games = OpenGames(storage, rooms, self._ask_other_nodes)
+        self._directory = directory
         self._store = store = storage.results
         hooked = [game for game in games.values() if game.result_rules.hooks]
         self._deliveries = [Deliveries(game, store, now, directory.shared) for game in hooked]
@@ -63,6 +66,13 @@ class HallResults:
             spawn(each.run())
         if any(game.result_rules.reads_today for game in games.values()):
             spawn(self.lookups.watch_the_date(now))
+
+    @remote
+    async def seats_in_memory(self, player: PlayerId, keys: list[RoomKey]) -> Listings:
+        return await self._open_games.in_memory(player, keys)
+
+    async def _ask_other_nodes(self, player: PlayerId, keys: list[RoomKey]) -> list[Listings]:
+        return await self._directory.ask_others(call(HallResults.seats_in_memory, player, keys))
 
     def _wake_deliveries(self) -> None:
         for each in self._deliveries:
@@ -103,8 +113,18 @@ class HallResults:
         return await players.read_record(self._store, player, game.name)
 
     async def erase(self, player: PlayerId) -> bool:
-        await self.catch_up()
-        return await players.erase(self._store, player)
+        # A result that was counted afterwards would bring the record back.
+        uncounted = await self._uncounted(player)
+        for _ in range(ERASE_WAITS_MAX):
+            await self.catch_up()
+            if not uncounted or not (uncounted := uncounted & await self._uncounted(player)):
+                return await players.erase(self._store, player)
+            await asyncio.sleep(GATHER_SECONDS)
+        raise Refused("busy", "A result of that player's waits for a server of its game. Try again later.")
+
+    async def _uncounted(self, player: PlayerId) -> set[int]:
+        named, inbox = encode(player), await self._store.read_inbox(None, INBOX_SEARCHED_MAX)
+        return {each.number for each in inbox if named in each.event}
 
     async def games_of(
         self, player: PlayerId, cursor: str | None = None, count: int = GAMES_PER_PAGE
@@ -112,55 +132,24 @@ class HallResults:
         if cursor and not re.fullmatch("[0-9]{1,4}-[0-9]{1,14}", cursor):
             raise Refused("bad_request", "That cursor is not one that this list gave.")
         skipped, before = map(int, cursor.split("-")) if cursor else (0, None)
-        still_open = (await self._open_games(player))[skipped:]
+        still_open = (await self._open_games.of(player))[skipped:]
         await self.catch_up()
         results = await players.results_of(self._store, player, before, count + 1)
-        finished = [players.finished_game(result, player) for result in results[:count]]
-        records = await self._find({RoomKey(each.game, each.room) for each in finished})
-        for each in finished:
-            if each.game not in self._games or records[RoomKey(each.game, each.room)] is None:
-                each.replay = None
+        finished = await self._as_finished(results[:count], player)
         more = len(still_open) > count or len(results) > count
         following = f"{skipped + count}-{finished[-1].id if finished else 0}" if more else None
         return YourGames(still_open[:count], finished, following)
 
-    async def _open_games(self, player: PlayerId) -> list[OpenGame]:
-        rows = await self._store.scan(*under(key("open", player)), OPEN_GAMES_MAX)
-        seats = {
-            RoomKey(seat.game.game, seat.game.room): seat for seat in (read(row, Seat) for _, row in rows)
-        }
-        records = await self._find(set(seats))
-        hosted = [room for room, record in records.items() if record and record.hosted]
-        live = dict(await self.seats_in_memory(player, hosted))
-        if elsewhere := [room for room in hosted if room not in live]:
-            with contextlib.suppress(Refused):  # Then what their rooms last stored will do.
-                for answer in await self._directory.ask_others(
-                    call(HallResults.seats_in_memory, player, elsewhere)
-                ):
-                    live |= answer
-        found, deleted = [], []
-        for room, seat in seats.items():
-            record = records[room]
-            if record is None:
-                deleted.append(seat_key(player, *room))
-            elif listed := live.get(room, seat.game if record.hosted or record.id == seat.log else None):
-                found.append(listed)
-        if deleted:
-            await self._store.write(dict.fromkeys(deleted))
-        return sorted(found, key=lambda each: (not each.your_turn, -each.at_unix))
+    async def games_in(self, room: RoomKey, player: PlayerId, count: int) -> YourGames:
+        """The player's own among the room's last results."""
+        await self.catch_up()
+        results = await players.results_in(self._store, *room, player, count)
+        return YourGames([], await self._as_finished(results, player), None)
 
-    @remote
-    async def seats_in_memory(
-        self, player: PlayerId, keys: list[RoomKey]
-    ) -> list[tuple[RoomKey, OpenGame | None]]:
-        found = []
-        for each in keys:
-            room = self._rooms.get(each)
-            if room is not None and isinstance(live := room.state, LiveRoom):
-                listed = open_games(live.machine, each.name, [player], live.changed_unix())[player]
-                if await room.outbox.stored():  # Nothing is told before it is stored.
-                    found.append((each, listed))
-        return found
-
-    async def _find(self, keys: set[RoomKey]) -> dict[RoomKey, RoomRecord | None]:
-        return {each: await self._storage.find_room(each) for each in keys}
+    async def _as_finished(self, results: list[Result[Any]], player: PlayerId) -> list[FinishedGame]:
+        finished = [players.finished_game(result, player) for result in results]
+        records = await find_rooms(self._storage, {RoomKey(each.game, each.room) for each in finished})
+        for each in finished:
+            if each.game not in self._games or records[RoomKey(each.game, each.room)] is None:
+                each.replay = None
+        return finished

@@ -24,7 +24,7 @@ from playhall.hall.rooms.services import RoomListener, RoomServices
 from playhall.hall.session import STORAGE_UNAVAILABLE, RoomSession, bye
 from playhall.protocol.messages import Ack, CommandMessage, Pong, Refusal, Welcome, checked
 from playhall.results.days import telling_today
-from playhall.results.seats import reseated, seat_rows
+from playhall.results.seats import reseated, seat_key, seat_rows
 from playhall.storage.interface import RoomKey
 
 WAKE_EARLY_SECONDS = 2.0  # A sleeping room is loaded so long before it is due.
@@ -355,6 +355,8 @@ class LiveRoom:
         elif deserted_at + kept_seconds > now + WAKE_EARLY_SECONDS:
             self.journal.release(self._pending(), machine.at + kept_seconds)
         else:
+            gone = [seat_key(player, *self.key) for player in machine.members.seats]
+            self.journal.add_results(self._pending(), [], dict.fromkeys(gone))
             self.journal.delete(self._pending())
             self._services.admission.note_deleted_rooms(1)
         return True

@@ -11,12 +11,13 @@ from starlette.routing import BaseRoute, Route
 from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.hall.results.service import GAMES_PER_PAGE, YourGames
 from playhall.hall.session import STORAGE_UNAVAILABLE
+from playhall.protocol.messages import room_name
 from playhall.results.boards import ENTRIES_PER_PAGE
 from playhall.server.http.answers import json_response
 from playhall.server.http.context import Context, address_of, hall_of
 from playhall.server.http.document import base
 from playhall.server.http.visitors import SIGNED_IN, bearer, site_token, visitor_of
-from playhall.storage.interface import StorageError
+from playhall.storage.interface import RoomKey, StorageError
 
 log = logging.getLogger("playhall")
 
@@ -48,6 +49,20 @@ def _limit(request: Request, default: int) -> int:
 async def your_games(request: Request) -> YourGames:
     player, cursor = await _known_caller(request), request.query_params.get("cursor")
     games = await hall_of(request).results.games_of(player, cursor, _limit(request, GAMES_PER_PAGE))
+    return _with_whole_links(request, games)
+
+
+async def your_results_in_room(request: Request) -> object:
+    hall, path = hall_of(request), request.path_params
+    room, count = (
+        RoomKey(hall.game(path["game"]).name, room_name(path["room"])),
+        _limit(request, GAMES_PER_PAGE),
+    )
+    games = await hall.results.games_in(room, await _known_caller(request), count)
+    return {"finished": _with_whole_links(request, games).finished}
+
+
+def _with_whole_links(request: Request, games: YourGames) -> YourGames:
     for each in games.finished:
         each.replay = each.replay and base(request) + each.replay.removeprefix("/")
     return games
@@ -97,6 +112,7 @@ def _route(path: str, answer: Callable[[Request], Awaitable[object]], method: st
 def routes(context: Context) -> list[BaseRoute]:
     return [
         _route("/v1/me/rooms", your_games),
+        _route("/v1/me/results/{game}/{room}", your_results_in_room),
         _route("/v1/me/record/{game}", your_record),
         _route("/v1/me/record", erase_your_record, "DELETE"),
         _route("/v1/games/{game}/leaderboards", leaderboards),
