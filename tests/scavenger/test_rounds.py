@@ -7,7 +7,7 @@ from playhall.games.scavenger.rounds import RESULTS_SECONDS, Hunt
 from playhall.games.scavenger.state import bag, current_round, ground, position, scores, settings, wishes
 from playhall.games.scavenger.supply import all_items
 from playhall.social import Say
-from playhall.testing import TestRoom
+from playhall.testing import TestHall, TestRoom
 from tests.scavenger.walks import fetch, island, junk_for, visit_chest, walk
 
 
@@ -18,6 +18,19 @@ def score(room, player):
 
 def finish_phase(room):
     room.advance(room[current_round].deadline - room.now + 0.001)
+
+
+@pytest.mark.parametrize(("round_time", "board"), [(120, [("bo", 1)]), (121, [])])
+def test_a_round_of_the_usual_length_counts_for_the_best_round_board(round_time, board):
+    hall = TestHall(game)
+    room = hall.room(settings={"round_time": round_time}, careful=False)
+    _, bo = room.join("ada"), room.join("bo")
+    score(room, bo)
+    finish_phase(room)
+    (result,) = hall.results
+    assert (result.replay, result.players["bo"].won) == ("/replay/scavenger/room-1/round/1", True)
+    assert result.players["ada"].place == 2
+    assert [(entry.name, entry.value) for entry in hall.leaderboard("best-round").entries] == board
 
 
 def test_the_most_points_win_and_the_next_round_starts_afresh():

@@ -101,7 +101,9 @@ class Hall:
         self.rooms: Mapping[RoomKey, HostedRoom] = self.table.loaded
         self.damaged: Set[RoomKey] = self.table.damaged
         self.deleting: Set[RoomKey] = self.table.deleting
-        self.results = HallResults(self.games, storage, self.rooms, self.directory, self.now, self.spawn)
+        self.results = HallResults(
+            self.games, storage, self.rooms, self.directory, self.clock.uptime, self.spawn
+        )
         self.committer.observers.append(self.results.counter.note_commit)
         self.calls.add(self.results)
         tickets = tickets or MemoryTickets(self.now)
@@ -198,6 +200,7 @@ class Hall:
         for session in list(self.sessions):
             session.end(RESTARTING)
         await self.committer.drain()
+        await self.results.catch_up()  # So that an export of a stopped server is whole.
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)

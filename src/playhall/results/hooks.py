@@ -20,7 +20,7 @@ class Delivery(Struct, omit_defaults=True):
 
 
 def delivery_key(game: str, due: float, event_id: int) -> str:
-    """`due` is on the hall's clock."""
+    """`due` is on the hall's uptime."""
     return key("hook", game, int(due * 1000), event_id)
 
 

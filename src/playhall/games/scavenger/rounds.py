@@ -61,7 +61,7 @@ class Haul(State):
 results = game.results(Haul)
 results.leaderboard(
     "best-round",
-    best=lambda result, player: result.details.points[player] if result.details.standard else None,
+    best=lambda result, player: result.details.points.get(player) if result.details.standard else None,
 )
 
 
@@ -105,7 +105,7 @@ def end_phase(room: Room) -> Actions:
         winners = tuple(player for player, count in points.items() if count == best)
         yield RoundEnded(winners, room.now + RESULTS_SECONDS)
         if winners:
-            places = {player: 1 + best - count for player, count in points.items()}
+            places = {player: 1 + best - points.get(player, 0) for player in room.seats}
             yield PlayhallResult(places, details=Haul(points, room[terms].standard))
             names = " and ".join(room.members.people[player].name for player in winners)
             yield chat.announce(f"{names} won round {current.number} with {best} point{'s' * (best > 1)}.")
