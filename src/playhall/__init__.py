@@ -3,7 +3,7 @@
 from msgspec import Meta
 
 from playhall import _compiled as _compiled  # First, since it decides which modules the rest load.
-from playhall.core.declare.context import BotView, Context, PlayerView, Reader, Room
+from playhall.core.declare.context import BotView, Context, PlayerView, Reader, Room, Sample
 from playhall.core.declare.declarations import (
     ALL,
     Action,
@@ -37,6 +37,7 @@ from playhall.core.members.roster import (
     Members,
     OriginNoted,
     OwnerChanged,
+    PlayhallTakenOver,
     Readied,
     Renamed,
     Seated,
@@ -80,6 +81,7 @@ __all__ = [
     "PlayhallDayBegan",
     "PlayhallRecordRead",
     "PlayhallResult",
+    "PlayhallTakenOver",
     "PrivateSlice",
     "Reader",
     "Readied",
@@ -89,6 +91,7 @@ __all__ = [
     "Renamed",
     "Result",
     "Room",
+    "Sample",
     "Seated",
     "ServerCommand",
     "Sit",

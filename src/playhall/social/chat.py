@@ -17,6 +17,7 @@ from playhall import (
     OriginNoted,
     OwnerChanged,
     PlayerId,
+    PlayhallTakenOver,
     Reader,
     Refused,
     Renamed,
@@ -232,8 +233,14 @@ class Chat:
             yield from (MuteChanged(player, False) for player in room[self.log].muted)
             yield from (OriginMuteChanged(origin, False) for origin in room[self._origins].origins)
 
-    def _note_membership(self, room: Room, action: Joined | Left | OwnerChanged) -> Actions:
+    def _note_membership(
+        self, room: Room, action: Joined | Left | OwnerChanged | PlayhallTakenOver
+    ) -> Actions:
         match action:
+            case PlayhallTakenOver(_, name, bot):
+                yield Announced(
+                    f"{name} left, and a bot plays on." if bot else f"{name} is back.", notice=True
+                )
             case Joined(_, member):
                 yield Announced(f"{member.name} joined.")
             case Left(player, name):

@@ -236,7 +236,7 @@ class TestRoom(Reader):
             raise GameFault(f"The room cannot be loaded again. {error}", "replay") from error
         expected, found = to_json(live.state), to_json(replayed.snapshot().state)
         if found != expected:
-            where = _difference(found, expected)
+            where = difference(found, expected)
             raise GameFault(f"The log's replay and the room differ at {where}. {_OUTSIDE_THE_LOG}", "replay")
         return replayed
 
@@ -244,7 +244,7 @@ class TestRoom(Reader):
         """Raise `GameFault` unless each player's patches add up to what a new connection would get."""
         for player in self.players.values():
             if player.online and (view := to_json(self.machine.view(player.id))) != player.state:
-                where = _difference(player.state, view)
+                where = difference(player.state, view)
                 message = f"{player.id}'s client and the server differ at {where}. {_CHANGED_IN_PLACE}"
                 raise GameFault(message, "client")
 
@@ -283,7 +283,7 @@ def publish(room: TestRoom, transition: Transition | None) -> None:
     for player in room.players.values():
         if player.online and (update := transition.updates.to(player.id)):
             _deliver(player, update)
-        player.online = player.online and player.id in people
+        player.online = player.online and player.id in people and not people[player.id].bot
     if room.machine.needs_tick:
         publish(room, room.machine.tick(room.now))
 
@@ -307,7 +307,7 @@ def _require_handler(command: object, base: type, handled: Container[str]) -> No
         raise TypeError(f"{name} has no handler. Put @game.command on `def ...(room, command: {name})`.")
 
 
-def _difference(one: Any, other: Any) -> str:
+def difference(one: Any, other: Any) -> str:
     path = []
     while isinstance(one, dict) and isinstance(other, dict) and one.keys() == other.keys():
         key = next(key for key in one if one[key] != other[key])

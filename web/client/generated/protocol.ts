@@ -136,6 +136,12 @@ export interface PlayhallSeatHeld {
   player: string;
 }
 
+export interface PlayhallTakenOver {
+  player: string;
+  name: string;
+  bot: string | null;
+}
+
 export interface Pong {
   t: "pong";
   at: number;
@@ -227,6 +233,7 @@ export interface Game {
     Readied: Readied;
     Renamed: Renamed;
     OwnerChanged: OwnerChanged;
+    PlayhallTakenOver: PlayhallTakenOver;
     Created: Created;
     Seated: Seated;
     Left: Left;

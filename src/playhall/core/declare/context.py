@@ -4,11 +4,12 @@ from collections.abc import Callable, Container, Mapping
 from random import Random
 from typing import Any, TypeAlias, overload
 
-from playhall.core.declare.declarations import Command, PlayerId
+from playhall.core.declare.declarations import Command, PlayerId, State
 from playhall.core.declare.slices import AnySlice, DerivedSlice, PrivateSlice, RoomState, S, Slice
 from playhall.core.members.roster import Members, bans, members
 
 TeamOf: TypeAlias = Callable[["Reader", PlayerId], str | None]
+Sample: TypeAlias = Mapping[AnySlice[Any], State | Mapping[str, State]]  # A private slice's are by owner.
 
 MOVES = "$moves"  # The key of the legal moves in a player's view. No slice can have this name.
 

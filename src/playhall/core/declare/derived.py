@@ -36,7 +36,7 @@ def add_derived(rules: Rules, derive: Callable[..., S]) -> DerivedSlice[S]:
     return piece
 
 
-def add_listed_moves(rules: Rules, list_moves: Callable[[PlayerView], Iterable[Command]]) -> None:
+def add_listed_moves(rules: Rules, list_moves: Callable[[PlayerView], Iterable[Command]], sent: bool) -> None:
     name = list_moves.__name__
     if parameter_types(list_moves, "view: PlayerView")[0] not in (PlayerView, None):
         raise DeclarationError(f"Moves come from what a player sees: `def {name}(view: PlayerView)`.")
@@ -46,10 +46,10 @@ def add_listed_moves(rules: Rules, list_moves: Callable[[PlayerView], Iterable[C
         raise DeclarationError(
             f"Annotate `{name}` with the commands that it lists: `-> Iterable[Play | Pass]`."
         )
-    _add_moves(rules, MovesRule(kinds, list_moves))
+    _add_moves(rules, MovesRule(kinds, list_moves, sent))
 
 
-def add_tried_moves(rules: Rules, kinds: tuple[Any, ...]) -> None:
+def add_tried_moves(rules: Rules, kinds: tuple[Any, ...], sent: bool) -> None:
     if not kinds or not all(map(_is_command, kinds)):
         raise DeclarationError("Put @game.moves on a function, or name commands: game.moves(Play, Pass).")
     for kind in kinds:
@@ -61,7 +61,7 @@ def add_tried_moves(rules: Rules, kinds: tuple[Any, ...]) -> None:
                 f"{name} has more than {CANDIDATES_PER_COMMAND_MAX} values, too many to try. "
                 "Bound its fields, or put @game.moves on a function that lists the legal ones."
             )
-    _add_moves(rules, MovesRule(tuple(dict.fromkeys(kinds)), None))
+    _add_moves(rules, MovesRule(tuple(dict.fromkeys(kinds)), None, sent))
 
 
 def _is_command(kind: object) -> bool:
@@ -79,7 +79,8 @@ def _add_moves(rules: Rules, rule: MovesRule) -> None:
     def moves(view: PlayerView) -> Any:
         return grouped(*(tuple([move for move in view.moves if type(move) is kind]) for kind in rule.kinds))
 
-    rules.add_slice(DerivedSlice(grouped, moves, "view"))
+    if rule.sent:
+        rules.add_slice(DerivedSlice(grouped, moves, "view"))
     rules.moves, rules.candidates = rule, None
 
 

@@ -3,13 +3,14 @@
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from inspect import isgeneratorfunction
 from pathlib import PurePath
 from typing import Any, Literal, TypeVar, overload
 
 from playhall.core.declare import settings
 from playhall.core.declare.codec import to_json
-from playhall.core.declare.context import BotView, PlayerView, Reader, Room, TeamOf
+from playhall.core.declare.context import BotView, PlayerView, Reader, Room, Sample, TeamOf
 from playhall.core.declare.declarations import (
     Action,
     Actions,
@@ -42,6 +43,7 @@ TimerT = TypeVar("TimerT", bound=Callable[[Room], Actions | None])
 BotT = TypeVar("BotT", bound=Callable[[BotView], Command | None])
 MovesT = TypeVar("MovesT", bound=Callable[[PlayerView], Iterable[Command]])
 HookT = TypeVar("HookT", bound=Hook)
+SamplerT = TypeVar("SamplerT", bound=Callable[[BotView], Sample])
 SliceT = TypeVar("SliceT", bound=AnySlice[Any])
 TranslatorT = TypeVar("TranslatorT", bound=type[Translator])
 JobT = TypeVar("JobT", bound=Callable[[Any], ServerCommand])
@@ -137,19 +139,23 @@ class Game:
         return add_derived(self.rules, derive)
 
     @overload
-    def moves(self, kind: type[Command], /, *kinds: type[Command]) -> None: ...
+    def moves(self, kind: type[Command], /, *kinds: type[Command], sent: bool = True) -> None: ...
     @overload
     def moves(self, list_moves: MovesT, /) -> MovesT: ...
-    def moves(self, *given: Any) -> Any:
+    @overload
+    def moves(self, /, *, sent: bool) -> Callable[[MovesT], MovesT]: ...
+    def moves(self, *given: Any, sent: bool | None = None) -> Any:
         """Say which moves are legal, and send each player theirs.
 
         Decorate a function that lists them from a `PlayerView`. Or name commands that have few values,
-        and each value is tried.
+        and each value is tried. With `sent=False` they serve bots and checks alone, and cost a room nothing.
         """
+        if not given and sent is not None:
+            return partial(self.moves, sent=sent)
         if len(given) == 1 and callable(given[0]) and not isinstance(given[0], type):
-            add_listed_moves(self.rules, given[0])
+            add_listed_moves(self.rules, given[0], sent is not False)
             return given[0]
-        return add_tried_moves(self.rules, given)
+        return add_tried_moves(self.rules, given, sent is not False)
 
     def _add(self, piece: SliceT) -> SliceT:
         self.rules.add_slice(piece)
@@ -308,6 +314,21 @@ class Game:
             return choose
 
         return declare
+
+    def sampler(self, sample: SamplerT) -> SamplerT:
+        """Guess the hidden slices from one player's view, so that the search bot can look ahead."""
+        _require_question(sample, "A sampler returns a dict from each hidden slice to its value")
+        parameter_types(sample, "view")
+        if self.rules.sampler is not None:
+            raise DeclarationError("This game already has a sampler. Return all hidden slices from one.")
+        self.rules.sampler = sample
+        return sample
+
+    def take_over(self, level: str) -> None:
+        """When someone leaves during play, this bot plays their seat until they come back."""
+        if level not in self.rules.bots:
+            raise DeclarationError(f"This game has no bot {level!r} yet. Call game.take_over below its bots.")
+        self.rules.take_over = level
 
     def translator(self, *paths: str) -> Callable[[TranslatorT], TranslatorT]:
         """Serve a foreign protocol at WebSocket paths like "/ws/chess/{room}", through a `Translator`."""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from playhall.core.declare.codec import decoder, encode
-from playhall.core.declare.context import BotView, PlayerView, Reader
+from playhall.core.declare.context import BotView, PlayerView, Reader, Sample
 from playhall.core.declare.declarations import (
     Action,
     Actions,
@@ -52,6 +52,7 @@ class BotRule(NamedTuple):
 class MovesRule(NamedTuple):
     kinds: tuple[type[Command], ...]
     list_moves: Callable[[PlayerView], Iterable[Command]] | None  # None to try every candidate.
+    sent: bool = True  # To each player's client.
 
 
 class RoundsRule(NamedTuple):
@@ -71,6 +72,8 @@ class Rules:
         self.timers: list[TimerRule] = []  # The first is the built-in one that removes absent members.
         self.jobs: dict[str, JobRule] = {}
         self.bots: dict[str, BotRule] = {}
+        self.sampler: Callable[[BotView], Sample] | None = None
+        self.take_over: str | None = None  # The level of the bot that gets a leaver's seat.
         self.moves: MovesRule | None = None
         self.candidates: dict[type[Command], tuple[Command, ...]] | None = None  # Listed when first needed.
         self.rounds: RoundsRule | None = None

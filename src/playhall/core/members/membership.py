@@ -25,12 +25,15 @@ from playhall.core.members.roster import (
     OriginNoted,
     OwnerChanged,
     PlayhallSeatHeld,
+    PlayhallTakenOver,
     Readied,
     Renamed,
     Seated,
     Started,
     WentOffline,
 )
+
+_BOT_PREFIX = "bot-"
 
 
 class Leave(Command):
@@ -221,6 +224,9 @@ class Membership:
                 and why_no_seat(self.game, room.members) is None
             ):
                 yield Seated(player)
+        elif member.bot and not player.startswith(_BOT_PREFIX):
+            yield PlayhallTakenOver(player, member.name, None)
+            yield from _pass_on_ownership(room)
         elif not member.online:
             yield CameBack(player)
             name = free_name(profile.name or member.name, player, self._other_names(room, player))
@@ -234,7 +240,7 @@ class Membership:
     def disconnect(self, room: Room, command: Disconnect) -> Actions:
         for player in command.players:
             member = room.members.people.get(player)
-            if member is not None and member.online:
+            if member is not None and member.online and not member.bot:
                 yield WentOffline(player, room.now)
 
     def expel(self, room: Room, command: Expel) -> Actions:
@@ -264,10 +270,20 @@ class Membership:
                 yield from _pass_on_ownership(room)
                 yield from self.start_if_ready(room)
             else:
-                yield from self._remove(room, player)
+                yield from self._let_go(room, player)
 
     def leave(self, room: Context, command: Leave) -> Actions:
-        yield from self._remove(room, room.player)
+        yield from self._let_go(room, room.player)
+
+    def _let_go(self, room: Room, player: PlayerId) -> Actions:
+        """A bot takes over only while there is a person left to play with."""
+        state, level = room.members, self.game.rules.take_over
+        persons = [seat for seat in state.seats if not state.people[seat].bot] if level else []
+        if state.phase == "playing" and player in persons and len(persons) > 1:
+            yield PlayhallTakenOver(player, state.people[player].name, level)
+            yield from _pass_on_ownership(room)
+        else:
+            yield from self._remove(room, player)
 
     def sit(self, room: Context, command: Sit) -> Actions:
         require(room.player not in room.seats, "already_seated", "You already have a seat.")
@@ -321,7 +337,7 @@ class Membership:
         require(level in self.game.rules.bots, "unknown_bot", f"This game's bots are: {levels}.")
         if refusal := why_no_seat(self.game, room.members):
             raise refusal
-        player = f"bot-{room.random.getrandbits(32):08x}"
+        player = f"{_BOT_PREFIX}{room.random.getrandbits(32):08x}"
         yield from self._join(room, Profile(player, f"{level.capitalize()} bot"), online=True, bot=level)
         yield Seated(player)
 

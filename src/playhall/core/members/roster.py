@@ -86,6 +86,14 @@ class PlayhallSeatHeld(Action):
     player: PlayerId
 
 
+class PlayhallTakenOver(Action):
+    """In place of `Left`: a bot of this level plays the seat. With None, its player has it back."""
+
+    player: PlayerId
+    name: str
+    bot: str | None
+
+
 class Left(Action):
     player: PlayerId
     name: str
@@ -148,7 +156,8 @@ def _edit(state: Members, player: PlayerId, **changes: Any) -> Members:
 
 
 def reduce_people(
-    state: Members, action: Joined | WentOffline | CameBack | Readied | Renamed | OwnerChanged
+    state: Members,
+    action: Joined | WentOffline | CameBack | Readied | Renamed | OwnerChanged | PlayhallTakenOver,
 ) -> Members:
     match action:
         case Joined(player, member):
@@ -163,6 +172,8 @@ def reduce_people(
             return _edit(state, player, name=name, color=color)
         case OwnerChanged(player, owner):
             return _edit(state, player, owner=owner)
+        case PlayhallTakenOver(player, _, bot):
+            return _edit(state, player, bot=bot, online=True, offline_at=None, owner=False)
 
 
 def reduce_table(state: Members, action: Created | Seated | Left | Started | Finished) -> Members:

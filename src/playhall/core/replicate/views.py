@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Container
 from functools import partial
+from itertools import chain
 from typing import Any, TypeAlias
 
 from playhall.core.declare.context import MOVES, PlayerView, Reader
 from playhall.core.declare.declarations import Command, PlayerId
+from playhall.core.declare.derived import candidates
 from playhall.core.declare.rules import MovesRule, Rules
 from playhall.core.declare.slices import DerivedSlice, RoomState
 from playhall.core.declare.values import encode_finite, stored_form
@@ -106,7 +108,9 @@ class Views:
         if reads is not None:
             for piece in rules.slices.values() if may_move else [members]:
                 reads[piece] = state[piece.name]  # Handlers and reducers may read anything.
-        return accepted_moves(rules, state, player, self.now) if player is not None and may_move else ()
+        if player is None or not may_move:
+            return ()
+        return accepted_moves(rules, state, player, self.now, chain(*candidates(rules).values()))
 
     def derived(self, state: RoomState, name: str, player: PlayerId | None) -> Any:
         """A derived slice, or `MOVES`. It is the same object for as long as it is equal."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from math import inf
 
 from playhall.core.declare.declarations import PlayerId, State
-from playhall.core.members.roster import Finished, Left, Members, Seated, Started
+from playhall.core.members.roster import Finished, Left, Members, PlayhallTakenOver, Seated, Started
 from playhall.core.results.result import Participant, PlayhallResult
 
 LEAVERS_MAX = 100  # An endless game may go long without a result.
@@ -18,11 +18,13 @@ class PlayhallLeavers(State):
     names: dict[PlayerId, str] = {}
 
 
-def note_leavers(state: PlayhallLeavers, action: Left | Seated | Started | PlayhallResult) -> PlayhallLeavers:
+def note_leavers(
+    state: PlayhallLeavers, action: Left | PlayhallTakenOver | Seated | Started | PlayhallResult
+) -> PlayhallLeavers:
     match action:
-        case Left(player, name, seated=True):
+        case Left(player, name, seated=True) | PlayhallTakenOver(player, name, bot=str()):
             return PlayhallLeavers(dict([*state.names.items(), (player, name)][-LEAVERS_MAX:]))
-        case Seated(player) if player in state.names:
+        case Seated(player) | PlayhallTakenOver(player) if player in state.names:
             return PlayhallLeavers({other: name for other, name in state.names.items() if other != player})
         case Started() | PlayhallResult() if state.names:
             return PlayhallLeavers()

@@ -1,15 +1,21 @@
 """An easy bot that only takes a win that it is handed, and one that never loses."""
 
+from collections.abc import Iterable
 from functools import cache
 
-from playhall import BotView
+from playhall import BotView, PlayerView
 from playhall.games.tictactoe.rules import Mark, Place, board, game, winning_line
 
 Cells = tuple[Mark | None, ...]
 
 
-def my_turn(view: BotView) -> bool:
+def my_turn(view: PlayerView) -> bool:
     return view[board].turn == view.player
+
+
+@game.moves(sent=False)
+def free_squares(view: PlayerView) -> Iterable[Place]:
+    return [Place(cell) for cell, mark in enumerate(view[board].cells) if not mark] if my_turn(view) else ()
 
 
 def my_mark(view: BotView) -> Mark:

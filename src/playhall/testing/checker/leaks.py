@@ -11,7 +11,7 @@ import msgspec
 from playhall.core.declare.codec import from_json, to_json
 from playhall.core.declare.context import Reader, Room
 from playhall.core.declare.declarations import Action
-from playhall.core.declare.derived import move_kinds
+from playhall.core.declare.derived import MOVES_SLICE, move_kinds
 from playhall.testing.checker.inputs import leaves
 from playhall.testing.checker.moves import moves_in
 from playhall.testing.checker.run import Outcome, Run
@@ -157,8 +157,8 @@ class Comparison:
                 return  # Each later draw of this move would differ, which tells a viewer nothing.
             self.compared |= bool(hidden)
             told = [viewer for viewer in hidden if real.received.get(viewer) != varied.received.get(viewer)]
-            # Declared moves are among those bytes. Others reach only bots and Python views.
-            if bool(told) == (self._real.stage.game.rules.moves is not None):
+            # Moves that are sent are among those bytes. Others reach only bots and Python views.
+            if bool(told) == (MOVES_SLICE in self._real.stage.game.rules.derived):
                 self._compare_moves(told or hidden, real, varied, other)
             for viewer in told:
                 got, would = real.received[viewer], varied.received.get(viewer, b"")

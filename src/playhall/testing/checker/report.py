@@ -19,6 +19,7 @@ TITLES = {
     "unordered": "Rules that depend on the order of a set",
     "listed": "A listed move that is refused",
     "unlisted": "An accepted move that is not listed",
+    "sample": "A sample that does not agree with the view",
     "unyielded": "An action that is never yielded",
 }
 _RECORDINGS_MAX = 8

@@ -3,18 +3,21 @@
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, TypeVar
 from zlib import crc32
 
+from playhall.agents.search import search_in
 from playhall.core.declare.codec import encode
 from playhall.core.declare.declarations import Action, Addressed, Refused
 from playhall.core.declare.game import Game
+from playhall.core.declare.rules import BotRule
 from playhall.core.declare.slices import RoomState
 from playhall.core.run.mistakes import blame, strictly
 from playhall.core.run.work import Answer, Work
 from playhall.testing.checker.moves import as_listed
+from playhall.testing.checker.samples import verify_samples
 from playhall.testing.checker.script import Move
 from playhall.testing.checker.watchdog import at_most
 from playhall.testing.room import GameFault, TestRoom
@@ -76,6 +79,7 @@ class Stage:
         for command in (*rules.commands.values(), *rules.server_commands.values()):
             command.handle = self._watch(command.handle)
         rules.timers = [timer._replace(handle=self._watch(timer.handle)) for timer in rules.timers]
+        rules.bots = {level: _hurried(bot) for level, bot in rules.bots.items()}
         rules.actions = _copies(rules.actions)
         for action in rules.actions.values():
             action.hooks = [self._watch(hook) for hook in action.hooks]
@@ -184,6 +188,7 @@ class Run:
             player.heard.clear()
         if self._check_purity and outcome.played and outcome.refusal is None:
             room.verify_clients()
+            verify_samples(room.machine, room.now, move.seed)
         return outcome
 
     def _act(self, move: Move) -> bool:
@@ -219,6 +224,12 @@ class Run:
     def story(self) -> bytes:
         """Equal for two runs in which the same things happened."""
         return encode([(each.actions, str(each.refusal)) for each in self.outcomes])
+
+
+def _hurried(bot: BotRule) -> BotRule:
+    """A check needs a search bot's moves to be quick and repeatable, and not to be good."""
+    search = search_in(bot.choose)
+    return bot if search is None else bot._replace(choose=replace(search, playouts=1).choose)
 
 
 def _copies(table: dict[Any, Any]) -> dict[Any, Any]:

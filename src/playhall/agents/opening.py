@@ -1,0 +1,117 @@
+"""Starting a game with no server and no people, and letting its timers and jobs run."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+from random import Random
+from typing import Any, NoReturn
+
+from playhall.core.declare.declarations import Command, PlayerId, Refused
+from playhall.core.declare.derived import CANDIDATES_PER_COMMAND_MAX
+from playhall.core.declare.finite import every_command
+from playhall.core.declare.game import Game
+from playhall.core.members.membership import Connect, CreateRoom, Profile, Start
+from playhall.core.run.machine import Machine
+from playhall.core.run.transition import Transition
+from playhall.core.run.work import perform
+
+_STEPS_TO_START_MAX = 200
+
+
+class Unplayable(ValueError):
+    """Bots cannot play this game, or not in the way asked for. The message says why."""
+
+
+class RulesFault(RuntimeError):
+    """A fault in the game's code, which a server would log and survive."""
+
+
+def is_authors(kind: type) -> bool:
+    """Whether a slice or command is the game's own, unlike those of chat, polls and the engine."""
+    return not kind.__module__.startswith("playhall.") or kind.__module__.startswith("playhall.games.")
+
+
+def player_ids(count: int) -> tuple[PlayerId, ...]:
+    return tuple(f"player_{number}" for number in range(count))
+
+
+def _raise_fault(message: str, error: BaseException | None) -> NoReturn:
+    raise RulesFault(message if error is None else f"{message}: {type(error).__name__}: {error}") from error
+
+
+@cache
+def _empty_room(game: Game) -> Machine:
+    return Machine(game, Random(0), _raise_fault)
+
+
+class Table:
+    """A room that nobody watches, with its log. Raises `RulesFault` where a server would report one."""
+
+    def __init__(self, game: Game, random: Random, run_jobs: bool = True) -> None:
+        self.game = game
+        self.machine = _empty_room(game).fork(random)
+        self.now = 0.0
+        self.log: list[bytes] = []
+        self._run_jobs = run_jobs
+
+    def start(self, names: Sequence[str], settings: Mapping[str, Any]) -> None:
+        """Seat a player for each name, and do what it takes to begin."""
+        game, machine, players = self.game, self.machine, player_ids(len(names))
+        fewest, most = game.seats
+        if not fewest <= len(players) <= most:
+            seats = fewest if fewest == most else f"{fewest} to {most}"
+            raise Unplayable(f"{game.title} seats {seats}, not {len(players)}.")
+        profiles = tuple(map(Profile, players, names))
+        try:
+            # With the seats reserved, a game that starts by itself has all its players when it does.
+            self._keep(machine.server_command(CreateRoom(dict(settings), reserved=profiles), 0.0))
+            for profile in profiles:
+                self._keep(machine.server_command(Connect(profile), 0.0))
+        except Refused as refusal:
+            raise Unplayable(f"A room of {game.title} could not be set up. {refusal.message}") from None
+        reason = ""
+        for _ in range(_STEPS_TO_START_MAX):
+            for player in players:
+                if machine.members.phase != "waiting":
+                    return
+                try:
+                    self.play(player, Start())
+                except Refused as refusal:
+                    reason = f" {refusal.message}"
+            if machine.members.phase == "waiting" and not self.wait() and (choices := _preparations(game)):
+                with suppress(Refused):
+                    self.play(machine.random.choice(players), machine.random.choice(choices))
+        raise Unplayable(f"{game.title} does not start with {len(players)} players.{reason}")
+
+    def play(self, player: PlayerId, command: Command) -> None:
+        """Raises `Refused`."""
+        self._keep(self.machine.play(player, command, self.now))
+
+    def wait(self, until: float = float("inf")) -> bool:
+        """Run a job that is wanted, or else the next timer that is due by then. False if there is neither."""
+        machine = self.machine
+        if self._run_jobs and machine.agenda.work:
+            key, work = next(iter(machine.agenda.work.items()))
+            try:
+                answer = perform(self.game, work, 0)
+            except Exception as error:
+                _raise_fault(f"`{work.name}` failed", error)
+            self._keep(machine.finish_work(key, work, answer, self.now))
+            return True
+        deadline = machine.agenda.deadline
+        if deadline is None or deadline > until:
+            return False
+        self.now = max(self.now, deadline)
+        self._keep(machine.fire_timer(self.now))
+        return True
+
+    def _keep(self, transition: Transition | None) -> None:
+        if transition is not None and transition.entry is not None:
+            self.log.append(transition.entry)
+
+
+@cache
+def _preparations(game: Game) -> list[Command]:
+    """What players may have to send to meet a start condition, such as their choice of a team."""
+    kinds = (rule.kind for rule in game.rules.commands.values() if rule.anytime and is_authors(rule.kind))
+    return [command for kind in kinds for command in every_command(kind, CANDIDATES_PER_COMMAND_MAX) or ()]

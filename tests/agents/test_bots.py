@@ -1,0 +1,146 @@
+"""The built-in bots, samplers, and a bot that takes over a seat."""
+
+from random import Random
+
+import pytest
+
+from playhall import AddBot, BotView, DeclarationError, Game, Start
+from playhall.agents import add_bots
+from playhall.agents.search import Search
+from playhall.core.members.membership import Expel
+from playhall.games.tictactoe import game as tictactoe
+from playhall.games.tictactoe.rules import Place
+from playhall.testing import TestRoom
+from playhall.testing.checker.budget import check
+from tests.agents.fresh import fresh
+
+
+def searched(room, player, playouts=300, seed=0):
+    view = BotView(room.machine.views.lazy(room.machine.state, player), player, Random(seed))
+    return Search(room.game, 0, playouts).choose(view)
+
+
+def four_after(columns):
+    four = fresh("four")
+    room = TestRoom(four.game, careful=False)
+    players = room.join("ann"), room.join("bob")
+    for number, column in enumerate(columns):
+        players[number % 2].send(four.Drop(column))
+    return four, room
+
+
+@pytest.mark.parametrize("level", ["random", "search"])
+def test_one_line_gives_a_game_bots_that_wait_for_their_turn_and_never_resign(level):
+    four = fresh("four")
+    add_bots(four.game, think_seconds=0.005)
+    room, random = TestRoom(four.game), Random(1)
+    ann = room.join("ann")
+    ann.send(AddBot(level))
+    while room.members.phase == "playing":
+        assert room[four.rack].turn == "ann"
+        ann.send(random.choice([move for move in ann.moves if move != four.Resign()]))
+    assert not any(b'"Resign"' in entry for entry in room.log)
+
+
+def test_search_takes_a_win():
+    four, room = four_after([0, 6, 1, 6, 2, 5])
+    assert searched(room, "ann") == four.Drop(3)
+
+
+def test_search_blocks_a_loss():
+    four, room = four_after([0, 6, 0, 6, 0])
+    assert searched(room, "bob", 600) == four.Drop(0)
+
+
+def test_search_plays_by_listed_moves_which_clients_need_not_get():
+    room = TestRoom(tictactoe)
+    x, o = room.join("ann"), room.join("bob")
+    x.send(Place(0)), o.send(Place(4)), x.send(Place(1))
+    assert searched(room, "bob") == Place(2)
+    assert "playhall_moves" not in o.state and len(o.moves) == 6
+
+
+def test_search_declines_hidden_state_without_a_sampler():
+    tricks = fresh("tricks")
+    with pytest.raises(DeclarationError, match=r"hidden state \(`hand`, `stock`\).*@game.sampler"):
+        add_bots(tricks.game, "search")
+    add_bots(tricks.game, "random")
+
+
+def test_bots_need_moves():
+    with pytest.raises(DeclarationError, match="legal moves"):
+        add_bots(Game("empty", seats=2))
+
+
+def test_search_chooses_alike_whatever_the_others_hold():
+    tricks = fresh("tricks")
+    tricks.game.sampler(tricks.guess)
+    room = TestRoom(tricks.game)
+    for player in [room.join("ann"), room.join("bob")]:
+        player.send(Start())
+    other = room.fork()
+    hands = room.machine.state["hand"].set("bob", tricks.Hand(room[tricks.stock].cards[:3]))
+    other.machine.state = room.machine.state | {"hand": hands}
+    picks = [[searched(each, "ann", 8, seed) for seed in range(12)] for each in (room, other)]
+    assert picks[0] == picks[1] and len(set(picks[0])) > 1
+
+
+def test_check_passes_a_sound_sampler_and_does_not_wait_for_search():
+    tricks = fresh("tricks")
+    tricks.game.sampler(tricks.guess)
+    add_bots(tricks.game, "search", think_seconds=3600)
+    report = check(tricks.game, games=10, moves=40)
+    assert not [problem for problem in report.problems if problem.kind == "sample"]
+    assert report.accepted["Play"]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda t, view, sample: sample | {t.hand: {view.player: t.Hand((99,))}}, "`hand.cards`: [99]"),
+        (lambda t, view, sample: {t.hand: sample[t.hand]}, "leaves out the hidden slice `stock`"),
+        (lambda t, view, sample: sample | {t.stock: t.Stock(["x"])}, "does not match its declaration"),
+        (lambda t, view, sample: view[t.stock], "cannot see the server slice"),
+    ],
+)
+def test_check_reports_a_sample_that_disagrees_with_the_view(spoil, message):
+    tricks = fresh("tricks")
+    tricks.game.sampler(lambda view: spoil(tricks, view, tricks.guess(view)))
+    problems = check(tricks.game, games=3, moves=30).problems
+    assert any(problem.kind == "sample" and message in problem.message for problem in problems), problems
+
+
+@pytest.fixture
+def taken():
+    four = fresh("four")
+    add_bots(four.game, "random")
+    four.game.take_over("random")
+    room = TestRoom(four.game)
+    return four, room, room.join("ann"), room.join("bob")
+
+
+@pytest.mark.parametrize("how", ["leave", "disconnect"])
+def test_a_bot_plays_for_someone_who_left_until_they_are_back(taken, how):
+    four, room, ann, bob = taken
+    getattr(ann, how)()
+    room.advance(60)
+    assert (room.seats, room[four.rack].turn) == (("ann", "bob"), "bob")
+    assert room.members.people["ann"].bot == "random" and room.members.people["bob"].owner
+    room.restart()
+    ann.connect()
+    bob.send(four.Drop(0))
+    assert room[four.rack].turn == "ann" and room.members.people["ann"].bot is None
+    ann.send(four.Drop(0))
+    room.verify_clients()
+
+
+def test_no_bot_takes_over_for_the_last_person(taken):
+    _, room, ann, bob = taken
+    ann.leave(), bob.leave()
+    assert room.seats == ("ann",)
+
+
+def test_no_bot_takes_over_for_someone_who_was_kicked(taken):
+    _, room, *_ = taken
+    room.send(Expel("bob", 60))
+    assert room.seats == ("ann",)
