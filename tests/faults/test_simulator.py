@@ -5,12 +5,16 @@ from collections import Counter
 
 import pytest
 
+from playhall.cluster.tunnel import Tunnel
 from playhall.core.run import receipts
+from playhall.hall.hall import Hall
+from playhall.hall.matching import queue
 from playhall.hall.rooms import journal, table
 from playhall.hall.rooms.outbox import Outbox
 from playhall.hall.rooms.pending import PendingCommit
+from playhall.storage.interface import RoomKey
 from tests.faults.fakes import COMMIT_FAULTS
-from tests.faults.simulation import simulate
+from tests.faults.simulation import Broken, simulate
 
 
 @pytest.fixture(autouse=True)
@@ -36,23 +40,50 @@ def test_nothing_acknowledged_is_lost_or_doubled_and_every_client_converges(pyte
     events = run_seeds(pytestconfig.getoption("first_seed"), count)
     if count >= 100:
         expected = {*COMMIT_FAULTS, "cut", "repeat", "crash", "deploy", "damaged snapshot", "roll-over"}
-        assert expected | {"acknowledged", "too_loud", "storage_unavailable"} <= set(events)
+        expected |= {"hang", "partition", "lost envelope", "relayed", "matched"}
+        assert expected | {"acknowledged", "too_loud", "storage_unavailable"} <= set(+events)
 
 
-def test_it_notices_a_server_that_forgets_what_it_applied(monkeypatch):
-    monkeypatch.setattr(receipts, "IDS_PER_TAB", 0)
-    with pytest.raises(AssertionError, match="logged 2 times"):
-        run_seeds(0, 50)
+class HastyOutbox(Outbox):
+    def broadcast(self, *arguments):
+        held, self.held = self.held, PendingCommit()
+        super().broadcast(*arguments)
+        self.release(self.held)
+        self.held = held
 
 
-def test_it_notices_a_server_that_answers_before_it_stores(monkeypatch):
-    class HastyOutbox(Outbox):
-        def broadcast(self, *arguments):
-            held, self.held = self.held, PendingCommit()
-            super().broadcast(*arguments)
-            self.release(self.held)
-            self.held = held
+async def create_room_hastily(hall, game, plan):
+    room = hall.room(RoomKey(game.name, f"{hall.random.getrandbits(64):x}"), plan)
+    await room.ready()
+    return room.key.name
 
-    monkeypatch.setattr(table, "Outbox", HastyOutbox)
-    with pytest.raises(AssertionError):
-        run_seeds(0, 5)
+
+def accept_any_envelope(tunnel, seq, *rest, accept=Tunnel.accept):
+    return accept(tunnel, tunnel._heard + 1, *rest)
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "bug", "invariant"),
+    [
+        (receipts, "IDS_PER_TAB", 0, "no command is applied twice"),
+        (table, "Outbox", HastyOutbox, "nothing is sent before it is stored"),
+        (Hall, "create_room", create_room_hastily, "a match is stored before it is told"),
+        (queue, "match", lambda *_, **__: [], "the queue leaves no two waiting"),
+        (
+            queue,
+            "match",
+            lambda tickets, *_, **__: [(each,) for each in tickets],
+            "a match seats its player and a rival",
+        ),
+        (Tunnel, "accept", accept_any_envelope, "every command is answered"),
+    ],
+)
+def test_each_planted_bug_trips_its_own_invariant(monkeypatch, owner, name, bug, invariant):
+    monkeypatch.setattr(owner, name, bug)
+    for seed in range(200):
+        try:
+            simulate(seed)
+        except Broken as broken:
+            if broken.invariant == invariant:
+                return
+    pytest.fail(f"No run broke it: {invariant}")

@@ -77,9 +77,9 @@ class Hall:
         self.committer = Committer(storage, self.clock)
         self.calls = Dispatcher()  # What other nodes may ask of this one.
         self.refusal_observers: list[RefusalObserver] = []
-        self.sessions: set[Session] = set()
+        self.sessions: dict[Session, None] = {}  # In order, so that a seeded simulation repeats.
         self.byes: Counter[str] = Counter()  # Connections that the server ended, by code.
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks: dict[asyncio.Task[None], None] = {}
         self._for_sessions = SessionServices(
             settings, self.clock, self.identity, self.admission, self.sessions, self.byes
         )
@@ -188,8 +188,8 @@ class Hall:
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Start a task that ends with the hall."""
         task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+        self._tasks[task] = None
+        task.add_done_callback(self._tasks.pop)
         return task
 
     async def stop(self) -> None:

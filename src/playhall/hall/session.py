@@ -73,7 +73,7 @@ class SessionServices(NamedTuple):
     clock: Clock
     identity: Identity
     admission: Admission
-    sessions: "set[Session]"  # Each is in it until it ends.
+    sessions: "dict[Session, None]"  # Each is in it until it ends.
     byes: Counter[str]
 
 
@@ -108,7 +108,7 @@ class Session:
         self._hello_timer: asyncio.TimerHandle | None = loop.call_later(
             settings.hello_seconds, self.end, _NO_HELLO
         )
-        services.sessions.add(self)
+        services.sessions[self] = None
 
     @property
     def greeted(self) -> bool:
@@ -155,7 +155,7 @@ class Session:
         if self.ended:
             return
         self.ended = True
-        self.services.sessions.discard(self)
+        self.services.sessions.pop(self, None)
         if self._hello_timer is not None:
             self._hello_timer.cancel()
         else:
