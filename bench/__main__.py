@@ -7,8 +7,9 @@ from collections import defaultdict
 from playwright.sync_api import Error as BrowserError
 
 from bench import stored
+from bench.loads import Load
 from bench.report import Results, number, report
-from bench.servers import CONTENDERS, Failed
+from bench.servers import BASELINE, CONTENDERS, PYTHONS, Failed
 from bench.workloads import CURVES, ROWS, WORKLOADS
 
 
@@ -19,7 +20,10 @@ def main() -> int:
     parser.add_argument("--contenders", nargs="+", choices=CONTENDERS, default=CONTENDERS)
     parser.add_argument("--seconds", type=float, default=3, help="measured time of a run (default: 3)")
     parser.add_argument("--rounds", type=int, default=3, help="runs of each contender (default: 3)")
+    parser.add_argument("--baseline", metavar="PYTHON", help="also run the Playhall that this Python has")
     options = parser.parse_args()
+    if options.baseline:
+        PYTHONS[BASELINE] = options.baseline
     if options.seconds <= 0 or options.rounds < 1:
         parser.error("--seconds and --rounds must be above 0")
     chosen = []
@@ -35,6 +39,8 @@ def main() -> int:
         for name in dict.fromkeys(chosen):
             workload = WORKLOADS[name]
             contenders = [contender for contender in workload.contenders if contender in options.contenders]
+            if options.baseline and isinstance(workload.run, Load) and not workload.run.mounted:
+                contenders.append(BASELINE)
             for _ in range(min(options.rounds, workload.rounds_max or options.rounds)):
                 failures += sum(not _run(name, c, options.seconds, results) for c in contenders)
                 contenders = contenders[1:] + contenders[:1]  # Nobody always goes first.

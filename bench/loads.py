@@ -7,7 +7,17 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import TypeAlias, TypeVar
 
-from bench.servers import GENERATOR_CORE, HERE, Failed, game_file, open_files_max, pinned, serving
+from bench.servers import (
+    GENERATOR_CORE,
+    HERE,
+    PLAYHALL,
+    PYTHONS,
+    Failed,
+    game_file,
+    open_files_max,
+    pinned,
+    serving,
+)
 
 T = TypeVar("T")
 Figures: TypeAlias = dict[str, float]
@@ -40,8 +50,9 @@ class Load:
             arguments.append(f"--set=ledger.cells={self.cells}")
         with serving(contender, arguments, mounted=self.mounted) as server:
             empty_bytes = server.memory_bytes()
+            protocol = PLAYHALL if contender in PYTHONS else contender
             run, (before, _), (after, full_bytes) = self.generate(
-                contender, server.port, seconds, lambda: (server.cpu_seconds(), server.memory_bytes())
+                protocol, server.port, seconds, lambda: (server.cpu_seconds(), server.memory_bytes())
             )
         workers = after[1] - before[1]
         cpu, seconds = after[0] - before[0] + workers, run["seconds"]

@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 
 from bench.loads import Figures
-from bench.servers import BOARDGAME, COLYSEUS, CONTENDERS, HERE, PLAYHALL, TITLES
+from bench.servers import BASELINE, BOARDGAME, COLYSEUS, CONTENDERS, HERE, PLAYHALL, TITLES
 from bench.workloads import CURVES, ROWS, Row
 from playhall.core.run import machine
 
@@ -29,6 +29,7 @@ def report(results: Results, seconds: float, rounds: int) -> str:
     blocks = [
         f"{_machine()} Up to {rounds} rounds of {seconds:g} s. Medians (lowest–highest).",
         _table(["Measure", *TITLES.values(), "Playhall ÷ peer", "Target"], rows),
+        _table(["Measure", "Playhall", "Baseline", "Playhall ÷ baseline"], _beside_baseline(results)),
         _table(["Growth with", "Size", "× 10", "× 100"], curves),
     ]
     if any(STRAINED in block for block in blocks):
@@ -55,6 +56,17 @@ def _cells(row: Row, results: Results) -> list[str]:
         ", ".join(f"{number(ratio)}×" for ratio in ratios.values()),
         "; ".join(targets),
     ]
+
+
+def _beside_baseline(results: Results) -> list[list[str]]:
+    rows = []
+    for row in ROWS:
+        both = [results.get((row.workload, contender), []) for contender in (PLAYHALL, BASELINE)]
+        if all(both):
+            ours, theirs = (median(run[row.figure] for run in runs) for runs in both)
+            ratio = f"{number(ours / theirs)}×" if theirs else ""
+            rows.append([row.title, *(_summary(runs, row.figure) for runs in both), ratio])
+    return rows
 
 
 def _target(row: Row, label: str, value: float | None, limit: float) -> str:

@@ -17,6 +17,8 @@ import psutil
 HERE = Path(__file__).resolve().parent
 PLAYHALL, COLYSEUS, BOARDGAME = CONTENDERS = ("playhall", "colyseus", "boardgame")
 TITLES = {PLAYHALL: "Playhall", COLYSEUS: "Colyseus", BOARDGAME: "boardgame.io"}
+BASELINE = "baseline"  # Another install of Playhall, such as the last release.
+PYTHONS = {PLAYHALL: sys.executable}
 STARTUP_SECONDS_MAX = 60
 
 _CORES = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
@@ -82,8 +84,9 @@ def serving(
     with scratch_folder() as folder, (folder / "output").open("w+") as output:
         if mounted:
             command = [sys.executable, "-m", "bench.site", port, folder / "data", *arguments]
-        elif contender == PLAYHALL:
-            command = [sys.executable, "-m", "playhall", "serve", *arguments, "--commands-per-second=1000000"]
+        elif contender in PYTHONS:
+            command = [PYTHONS[contender], "-m", "playhall", "serve", *arguments]
+            command += ["--commands-per-second=1000000"]
             command += ["--port", port, "--data", data or folder / "data"]
         else:
             command = ["node", HERE / "peers" / f"{contender}.js", port]
@@ -93,7 +96,7 @@ def serving(
         try:
             while not _listens(port):
                 if process.poll() is not None or time.perf_counter() - started > STARTUP_SECONDS_MAX:
-                    raise Failed(f"{TITLES[contender]} did not start.")
+                    raise Failed(f"{TITLES.get(contender, contender)} did not start.")
                 time.sleep(0.005)
             yield Server(psutil.Process(process.pid), port, time.perf_counter() - started)
         except Failed as failure:
