@@ -13,6 +13,9 @@ log = logging.getLogger("playhall")
 
 SLOW_SECONDS = 1.0  # Rooms' clocks stand still while a commit takes longer.
 HUNG_SECONDS = 10.0
+# A sync costs more CPU than a command does. So while many rooms are writing, commits keep a little apart.
+GAP_SECONDS = 0.004
+BUSY_ROOMS, BUSY_SECONDS = 16, 0.05
 HELD_BYTES_MAX = 64 * 1024 * 1024  # Of entries and messages, behind a slow commit.
 
 
@@ -36,6 +39,8 @@ class Committer:
         self._checks = 0  # Since that began.
         self._next: dict[CommitListener, PendingCommit] = {}
         self._task: asyncio.Task[None] | None = None
+        self._writers: set[int] = set()  # The rooms that have committed since `_counting_since`.
+        self._counting_since = self._busy_until = self._began = 0.0
         self.failing = False
         self.hung = False  # Then no room is loaded either.
         # Told of each commit that succeeds: its writes, and the seconds that it took.
@@ -90,10 +95,21 @@ class Committer:
         finally:
             self._task = None
 
+    async def _keep_apart(self) -> None:
+        now = self._clock.now()
+        if len(self._writers) >= BUSY_ROOMS:
+            self._busy_until = now + BUSY_SECONDS
+        if now - self._counting_since > BUSY_SECONDS:
+            self._counting_since, self._writers = now, set()
+        if now < self._busy_until and now < self._began + GAP_SECONDS:
+            await asyncio.sleep(self._began + GAP_SECONDS - now)
+
     async def _commit_batch(self) -> None:
+        await self._keep_apart()
         batch, self._next = self._next, {}
+        self._writers.update(map(id, batch))
         writes = [write for pending in batch.values() for write in pending.writes]
-        self._batch, self._checks, began = batch, 0, self._clock.now()
+        self._batch, self._checks, self._began = batch, 0, self._clock.now()
         try:
             try:
                 await self._storage.commit(writes, self._clock.uptime())
@@ -115,7 +131,7 @@ class Committer:
             self.failing = False
             log.info("Storage works again.")
         for observe in self.observers:
-            observe(writes, self._clock.now() - began)
+            observe(writes, self._clock.now() - self._began)
         for listener, pending in batch.items():
             listener.commit_stored(pending)
 
