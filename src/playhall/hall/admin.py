@@ -17,7 +17,7 @@ from playhall.core.members.names import name_key
 from playhall.core.members.roster import Member
 from playhall.hall.admission import BANNED, LOOPBACK
 from playhall.hall.ageing import DAY_SECONDS
-from playhall.hall.deletion import delete_rooms
+from playhall.hall.deletion import delete_rooms, sweep_soon
 from playhall.hall.hall import Hall
 from playhall.hall.identity import is_player_id
 from playhall.hall.retention import Retention
@@ -122,6 +122,7 @@ class Admin:
         if record is None:
             raise Refused("unknown_room", f"There is no room {game}/{room}.")
         await delete_rooms(self._hall, [record])
+        await sweep_soon(self._hall)
         log.info("The host deleted %s/%s.", game, room)
 
     @remote

@@ -1,17 +1,20 @@
 """Deleting rooms for good, whether or not they are in memory."""
 
+import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 
 from playhall.core.declare.declarations import Refused
 from playhall.hall.hall import Hall
 from playhall.hall.rooms.archives import archives_of
-from playhall.storage.interface import RoomKey, RoomRecord
+from playhall.storage.interface import RoomKey, RoomRecord, StorageError
 
+SWEEP_SECONDS = 5.0
 DELETED = Refused("room_deleted", "The host has deleted this room.")
 
 
 async def delete_rooms(hall: Hall, records: Sequence[RoomRecord]) -> int:
-    """Turn out whoever is in them, erase all their logs, and count those. Raises `StorageError`."""
+    """Turn out whoever is in them, delete all their logs, and count those. Raises `StorageError`."""
     keys = {RoomKey(record.game, record.name) for record in records} - hall.deleting
     logs: dict[RoomKey, int] = {}
     with hall.table.barring(keys):
@@ -25,8 +28,17 @@ async def delete_rooms(hall: Hall, records: Sequence[RoomRecord]) -> int:
         if logs:
             await hall.storage.delete_rooms(list(logs.values()))
     hall.table.note_deleted(logs.keys())
-    await hall.storage.sweep()
     return len(logs)
+
+
+async def sweep_soon(hall: Hall) -> None:
+    """Erase the logs of deleted rooms. What takes longer than a caller will wait goes on behind it."""
+
+    async def sweep() -> None:
+        with suppress(StorageError):  # Retention sweeps again each minute, and logs a failure.
+            await hall.storage.sweep()
+
+    await asyncio.wait([hall.spawn(sweep())], timeout=SWEEP_SECONDS)
 
 
 def is_at_rest(hall: Hall, record: RoomRecord) -> bool:

@@ -73,5 +73,6 @@ class Retention:
                 each for each in fresh if each and each.updated_unix < before and is_at_rest(hall, each)
             ]
             deleted += await delete_rooms(hall, unused)
+            await hall.storage.sweep()
         if deleted:
             log.info("Deleted %d rooms that were last used over %g days ago.", deleted, days)
