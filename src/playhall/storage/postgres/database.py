@@ -19,6 +19,7 @@ _SESSION = {
     "jit": "off",
     # Statements are prepared once, while the tables may still be empty, and must suit them when full.
     "enable_seqscan": "off",
+    "enable_bitmapscan": "off",  # It would gather a whole log to give one page of it.
     "enable_hashjoin": "off",
     "enable_mergejoin": "off",
     "default_transaction_isolation": "read committed",  # The fence relies on how it rereads a locked row.

@@ -8,6 +8,7 @@ Each statement gives up the interpreter lock, which a busy event loop is slow to
 is done in few statements: many rows to an insert, and many entries to a result row.
 """
 
+import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import ExitStack, suppress
@@ -44,6 +45,7 @@ T = TypeVar("T")
 
 UNLINKED_ROWS_MAX = 5000
 _PROBE_BYTES_MIN = 16 * 1024
+_SWEEP_REST = 3  # Times as long as a step took.
 _BUSY_ROOMS = 24  # In one commit.
 _ROWS_PER_INSERT = 128
 _LOG_COLUMNS = 5
@@ -168,8 +170,13 @@ class SqliteStorage(Storage):
         await self._write_for_host(lambda: self._commit(writes, self.clock))
 
     async def sweep(self) -> None:
-        while await self._write_for_host(self._sweep_some):
-            pass
+        now, position = asyncio.get_running_loop().time, self._position
+        while True:
+            began = now()
+            if not await self._write_for_host(self._sweep_some):
+                return
+            if position != (position := self._position):  # People are playing, and get most of the time.
+                await asyncio.sleep(_SWEEP_REST * (now() - began))
 
     async def read_clock_readings(self) -> list[ClockReading]:
         rows = await self._select("SELECT uptime, unix FROM clock_readings ORDER BY id")
