@@ -71,7 +71,10 @@ async def _operate(settings: Settings, wish: Call[R]) -> R:
             raise Refused("stopped", f"That needs a running server, and none is using {settings.data}.")
         hall = Hall([], storage, settings)
         opened.push_async_callback(hall.stop)
-        return await wish.on(Admin(hall))
+        result = await wish.on(Admin(hall))
+        if wish.method is Admin.delete:
+            await storage.sweep()  # No server is there to finish it.
+        return result
 
 
 async def _operate_cluster(settings: Settings, wish: Call[R]) -> R:
