@@ -8,16 +8,21 @@ from random import Random
 
 import jwt
 
-from playhall import Game, Leave, Refused
+from playhall import Game, Leave, Reader, Refused
 from playhall.client import Client, Disconnected
 from playhall.cluster.node import Node
 from playhall.core.declare.codec import to_json
 from playhall.hall.hall import Hall
+from playhall.hall.results.deliveries import CLAIM_SECONDS
+from playhall.results.boards import read_leaderboard
+from playhall.results.players import find_results, read_for_room, results_of
+from playhall.results.rows import under
 from playhall.settings import Settings
 from tests.faults.fake_cluster import LEASE_SECONDS, Cluster, Member, now
 from tests.faults.fakes import Connection, FakeClockLoop, FaultyStorage, InlineWorkers, MemoryStorage
-from tests.support.ledger import Point, Write, book, game
+from tests.faults.scored import FaultyResults, hook_of_run, ledger, profiles
 
+Point, Write, book, game = ledger.Point, ledger.Write, ledger.book, ledger.game
 LINE = re.compile(rb"line-\d+-\d+")
 duel = Game("duel", seats=2, queue=True, grace_seconds=1000)
 
@@ -83,8 +88,10 @@ class Simulation:
         self.cluster = Cluster(self.disk, random, self.pick_fault) if self.nodes > 1 else None
         self.halls = []  # Those that take new connections.
         self.matches = {}  # The room that each player was sent to.
+        self.hooked = set()  # The id and the line of each result that the hook took.
 
     async def run(self):
+        hook_of_run.set(self.hook)
         for _ in range(self.nodes):
             self.boot()
         players = asyncio.gather(*(self.play(number) for number in range(self.random.randint(2, 4))))
@@ -104,6 +111,7 @@ class Simulation:
         self.audit_queue(waiting=sum(not task.done() for task in queuing))
         for _, tab in players.result():
             await self.audit_view(tab)
+        await self.audit_results([tab for _, tab in players.result()])
         for task in queuing:
             task.cancel()
         for client, _ in players.result():
@@ -116,6 +124,11 @@ class Simulation:
         fault = self.random.choice(faults)
         self.events[fault] += 1
         return fault
+
+    def hook(self, result):
+        if self.pick_fault(("hook fails",)):
+            raise ConnectionError("The site is down.")
+        self.hooked.add((result.id, result.details.label))
 
     def disturb(self):
         event = self.random.choice(
@@ -136,6 +149,13 @@ class Simulation:
     def boot(self):
         disk = Member(self.cluster) if self.cluster else self.disk.reopen()
         storage = HangingStorage(disk, self.random, self.pick_fault, lambda: self.crash(hall))
+        storage.results = FaultyResults(
+            self.disk.results,
+            self.random,
+            self.pick_fault,
+            lambda: self.crash(hall),
+            lambda: storage.dead or bool(self.cluster and disk.cut_off),
+        )
         options = {"random": Random(self.random.random()), "workers": InlineWorkers()}
         if self.cluster:
             hall = Node([game, duel], storage, disk.tickets(), disk, self.settings, **options).hall
@@ -277,6 +297,30 @@ class Simulation:
             )
         self.events["snapshot"] += len(self.disk.snapshots)
         self.events["roll-over"] += sum("-" in record.name for record in self.disk.records.values())
+
+    async def audit_results(self, tabs):
+        store, once = self.disk.results, "each result counts once"
+        for _ in range(2 * int(CLAIM_SECONDS)):  # A dead node may have claimed an event.
+            if await store.read_inbox(None, 1) or await store.scan(*under("hook"), 1):
+                await asyncio.sleep(1)
+        results = await find_results(store, "ledger", None, None, 0, 1000)
+        counted = {(result.id, result.details["label"]) for result in results}
+        logged = sorted(line.split()[0] for line in self.logged().elements())
+        hold(sorted(label for _, label in counted) == logged, once, f"{len(counted)} of {len(logged)}")
+        hold(self.hooked == counted, "the hook gets each result", self.hooked ^ counted)
+        paid = Counter(args["player"] for args in self.actions("Paid", "ledger", ""))
+        for player, record in (await read_for_room(store, list(paid), "ledger", "")).items():
+            board = await read_leaderboard(store, "ledger", game.result_rules.boards["lines"], "", you=player)
+            history = await results_of(store, player, None, 1000)
+            found = (len(history), profiles.read(record.profile).count, board.you.value)
+            hold(found == (paid[player],) * 3, once, found)
+            rank = 1 + sum(other > paid[player] for other in paid.values())
+            hold((board.you.rank, board.players) == (rank, len(paid)), "ranks follow the scores", board)
+        for room in [room for hall in self.halls for room in hall.rooms.values() if room.game is game]:
+            for player in [tab.you for tab in tabs if room.outbox.of(tab.you)]:
+                known = profiles.of(Reader(room.machine.state), player).count
+                hold(known == paid[player], "a room learns each profile", (known, paid[player]))
+        self.events["result"] += len(results)
 
     def audit_queue(self, waiting):
         hold(waiting < 2, "the queue leaves no two waiting", waiting)

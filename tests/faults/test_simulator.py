@@ -13,7 +13,9 @@ from playhall.hall.rooms import journal, table
 from playhall.hall.rooms.outbox import Outbox
 from playhall.hall.rooms.pending import PendingCommit
 from playhall.storage.interface import RoomKey
+from playhall.storage.results import MemoryResults
 from tests.faults.fakes import COMMIT_FAULTS
+from tests.faults.scored import RESULT_FAULTS
 from tests.faults.simulation import Broken, simulate
 
 
@@ -41,6 +43,7 @@ def test_nothing_acknowledged_is_lost_or_doubled_and_every_client_converges(pyte
     if count >= 100:
         expected = {*COMMIT_FAULTS, "cut", "repeat", "crash", "deploy", "damaged snapshot", "roll-over"}
         expected |= {"hang", "partition", "lost envelope", "relayed", "matched"}
+        expected |= {*RESULT_FAULTS, "hook fails", "result"}
         assert expected | {"acknowledged", "too_loud", "storage_unavailable"} <= set(+events)
 
 
@@ -62,6 +65,10 @@ def accept_any_envelope(tunnel, seq, *rest, accept=Tunnel.accept):
     return accept(tunnel, tunnel._heard + 1, *rest)
 
 
+def write_whatever_came_between(store, rows, if_version=None, counted=(), write=MemoryResults.write):
+    return write(store, rows, None, counted)
+
+
 @pytest.mark.parametrize(
     ("owner", "name", "bug", "invariant"),
     [
@@ -75,6 +82,7 @@ def accept_any_envelope(tunnel, seq, *rest, accept=Tunnel.accept):
             lambda tickets, *_, **__: [(each,) for each in tickets],
             "a match seats its player and a rival",
         ),
+        (MemoryResults, "write", write_whatever_came_between, "each result counts once"),
         (Tunnel, "accept", accept_any_envelope, "every command is answered"),
     ],
 )
