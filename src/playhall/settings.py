@@ -126,6 +126,10 @@ class Settings:
     loaded_rooms_max: int = limit(50_000, "Rooms in memory.")
     rooms_max: int = limit(1_000_000, "Rooms in all, in memory or stored.")
     job_workers: int = limit(2, "Processes that run jobs and bots.")
+    async_jobs_max: int = limit(1000, "Async jobs of one game that run at once.")
+    step_seconds_max: float = limit(3.0, "Time after which a game's code is stopped. 0: never.", 0)
+    room_share_max: float = limit(0.5, "One room's part of the server's time. 1: all of it.", 0.01)
+    timer_bytes_per_second: int = limit(10_000, "What one room's timers and jobs may add to its log.")
 
     account_secret: str | None = setting(
         None, "The key with which your own site signs its accounts' tokens.", "Accounts", show_default=False

@@ -176,6 +176,9 @@ class InlineWorkers:
         await asyncio.sleep(0.2)
         return perform(game, work, seed)
 
+    async def close(self):
+        pass
+
 
 class Pipe:
     """One direction of a connection: slow and in order."""

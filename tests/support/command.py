@@ -19,7 +19,7 @@ _SEARCH_PATH = sys.path.copy()  # Before the tests' games add their folders.
 # Typer loads pydantic on first use. A name that cannot be imported is skipped.
 _PRELOADED = """playhall.cli.serve playhall.cli.check playhall.cli.dev playhall.cli.rooms
     playhall.cluster.joining playhall.games.robots playhall.games.scavenger playhall.games.tictactoe
-    anyio.to_process uvloop pydantic.type_adapter pydantic.functional_validators pydantic.types"""
+    uvloop pydantic.type_adapter pydantic.functional_validators pydantic.types"""
 
 _forks = multiprocessing.get_context("forkserver")
 _forks.set_forkserver_preload(_PRELOADED.split())

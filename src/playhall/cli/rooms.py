@@ -51,6 +51,21 @@ def delete(settings: Settings, game: GameName, room: RoomName) -> None:
 
 @rooms.command()
 @with_settings(*WHERE)
+def release(settings: Settings, game: GameName, room: RoomName) -> None:
+    """Let back a room that was set aside because its code hung."""
+    ask_admin(settings, call(Admin.release, game, room))
+    print(f"Released {game}/{room}")
+
+
+@rooms.command()
+@with_settings(*WHERE)
+def slow(settings: Settings, as_json: AsJson = False) -> None:
+    """List the rooms that have held up the running server, or were slowed."""
+    print_rows(ask_admin(settings, call(Admin.slow_rooms)), as_json, "No room has been slow.")
+
+
+@rooms.command()
+@with_settings(*WHERE)
 def kick(
     settings: Settings,
     game: GameName,

@@ -18,7 +18,7 @@ from playhall.core.declare.declarations import Refused
 from playhall.core.declare.game import Game
 from playhall.hall.admin import Admin
 from playhall.hall.hall import Defaults, Hall
-from playhall.hall.jobs.running import Workers
+from playhall.hall.jobs.pool import Workers
 from playhall.hall.listing import Listing, list_rooms, merge_listings
 from playhall.hall.rooms.hosted import MOVED
 from playhall.hall.rooms.table import TOO_NEW

@@ -5,6 +5,7 @@ import logging
 import math
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import chain
 from typing import TypeVar
 
@@ -17,6 +18,7 @@ from playhall.core.members.names import name_key
 from playhall.core.members.roster import Member
 from playhall.hall.admission import BANNED, LOOPBACK
 from playhall.hall.ageing import DAY_SECONDS
+from playhall.hall.containment.meter import Excess
 from playhall.hall.deletion import delete_rooms, sweep_soon
 from playhall.hall.hall import Hall
 from playhall.hall.identity import is_player_id
@@ -36,7 +38,7 @@ R = TypeVar("R")
 class RoomRow(Struct):
     game: str
     room: str
-    state: str  # A phase for a room in memory; otherwise "stored" or "damaged".
+    state: str  # A phase for a room in memory; otherwise "stored", "damaged" or "quarantined".
     online: int
     used_unix: float
 
@@ -67,6 +69,9 @@ class Admin:
     async def rooms(self, game: str | None = None) -> list[RoomRow]:
         found = await self._on_each_node(call(Admin.rooms_in_memory))
         in_memory = {(row.game, row.room): row for row in chain(*found)}
+        await self._hall.quarantine.refresh()
+        for key, mark in self._hall.quarantine.rooms.items():
+            in_memory[key] = RoomRow(*key, "quarantined", 0, mark.since_unix)
         rows = [
             in_memory.get((record.game, record.name))
             or RoomRow(record.game, record.name, "stored", 0, record.updated_unix)
@@ -123,7 +128,30 @@ class Admin:
             raise Refused("unknown_room", f"There is no room {game}/{room}.")
         await delete_rooms(self._hall, [record])
         await sweep_soon(self._hall)
+        await self._hall.quarantine.release(RoomKey(game, room))
         log.info("The host deleted %s/%s.", game, room)
+
+    @remote
+    async def release(self, game: str, room: str) -> None:
+        if not await self._hall.quarantine.release(RoomKey(game, room)):
+            raise Refused("not_quarantined", f"{game}/{room} is not set aside.")
+        await self._on_each_node(call(Admin.refresh_quarantine))
+        log.info("The host let %s/%s back.", game, room)
+
+    @remote
+    async def refresh_quarantine(self) -> None:
+        with suppress(StorageError):  # A server starts on a full disk too. The next round tries again.
+            await self._hall.quarantine.store()
+        await self._hall.quarantine.refresh()
+
+    @remote
+    async def slow_rooms(self) -> list[Excess]:
+        found = chain(*await self._on_each_node(call(Admin.slow_rooms_here)))
+        return sorted(found, key=lambda row: (-row.slow_seconds, -row.slowed_seconds))
+
+    @remote
+    async def slow_rooms_here(self) -> list[Excess]:
+        return list(self._hall.meters.excesses.values())
 
     @remote
     async def kick(self, game: str, room: str, who: str, seconds: float) -> PlayerId:
@@ -188,6 +216,7 @@ class Admin:
 
     async def catch_up(self) -> None:
         """Bring admission up to date with storage. Call it before letting anyone in."""
+        await self.refresh_quarantine()
         self._hall.admission.note_stored_rooms(await self._hall.storage.count_rooms())
         await self.enforce_bans()
 

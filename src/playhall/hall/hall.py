@@ -13,9 +13,13 @@ from playhall.core.declare.game import Game
 from playhall.core.members.membership import CreateRoom
 from playhall.hall.admission import LOOPBACK, Admission
 from playhall.hall.clock import Clock
+from playhall.hall.containment.meter import Meters
+from playhall.hall.containment.quarantine import Quarantine
 from playhall.hall.directory import RoomDirectory, SingleNode
 from playhall.hall.identity import Identity, random_id
-from playhall.hall.jobs.running import WorkerProcesses, Workers
+from playhall.hall.jobs.pool import WorkerProcesses, Workers
+from playhall.hall.jobs.running import JobServices
+from playhall.hall.jobs.scheduler import Scheduler
 from playhall.hall.listing import Listing, list_rooms
 from playhall.hall.matching.no_shows import NoShows
 from playhall.hall.matching.queue import Queue, QueueSession
@@ -75,6 +79,9 @@ class Hall:
         self.identity = Identity(storage.signing_key, self.random, settings)
         self.admission = Admission(settings, self.now)
         self.committer = Committer(storage, self.clock)
+        self.scheduler = Scheduler(workers or WorkerProcesses(), settings)
+        self.meters = Meters(settings, self.now)
+        self.quarantine = Quarantine(self.games, storage, self.directory.shared)
         self.calls = Dispatcher()  # What other nodes may ask of this one.
         self.refusal_observers: list[RefusalObserver] = []
         self.sessions: dict[Session, None] = {}  # In order, so that a seeded simulation repeats.
@@ -91,7 +98,9 @@ class Hall:
             storage=storage,
             committer=self.committer,
             admission=self.admission,
-            workers=workers or WorkerProcesses(settings.job_workers),
+            jobs=JobServices(self.scheduler, self.random, self.spawn, {}),
+            meters=self.meters,
+            quarantine=self.quarantine,
             spawn=self.spawn,
             read_records=lambda key: self.results.lookups.read_records(key),
             refusal_observers=self.refusal_observers,
@@ -204,3 +213,4 @@ class Hall:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self.scheduler.close()

@@ -19,8 +19,9 @@ from playhall.core.run.entries import ReplayError, read_entry
 from playhall.core.run.machine import Machine
 from playhall.core.run.reduction import ImpureReducer
 from playhall.core.run.transition import Transition
-from playhall.core.run.work import Answer, Work, perform
+from playhall.core.run.work import Answer, Work
 from playhall.protocol.replica import JsonState, Replica
+from playhall.testing.jobs import perform_now
 from playhall.testing.outside import Outside
 
 _WORK_IN_A_ROW_MAX = 1000
@@ -256,7 +257,7 @@ class TestRoom(Reader):
         return copy(self.machine.random), copy(self._work_seeds)
 
     def _perform(self, work: Work, seed: int) -> Answer | None:
-        return perform(self.game, work, seed)
+        return perform_now(self.game, work, seed)
 
 
 def _settle(room: TestRoom, transition: Transition | None) -> None:

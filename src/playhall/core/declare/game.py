@@ -2,9 +2,9 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from functools import partial
-from inspect import isgeneratorfunction
+from inspect import iscoroutinefunction, isgeneratorfunction
 from pathlib import PurePath
 from typing import Any, Literal, TypeVar, overload
 
@@ -46,7 +46,7 @@ HookT = TypeVar("HookT", bound=Hook)
 SamplerT = TypeVar("SamplerT", bound=Callable[[BotView], Sample])
 SliceT = TypeVar("SliceT", bound=AnySlice[Any])
 TranslatorT = TypeVar("TranslatorT", bound=type[Translator])
-JobT = TypeVar("JobT", bound=Callable[[Any], ServerCommand])
+JobT = TypeVar("JobT", bound=Callable[[Any], ServerCommand | Awaitable[ServerCommand]])
 
 
 class Game:
@@ -275,22 +275,43 @@ class Game:
 
         return declare
 
-    def job(self, wanted: Callable[[Reader], object], *, seconds: float = 30.0) -> Callable[[JobT], JobT]:
+    def job(
+        self,
+        wanted: Callable[[Reader], object],
+        *,
+        seconds: float = 30.0,
+        retries: int | None = None,
+        on_failure: Callable[[Any, str], ServerCommand] | None = None,
+        pure: bool = False,
+    ) -> Callable[[JobT], JobT]:
         """Run a slow function in a worker process whenever `wanted` gives a new input other than None.
 
-        It returns a `ServerCommand`, which is dropped if the input has changed meanwhile.
+        It returns a `ServerCommand`, which is dropped if the input has changed meanwhile. An `async def`
+        takes no worker. After `retries` more attempts, `on_failure(request, error)` gives the command;
+        with neither, it is tried until it works. Rooms share the answers of a `pure` job.
         """
         _require_question(wanted, "Say what the job works on: @game.job(lambda room: room[...].unsolved)")
+        if not seconds > 0:
+            raise DeclarationError(f"A job's `seconds` is a number above 0, not {seconds!r}.")
+        if retries is not None and (type(retries) is not int or retries < 0):
+            raise DeclarationError(f"`retries` is a whole number from 0 up, not {retries!r}.")
+        if on_failure is not None:
+            if isinstance(on_failure, type) or not callable(on_failure):
+                raise DeclarationError("Write it as on_failure=lambda request, error: SomeServerCommand().")
+            parameter_types(on_failure, "request, error")
+            retries = retries or 0
 
         def declare(run: JobT) -> JobT:
             name = run.__name__
-            (kind,) = parameter_types(run, "request: SomeType")
+            (kind,) = parameter_types(run, "request: SomeType", may_be_async=True)
             if kind is None:
                 raise DeclarationError(f"Annotate the job's parameter: `def {name}(request: SomeType)`.")
             if name in self.rules.jobs:
                 raise DeclarationError(f"This game already has a job named `{name}`. Rename one.")
             checked_decoder(kind)
-            self.rules.jobs[name] = JobRule(name, wanted, run, kind, seconds)
+            self.rules.jobs[name] = JobRule(
+                name, wanted, run, kind, seconds, iscoroutinefunction(run), pure, retries, on_failure
+            )
             return run
 
         return declare

@@ -2,7 +2,7 @@
 
 import inspect
 import typing
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from types import UnionType
 from typing import Any, NamedTuple
 
@@ -36,9 +36,13 @@ class TimerRule(NamedTuple):
 class JobRule(NamedTuple):
     name: str
     wanted: Callable[[Reader], object]
-    run: Callable[[Any], ServerCommand]
+    run: Callable[[Any], ServerCommand | Awaitable[ServerCommand]]
     input_kind: Any
     seconds: float
+    is_async: bool
+    pure: bool
+    retries: int | None  # None: for as long as it is wanted.
+    on_failure: Callable[[Any, str], ServerCommand] | None
 
 
 class BotRule(NamedTuple):
@@ -194,14 +198,14 @@ def _is_built_in(kind: type) -> bool:
     return kind.__module__.startswith("playhall.core.")
 
 
-def parameter_types(function: Callable[..., Any], form: str) -> list[Any]:
+def parameter_types(function: Callable[..., Any], form: str, may_be_async: bool = False) -> list[Any]:
     """The annotation of each parameter, once the function is seen to have the form asked for."""
     name = function.__name__
     if isinstance(function, type):
         raise DeclarationError(
             f"This decorator takes no class. Name {name} in the function's annotation: `def ...({form})`."
         )
-    if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
+    if (inspect.iscoroutinefunction(function) and not may_be_async) or inspect.isasyncgenfunction(function):
         raise DeclarationError(f"`{name}` cannot be async. Move slow work into a @game.job.")
     parameters = inspect.signature(function).parameters
     if len(parameters) != form.count(",") + 1:

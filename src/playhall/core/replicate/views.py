@@ -12,7 +12,7 @@ from playhall.core.declare.rules import MovesRule, Rules
 from playhall.core.declare.slices import DerivedSlice, RoomState
 from playhall.core.declare.values import encode_finite, stored_form
 from playhall.core.members.roster import members
-from playhall.core.run.mistakes import Report
+from playhall.core.run.mistakes import FAULTS, Overdue, Report
 from playhall.core.run.reduction import owner_for
 from playhall.core.run.trial import accepted_moves
 
@@ -75,7 +75,7 @@ class Views:
         self._memos: dict[tuple[str, PlayerId | None], _Memo] = {}
         self._busy: tuple[tuple[str, PlayerId | None], ...] = ()
         self.now = now  # The clock that handlers see when moves are tried.
-        self.faults: tuple[tuple[str, Exception], ...] = ()
+        self.faults: tuple[tuple[str, BaseException], ...] = ()
 
     def fork(self) -> "Views":
         twin: Views = Views(self._rules, self.now, self._check_purity)
@@ -160,6 +160,11 @@ class Views:
         self, piece: DerivedSlice[Any] | None, state: RoomState, player: PlayerId | None, last: _Memo | None
     ) -> _Memo:
         reads: _Reads = {}
+        name = piece.derive.__name__ if piece else _lister_name(self._rules)
+        if self.faults and type(dict(self.faults).get(name)) is Overdue:
+            # Not once more for each viewer. Any change gives it another try.
+            reads = {stored: state[stored.name] for stored in self._rules.slices.values()}
+            return _Memo(state, reads, piece.kind() if piece else (), True)
         try:
             value = self._call(piece, state, player, reads)
             if self._check_purity and self._call(piece, state, player, {}) != value:
@@ -170,9 +175,9 @@ class Views:
                 return _Memo(state, reads, last.value, False)
             if piece is not None:
                 self._check_value(piece, value)
-        except Exception as error:
-            if last is None or not last.failed:
-                self.faults += ((piece.derive.__name__ if piece else _lister_name(self._rules), error),)
+        except FAULTS as error:
+            if last is None or not last.failed or type(error) is Overdue:
+                self.faults += ((name, error),)
             blank = last.value if last and last.failed else piece.kind() if piece else ()
             return _Memo(state, reads, blank, True)
         return _Memo(state, reads, value, False)

@@ -12,6 +12,7 @@ from playhall.core.results.places import Ending, PlayhallLeavers, note_leavers, 
 from playhall.core.results.result import PlayhallResult, Result, YourTurn
 from playhall.core.results.today import day_of, today
 from playhall.core.run.machine import Machine
+from playhall.core.run.mistakes import FAULTS
 from playhall.core.run.transition import Transition
 
 _ENDINGS = (Finished, PlayhallResult)
@@ -73,7 +74,7 @@ def waited_for(machine: Machine, state: RoomState) -> tuple[PlayerId, ...]:
     try:
         answer = ask(Reader(state)) or ()
         named = dict.fromkeys([answer] if isinstance(answer, str) else answer)
-    except Exception as error:
+    except FAULTS as error:
         machine.report("Could not tell whom the room is waiting for", error)
         return ()
     return tuple(who for who in named if who in present.people and present.people[who].bot is None)
@@ -101,6 +102,6 @@ def _replay(game: Game, room: str, moment: _Moment, transition: Transition) -> s
     rounds, before = game.rules.rounds, Reader(transition.before)
     try:
         number = rounds and rounds.number(before if rounds.playing(before) else Reader(transition.after))
-    except Exception:  # The result matters more than its link, and the replay's route reports the fault.
+    except FAULTS:  # The result matters more than its link, and the replay's route reports the fault.
         return None
     return f"/replay/{game.name}/{room}/round/{number}" if number else None

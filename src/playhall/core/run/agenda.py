@@ -10,7 +10,7 @@ from playhall.core.declare.rules import JobRule, Rules, TimerRule
 from playhall.core.declare.slices import RoomState
 from playhall.core.declare.values import encode_finite
 from playhall.core.replicate.views import Views
-from playhall.core.run.mistakes import Report
+from playhall.core.run.mistakes import FAULTS, Report
 from playhall.core.run.work import Work, bots_input, encode_seen
 
 _Source: TypeAlias = TimerRule | JobRule | None  # None stands for all the bots.
@@ -39,12 +39,14 @@ class Agenda:
     __slots__ = (
         "_bots_move",
         "_catch_ups",
+        "_failed",
         "_finished",
         "_found",
         "_report",
         "_rules",
         "_stuck",
         "deadline",
+        "faults",
         "inputs",
         "work",
     )
@@ -57,6 +59,8 @@ class Agenda:
         self._catch_ups = 0
         self._bots_move = True
         self._finished: dict[str, bytes] = {}
+        self._failed: frozenset[_Source | str] = frozenset()  # What could not be derived, and keys of work.
+        self.faults = 0  # How often something has failed that players may be waiting for.
         self.inputs: frozenset[str] = frozenset()  # The slices that the agenda depends on.
         self.deadline: float | None = None
         self.work: dict[str, Work] = {}
@@ -67,7 +71,7 @@ class Agenda:
         twin._found, twin._stuck = self._found.copy(), self._stuck.copy()
         twin._finished = self._finished.copy()
         twin.inputs, twin.deadline, twin.work = self.inputs, self.deadline, self.work
-        twin._bots_move = bots_move
+        twin._bots_move, twin._failed, twin.faults = bots_move, self._failed, self.faults
         if not bots_move and self._found[None][0]:
             twin._found[None] = None, ()
             twin._collect()
@@ -82,8 +86,11 @@ class Agenda:
                 watched.whole = state
                 try:
                     value = self._derive(rule, watched, now)
-                except Exception as error:
+                    if self._failed:
+                        self._failed -= {rule}
+                except FAULTS as error:
                     value = None
+                    self.note_failed(rule)
                     self._report(f"Could not tell when `{rule.name if rule else 'a bot'}` is due", error)
                 read = tuple(watched)
                 reads_differ = reads_differ or read != found[rule][1]
@@ -142,6 +149,8 @@ class Agenda:
             wanted |= self._found[rule][0] or {}
         done = {key: work.input for key, work in wanted.items() if self._finished.get(key) == work.input}
         self._finished = done
+        if self._failed:
+            self._failed = frozenset([each for each in self._failed if type(each) is not str or each in done])
         self.work = {key: work for key, work in wanted.items() if key not in done}
 
     def next_timer(self) -> tuple[float, TimerRule]:
@@ -159,8 +168,22 @@ class Agenda:
         if current <= deadline or self._catch_ups > CATCH_UPS_MAX:
             self._catch_ups = 0
             self._stuck[rule] = current
+            self.faults += 1
             self._collect()
             self._report(f"The timer `{rule.name}` left its deadline in the past. Move it or clear it", None)
+
+    def note_delayed(self) -> None:
+        """The server has held the timers back, so it is no fault of theirs if they are behind."""
+        self._catch_ups = 0
+
+    def note_failed(self, what: _Source | str) -> None:
+        if what not in self._failed:
+            self._failed |= {what}
+            self.faults += 1
+
+    def is_stalled(self) -> bool:
+        """Whether a timer, job or bot has failed, and waits for a change of state."""
+        return bool(self._stuck or self._failed)
 
     def note_finished(self, key: str) -> None:
         """Stop asking for this work until its input changes."""

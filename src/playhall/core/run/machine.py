@@ -20,7 +20,7 @@ from playhall.core.replicate.views import Views, view_of
 from playhall.core.run.agenda import Agenda
 from playhall.core.run.draft import Draft
 from playhall.core.run.entries import Entry, ReplayError, Snapshot, read_entry, write_state
-from playhall.core.run.mistakes import Report, with_remedies
+from playhall.core.run.mistakes import FAULTS, Report, with_remedies
 from playhall.core.run.receipts import Receipts
 from playhall.core.run.reduction import reduce_action
 from playhall.core.run.transition import Transition
@@ -103,7 +103,7 @@ class Machine:
         self.views.now = now if now > self.at else self.at
         try:
             return self.views.moves(self.state, player)
-        except Exception as error:
+        except FAULTS as error:
             self.report(f"The legal moves of {player} could not be listed", error)
             return ()
 
@@ -137,7 +137,7 @@ class Machine:
                 raise Refused("bad_arguments", f"The args of {name}: {str(error)[:200]}") from None
             except Refused:
                 raise
-            except Exception as error:  # From the command's own `__post_init__`.
+            except FAULTS as error:  # From the command's own `__post_init__`.
                 raise self._fault(name, error) from error
             members = self.state["members"]
             if not self._is_seated(player, members.seats) and not (
@@ -198,6 +198,8 @@ class Machine:
         if fresh:
             self.agenda.note_finished(key)
         if answer is None:
+            if work.bot is None:  # It failed for good.
+                self.agenda.note_failed(key)
             return None
         try:
             if work.bot is not None:
@@ -205,6 +207,7 @@ class Machine:
             return self.server_command(self.rules.server_commands[answer.command].decode(answer.args), now)
         except (Refused, msgspec.DecodeError) as error:
             if fresh:
+                self.agenda.note_failed(key)
                 self.report(f"The {answer.command} that `{work.name}` returned was refused", error)
             return None
 
@@ -215,7 +218,7 @@ class Machine:
         self.needs_tick = False
         try:
             slip = self._build_updates(self.replicator, transition)
-        except Exception as error:
+        except FAULTS as error:
             self.state = transition.before
             self.report("A transient change could not be sent, and was undone", error)
             return Transition(now, self.state, self.state, {}, [])
@@ -270,7 +273,7 @@ class Machine:
                 )
         except Refused:
             raise
-        except Exception as error:
+        except FAULTS as error:
             raise self._fault(name, error) from error
         self.state = after
         if transition.entry is not None:
@@ -289,7 +292,7 @@ class Machine:
         self._tell_of(slip)
         return transition
 
-    def _fault(self, name: str, error: Exception) -> Refused:
+    def _fault(self, name: str, error: BaseException) -> Refused:
         self.report(f"{name} failed at log position {self.seq + 1}, and changed nothing", error)
         return Refused("game_error", "Something went wrong in the game's rules. Nothing changed.")
 
@@ -315,7 +318,7 @@ class Machine:
                 )
         except ReplayError as error:
             raise type(error)(error.reason, entry.seq, name) from error.__cause__
-        except Exception as error:
+        except FAULTS as error:
             raise ReplayError(f"{type(error).__name__}: {error}", entry.seq, name) from error
         self.state, self.seq, self.at = transition.after, entry.seq, entry.at
         if entry.player is not None and entry.tab is not None and entry.id is not None:
@@ -350,7 +353,7 @@ class Machine:
                 raise ValueError(f"it does not have the slice `{min(missing)}`")
             if not can_upcast_snapshot(self.game, snapshot):
                 raise ValueError("a later version has no upcaster for any slice")
-        except Exception as error:
+        except FAULTS as error:
             raise ReplayError(f"The snapshot cannot be used: {error}") from error
         self.state = self.state | state
         self.seq, self.at, self.receipts = snapshot.seq, snapshot.at, Receipts(snapshot.receipts)

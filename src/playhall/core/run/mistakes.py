@@ -14,6 +14,16 @@ from playhall.core.members.roster import Finished
 Report: TypeAlias = Callable[[str, BaseException | None], None]
 
 
+class Overdue(BaseException):
+    """Raised into a game's code that has passed the time limit. Its own `except Exception` lets it by."""
+
+    def __str__(self) -> str:
+        return "It passed the time limit, and was stopped here. End the loop, or move slow work into a job."
+
+
+FAULTS = (Exception, SystemExit, Overdue)  # What the engine catches around a game's code.
+
+
 def strictly(yielded: Any) -> Generator[Any, None, None]:
     """A handler's actions. Python would drop one that is returned in place of being yielded."""
     returned = yielded if isinstance(yielded, Action | Addressed) else (yield from yielded or ())

@@ -68,19 +68,33 @@ def _read_input(rules: Rules, given: bytes, bot: PlayerId) -> RoomState:
 
 
 def perform(game: Game, work: Work, seed: int) -> Answer | None:
+    """For work that is not async."""
+    return answer_of(game.rules, work, begin(game, work, seed))
+
+
+def begin(game: Game, work: Work, seed: int) -> Any:
+    """Call the game's function. An async job gives a coroutine, whose result goes to `answer_of`."""
     rules = game.rules
     if work.bot is None:
         job = rules.jobs[work.name]
-        command: object = job.run(decoder(job.input_kind)(work.input))
-        handled = rules.server_commands
-    else:
-        view = _read_input(rules, work.input, work.bot)
-        command = rules.bots[work.name].choose(BotView(view, work.bot, Random(seed)))
-        handled = rules.commands
-        if command is None:
-            return None
+        return job.run(decoder(job.input_kind)(work.input))
+    view = _read_input(rules, work.input, work.bot)
+    return rules.bots[work.name].choose(BotView(view, work.bot, Random(seed)))
+
+
+def failure_answer(rules: Rules, work: Work, error: str) -> Answer | None:
+    """The command that a job has for when its last attempt has failed."""
+    job = rules.jobs[work.name]
+    if job.on_failure is None:
+        return None
+    return answer_of(rules, work, job.on_failure(decoder(job.input_kind)(work.input), error))
+
+
+def answer_of(rules: Rules, work: Work, command: object) -> Answer | None:
+    if command is None and work.bot is not None:
+        return None
     name = type(command).__name__
-    if name not in handled:
+    if name not in (rules.commands if work.bot else rules.server_commands):
         base = "Command" if work.bot else "ServerCommand"
         raise TypeError(f"`{work.name}` returned a {name}. It must return a {base} that has a handler.")
     return Answer(name, encode_finite(command, name))

@@ -19,9 +19,10 @@ from playhall.devtools.dev.accepting import accepting
 from playhall.devtools.dev.channel import Channel
 from playhall.devtools.dev.faults import Fault
 from playhall.devtools.dev.rehearsal import Rehearsal
+from playhall.hall.containment.watchdog import FromThread
 from playhall.hall.hall import Hall
 from playhall.hall.identity import random_id
-from playhall.hall.jobs.running import Workers
+from playhall.hall.jobs.pool import Workers
 from playhall.hall.rooms.hosted import HostedRoom
 from playhall.hall.rooms.journal import archive_name
 from playhall.inspector.notes import Note, read_transient, write_transient
@@ -107,6 +108,7 @@ class Hosting:
         channel.on_room_failed = lambda room: self.hall.spawn(self._explain_failure(game, room))
 
     async def start(self, listener: socket.socket, handover: Handover) -> None:
+        self._answering.enter_context(self.hall.meters.watchdog.watching(FromThread(lambda: None)))
         self._context.refusals.kept.extend(handover.refusals)
         self.channel.restarted_rooms = handover.restarted
         rooms = [self.hall.room(RoomKey(each.record.game, each.record.name)) for each in handover.rooms]

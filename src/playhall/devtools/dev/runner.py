@@ -21,7 +21,7 @@ from playhall.devtools.dev.faults import Fault, authors_traceback, say
 from playhall.devtools.dev.hosting import Handover, Hosting, open_storage
 from playhall.devtools.dev.rehearsal import Recording, Rehearsal, first_change, record_log
 from playhall.devtools.dev.sources import PinnedSources
-from playhall.hall.jobs.running import WorkerProcesses
+from playhall.hall.jobs.pool import WorkerProcesses
 from playhall.loading import GameNotFound, load_game
 from playhall.server.process.running import run_loop
 from playhall.settings import Settings
@@ -87,7 +87,7 @@ class Runner:
         handover.rooms = [room for room in handover.rooms if room.record.game == self.game.name]
         handover.unopened = [record for record in handover.unopened if record.game == self.game.name]
         storage = await open_storage(plan.settings, self._rehearsal, handover, afresh)
-        workers = WorkerProcesses(plan.settings.job_workers, self._sources.perform)
+        workers = WorkerProcesses(self._sources.load)
         channel = Channel(self.game, plan.folder, lambda: plan.wishes.send(None))
         self._hosting = Hosting(self.game, storage, plan.settings, self._defaults, workers, channel)
         await self._hosting.start(plan.listener, handover)

@@ -7,9 +7,8 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType
 
-from playhall.core.run.work import Answer, Work
-from playhall.hall.jobs.running import perform_here
-from playhall.loading import installed_games
+from playhall.core.declare.game import Game
+from playhall.loading import installed_games, load_game
 
 _compile_or_cache = SourceFileLoader.get_code
 
@@ -55,7 +54,7 @@ class PinnedSources:
         SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
         importlib.invalidate_caches()
 
-    def perform(self, source: str, work: Work, seed: int) -> Answer | None:
+    def load(self, source: str) -> Game:
         """Runs in a job worker, to which this object is sent."""
         self.install()
-        return perform_here(source, work, seed)
+        return load_game(source)

@@ -1,5 +1,7 @@
 """Starting rounds. The next puzzle is found ahead, for wherever the leading solution leaves the robots."""
 
+from zlib import crc32
+
 from playhall import Actions, Created, Joined, Reader, Refused, Room, ServerCommand, replace
 from playhall.games.robots.codes import read_code
 from playhall.games.robots.dealer import Search, find_puzzle
@@ -33,7 +35,9 @@ def leading_moves(room: Reader) -> tuple[Move, ...]:
 def next_search(room: Reader) -> Search:
     cards, now, rules = room[deck], room[current], room[settings]
     if asked := cards.asked:
-        search = Search(cards.seed, rules.difficulty, asked.board, asked.robots, (asked.goal,), asked=True)
+        # Without the room's own seed, all who open one link share one proof.
+        seed = f"{crc32(repr(asked).encode()):08x}"
+        search = Search(seed, rules.difficulty, asked.board, asked.robots, (asked.goal,), asked=True)
         return replace(search, any_robot=asked.any_robot, must_turn=asked.must_turn)
     level = room[skill].level if rules.follows_player else None
     search = Search(
@@ -57,7 +61,7 @@ def wanted_search(room: Reader) -> Search | None:
     return None if ready_deal(room) else next_search(room)
 
 
-@game.job(wanted_search, seconds=90)
+@game.job(wanted_search, seconds=90, pure=True)
 def search_puzzle(search: Search) -> PuzzleFound:
     return PuzzleFound(Deal(search.key, *find_puzzle(search)))
 

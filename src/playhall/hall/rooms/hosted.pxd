@@ -9,7 +9,7 @@ cdef class HostedRoom:
     cdef object __weakref__
     cdef readonly object key, game, returning, state
     cdef readonly Outbox outbox
-    cdef object _services, _listener, _plan, _receipts, _failures, _clock_zero
+    cdef object _services, _listener, _plan, _receipts, _failures, _clock_zero, _meter
     cdef list _backlog, _unanswered
 
     @cython.locals(live=LiveRoom)

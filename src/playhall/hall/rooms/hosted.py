@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from playhall.core.declare.codec import encode
@@ -11,8 +12,12 @@ from playhall.core.declare.game import Game
 from playhall.core.members.membership import CreateRoom
 from playhall.core.run.entries import ReplayError
 from playhall.core.run.machine import Machine
+from playhall.core.run.mistakes import Overdue
 from playhall.core.run.receipts import Receipts
 from playhall.hall.admission import LOOPBACK
+from playhall.hall.containment.meter import Meter
+from playhall.hall.containment.quarantine import QUARANTINED
+from playhall.hall.containment.stacks import Culprit, lines_of
 from playhall.hall.rooms.journal import Journal, is_archive, new_record
 from playhall.hall.rooms.live import LiveRoom
 from playhall.hall.rooms.opening import rebuild
@@ -74,6 +79,8 @@ class HostedRoom:
         self._receipts: Receipts | None = None  # The last machine's, whose refusals are in no log.
         self._failures = 0  # Commits in a row.
         self._clock_zero = 0.0
+        self._meter = Meter(services.meters, key, game.version)
+        self._meter.on_rested = self._run_backlog
         services.spawn(self._load())
 
     @property
@@ -116,27 +123,27 @@ class HostedRoom:
     # What sessions ask.
 
     def admit(self, session: RoomSession) -> None:
-        if isinstance(self.state, LiveRoom):
-            self.state.admit(session)
+        if isinstance(self.state, LiveRoom) and not self._meter.resting:
+            self._meter.step(self.state.admit, session)
         else:
             self._postpone(session, partial(self.admit, session))
 
     def dismiss(self, session: RoomSession) -> None:
         if isinstance(self.state, LiveRoom):
-            self.state.dismiss(session)
+            self._meter.step(self.state.dismiss, session)
         else:
             self.outbox.remove(session)
 
     def command(self, session: RoomSession, message: CommandMessage) -> None:
-        if isinstance(self.state, LiveRoom):
+        if isinstance(self.state, LiveRoom) and not self._meter.resting:
             live = self.state
             live.command(session, message)
-        else:
+        elif message.id is not None or not self._meter.resting:  # A transient one would be stale by then.
             self._postpone(session, partial(self.command, session, message))
 
     def ping(self, session: RoomSession) -> None:
-        if isinstance(self.state, LiveRoom):
-            self.state.ping(session)
+        if isinstance(self.state, LiveRoom) and not self._meter.resting:
+            self._meter.step(self.state.ping, session)
         elif session.welcomed:
             session.peer.send(encode(Pong(self._services.clock.since(self._clock_zero))))
         else:
@@ -196,6 +203,7 @@ class HostedRoom:
         if isinstance(self.state, Closed):
             return
         self._become(Closed(reason))
+        self._meter.close()
         self._listener.note_closed(self.key)
         for session in list(self.outbox.sessions):
             session.end(reason)
@@ -217,7 +225,7 @@ class HostedRoom:
             found = await self._read() if isinstance(self.state, Loading) else None
             if not isinstance(self.state, Loading):
                 return None
-            live = self._resume(*found) if found else self._create()
+            live = self._resume(*found) if found else self._meter.step(self._create)
         except Refused as refusal:
             return self.close(refusal.with_traceback(None))
         if self._receipts is not None:
@@ -225,24 +233,33 @@ class HostedRoom:
         self._receipts, self._clock_zero = live.machine.receipts, live.journal.record.origin
         unanswered, self._unanswered = self._unanswered, []
         self._become(live)
-        live.start(unanswered, self.returning)
+        self._meter.step(live.start, unanswered, self.returning)
         return self._run_backlog()
 
     async def _read(self) -> tuple[RoomRecord, Machine, int] | None:
         """None if storage lacks the room. Raises `Refused`."""
-        storage = self._services.storage
+        storage, quarantine = self._services.storage, self._services.quarantine
+        self._meter.doing = "Loading"
         try:
+            if await quarantine.holds(self.key):
+                raise QUARANTINED.with_traceback(None)
             stored = await storage.open_room(self.key)
             if stored is None:
                 return None
             if not is_archive(stored.record):
-                machine, log_bytes = await rebuild(storage, stored, self._new_machine)
+                machine, log_bytes = await rebuild(storage, stored, self._new_machine, self._meter)
                 return stored.record, machine, log_bytes
             reason = ARCHIVED
         except HostedElsewhere:
             reason = MOVED
         except (ReplayError, DatabaseDamaged) as error:
-            reason = self._listener.note_unreadable(self.key, error)
+            if isinstance(error.__cause__, Overdue):  # Each visit would hold up every room again.
+                quarantine.add(Culprit(self.key, self.game.version, lines_of(error.__cause__)))
+                with suppress(StorageError):
+                    await quarantine.store()
+                reason = QUARANTINED
+            else:
+                reason = self._listener.note_unreadable(self.key, error)
         except StorageError as error:
             log.error("%s/%s could not be read. %s", *self.key, error)
             reason = STORAGE_UNAVAILABLE
@@ -277,7 +294,7 @@ class HostedRoom:
     def _new_live(self, machine: Machine, record: RoomRecord, log_bytes: int) -> LiveRoom:
         services = self._services
         journal = Journal(machine, record, log_bytes, services.settings.log_entries_max, services.random)
-        return LiveRoom(self.key, machine, journal, self.outbox, services, self._listener, self)
+        return LiveRoom(self.key, machine, journal, self.outbox, self._meter, services, self._listener, self)
 
 
 def _report(key: RoomKey, message: str, error: BaseException | None) -> None:

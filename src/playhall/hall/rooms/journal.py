@@ -6,6 +6,7 @@ from random import Random
 
 from playhall.core.declare.codec import encode
 from playhall.core.run.machine import Machine
+from playhall.core.run.mistakes import FAULTS
 from playhall.hall.rooms.pending import PendingCommit
 from playhall.storage.interface import RoomKey, RoomRecord, RoomWrite
 
@@ -127,6 +128,6 @@ class Journal:
     def _try(self, make: Callable[[], bytes], otherwise: str) -> bytes | None:
         try:
             return make()
-        except Exception as error:
+        except FAULTS as error:
             self._machine.report(f"The state does not match its declaration, so {otherwise}", error)
             return None

@@ -20,9 +20,10 @@ cdef class LiveRoom:
     cdef Outbox _outbox
     cdef Clock _clock
     cdef Committer _committer
-    cdef object _services, _listener, _commit_listener, _jobs, _timer, _tick, _deserted_at, _crowd
+    cdef object _services, _listener, _commit_listener, _jobs, _timer, _tick, _deserted_at, _crowd, _meter
     cdef double _clock_zero
     cdef bint _any_command_counts
+    cdef int _faults_told
     cdef list _gathered
 
     cpdef now(self)

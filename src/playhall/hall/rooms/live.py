@@ -3,6 +3,7 @@
 import asyncio
 import time
 from contextlib import suppress
+from math import inf
 
 from playhall.core.declare.codec import encode
 from playhall.core.declare.declarations import PlayerId, Refused, ServerCommand
@@ -14,6 +15,7 @@ from playhall.core.results.records import records
 from playhall.core.run.machine import TICK_SECONDS, Machine
 from playhall.core.run.transition import Transition
 from playhall.core.run.work import Answer, Work
+from playhall.hall.containment.meter import Meter
 from playhall.hall.jobs.running import RoomJobs
 from playhall.hall.rooms.committer import CommitListener
 from playhall.hall.rooms.crowding import CROWDED_OUT, TOO_MANY_TABS, Crowd
@@ -30,6 +32,10 @@ from playhall.storage.interface import RoomKey
 WAKE_EARLY_SECONDS = 2.0  # A sleeping room is loaded so long before it is due.
 _SLEEP_SECONDS_MIN = 5.0  # A room with a nearer deadline stays in memory.
 _TIMER_SLACK_SECONDS = 0.002  # A timer may fire this early.
+_ANSWERS_FOR_NOBODY_MAX = 100  # Jobs that keep asking for more end here, once their room is deserted.
+STALLED = Refusal(
+    None, "game_stalled", "Something went wrong in the game's rules, so it may not go on. The host was told."
+)
 
 
 class LiveRoom:
@@ -41,6 +47,7 @@ class LiveRoom:
         machine: Machine,
         journal: Journal,
         outbox: Outbox,
+        meter: Meter,
         services: RoomServices,
         listener: RoomListener,
         commit_listener: CommitListener,
@@ -49,6 +56,8 @@ class LiveRoom:
         self.machine = machine
         self.journal = journal
         self._outbox = outbox
+        self._meter = meter
+        self._faults_told = 0
         self._services = services
         self._clock, self._committer = services.clock, services.committer
         self._listener, self._commit_listener = listener, commit_listener
@@ -90,7 +99,7 @@ class LiveRoom:
             if handle is not None:
                 handle.cancel()
         if self._jobs is not None:
-            self._jobs.follow({})
+            self._jobs.halt()
         # These close cycles, which would keep the room in memory until a rare full collection.
         self._tick = self._timer = self._jobs = None
 
@@ -116,6 +125,8 @@ class LiveRoom:
         self._listener.note_busy(self.key)
         self._deserted_at = None
         self._welcome(session)
+        if self._jobs is not None:
+            self._jobs.note_visitor()
         return self._turn_out_strangers()
 
     def dismiss(self, session: RoomSession) -> None:
@@ -137,6 +148,8 @@ class LiveRoom:
         self._outbox.welcome(
             session, encode(Welcome(session.visitor.token, session.player, self.now(), view))
         )
+        if self.machine.agenda.is_stalled() or (self._jobs is not None and self._jobs.failing):
+            self._outbox.send(session, encode(STALLED))
 
     def _disconnect(self, players: tuple[PlayerId, ...]) -> None:
         try:
@@ -165,15 +178,23 @@ class LiveRoom:
 
     def execute(self, command: ServerCommand) -> None:
         """Raises `Refused`."""
+        self._meter.step(self._execute, command)
+
+    def _execute(self, command: ServerCommand) -> None:
+        self._meter.doing = type(command).__name__
         self._apply(self.machine.server_command(command, self.now()))
 
     def command(self, session: RoomSession, message: CommandMessage) -> None:
         rule = self.machine.rules.commands.get(message.name)
         if rule is not None and rule.transient:
             self._gathered.append((session, message, self.now()))
-            return self._ask_for_tick()
+            self._ask_for_tick()
+        else:
+            self._meter.step(self._run_in_order, session, message, rule)
+
+    def _run_in_order(self, session: RoomSession, message: CommandMessage, rule: CommandRule | None) -> None:
         self._run_gathered()
-        return self._run(session, message, rule, self.now())
+        self._run(session, message, rule, self.now())
 
     def _run_gathered(self) -> None:
         """Transient commands wait for the tick, since in a row they find the processor's caches warm.
@@ -182,8 +203,10 @@ class LiveRoom:
         """
         if self._gathered:
             gathered, self._gathered = self._gathered, []
-            commands = self.machine.rules.commands
+            commands, watchdog = self.machine.rules.commands, self._meter.watchdog
             for session, message, arrived in gathered:
+                if watchdog.overdue is watchdog.began:
+                    break
                 self._run(session, message, commands[message.name], arrived)
 
     def _run(
@@ -200,6 +223,7 @@ class LiveRoom:
                 command_id = None
             elif rule is not None and command_id is None:
                 raise Refused("bad_message", "That command needs an `id`.")
+            self._meter.doing = "A command" if rule is None else rule.name
             transition = machine.command(
                 session.player, session.tab, command_id, message.name, message.args, now
             )
@@ -235,6 +259,19 @@ class LiveRoom:
             self._set_timer(deadline)
         if agenda.work or (self._jobs and self._jobs.running):
             self._follow_agenda()
+        if agenda.faults != self._faults_told:
+            self._faults_told = agenda.faults
+            self._tell_of_stall()
+
+    def _apply_unasked(self, transition: Transition | None) -> None:
+        """What a timer, job or bot did. No connection's rate limit bounds those."""
+        if transition is not None and transition.entry is not None:
+            self._meter.note_written(len(transition.entry))
+        self._apply(transition)
+
+    def _tell_of_stall(self) -> None:
+        for session in self._outbox.sessions:
+            self._outbox.send(session, encode(STALLED))
 
     def store(self, entry: bytes) -> None:
         """Add the entry that the machine has just made to the next commit."""
@@ -288,7 +325,14 @@ class LiveRoom:
         if self._tick is None:
             # On a steady beat of the room's clock, whenever in it the first change comes.
             delay = TICK_SECONDS - (self.now() + _TIMER_SLACK_SECONDS) % TICK_SECONDS + _TIMER_SLACK_SECONDS
-            self._tick = asyncio.get_running_loop().call_later(delay, self._send_tick)
+            self._tick = asyncio.get_running_loop().call_later(delay, self._tick_is_due)
+
+    def _tick_is_due(self) -> None:
+        if self._meter.resting:
+            self._tick = asyncio.get_running_loop().call_later(self._meter.delay(), self._tick_is_due)
+        else:
+            self._meter.doing = "A tick"
+            self._meter.step(self._send_tick)
 
     def _send_tick(self) -> None:
         self._run_gathered()
@@ -298,8 +342,17 @@ class LiveRoom:
     def _set_timer(self, deadline: float) -> None:
         if self._timer is not None:
             self._timer[1].cancel()
-        delay = min(max(deadline - self.now(), 0) + 0.001, 3600)
-        self._timer = deadline, asyncio.get_running_loop().call_later(delay, self._fire_timers)
+        due, held = deadline - self.now(), self._meter.delay()
+        if held > 0 and held > due:
+            self.machine.agenda.note_delayed()
+        delay = min(max(due, held) + 0.001, 3600)
+        self._timer = deadline, asyncio.get_running_loop().call_later(delay, self._timer_is_due)
+
+    def _timer_is_due(self) -> None:
+        if self._meter.resting and self._timer is not None:
+            self._set_timer(self._timer[0])
+        else:
+            self._meter.step(self._fire_timers)
 
     def _fire_timers(self) -> None:
         self._run_gathered()
@@ -310,19 +363,26 @@ class LiveRoom:
         # Bounded, so that timers which keep waking each other cannot hold the event loop.
         for _ in machine.rules.timers:
             if machine.agenda.deadline is not None and machine.agenda.deadline <= now:
-                self._apply(machine.fire_timer(now))
+                self._meter.doing = f"`{machine.agenda.next_timer()[1].name}`"
+                self._apply_unasked(machine.fire_timer(now))
         self._apply(None)
 
     def _follow_agenda(self) -> None:
         if self._jobs is None:
-            services, machine = self._services, self.machine
             self._jobs = RoomJobs(
-                machine.game, services.workers, services.random, services.spawn, machine.report, self._finish
+                self.key,
+                self.machine,
+                self._meter,
+                self._services.jobs,
+                self.now,
+                self._finish,
+                self._tell_of_stall,
             )
         self._jobs.follow(self.machine.agenda.work)
 
     def _finish(self, key: str, work: Work, answer: Answer | None) -> None:
-        self._apply(self.machine.finish_work(key, work, answer, self.now()))
+        self._meter.doing = f"`{work.name}`"
+        self._apply_unasked(self.machine.finish_work(key, work, answer, self.now()))
 
     # Going to sleep.
 
@@ -339,8 +399,12 @@ class LiveRoom:
         deadline = machine.agenda.deadline
         if deserted_at is not None and machine.at > deserted_at:
             deadline = None  # A timer that repeats would otherwise fill the disk, for nobody.
-        soon = deadline is not None and deadline < now + _SLEEP_SECONDS_MIN
-        if soon or (machine.agenda.work and deserted_at is None):
+        jobs, attempt = self._jobs, inf
+        if jobs is not None and (deserted_at is None or jobs.answers_for_nobody < _ANSWERS_FOR_NOBODY_MAX):
+            attempt = jobs.next_attempt(with_bots=deserted_at is None)
+        if attempt < (inf if deadline is None else deadline):
+            deadline = attempt
+        if deadline is not None and deadline < now + _SLEEP_SECONDS_MIN:
             return False
         if machine.members.seats and machine.members.phase != "finished" and not is_fork(self.key.name):
             seats, log = machine.members.seats, self.journal.record.id
@@ -353,7 +417,7 @@ class LiveRoom:
         if deserted_at is None or self.journal.record.played:
             self.journal.release(self._pending(), deadline)
         elif deserted_at + kept_seconds > now + WAKE_EARLY_SECONDS:
-            self.journal.release(self._pending(), machine.at + kept_seconds)
+            self.journal.release(self._pending(), min(machine.at + kept_seconds, attempt))
         else:
             gone = [seat_key(player, *self.key) for player in machine.members.seats]
             self.journal.add_results(self._pending(), [], dict.fromkeys(gone))

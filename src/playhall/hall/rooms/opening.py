@@ -3,9 +3,11 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable
+from operator import call
 
 from playhall.core.run.entries import ReplayError, read_entry
 from playhall.core.run.machine import Machine
+from playhall.hall.containment.meter import Meter
 from playhall.storage.interface import Storage, StoredRoom
 
 log = logging.getLogger("playhall")
@@ -14,17 +16,18 @@ ENTRIES_PER_TURN = 200  # Between them, other rooms get the event loop.
 
 
 async def rebuild(
-    storage: Storage, stored: StoredRoom, new_machine: Callable[[], Machine]
+    storage: Storage, stored: StoredRoom, new_machine: Callable[[], Machine], meter: Meter | None = None
 ) -> tuple[Machine, int]:
     """The room, and how many bytes of log it took. Raises `ReplayError` if the log itself will not do."""
-    machine = new_machine()
+    step = call if meter is None else meter.step
+    machine = step(new_machine)
     if stored.snapshot is not None:
         try:
-            machine.restore(stored.snapshot)
+            step(machine.restore, stored.snapshot)
         except ReplayError as error:
             log.info("%s/%s is rebuilt from its log. %s.", stored.record.game, stored.record.name, error)
-            machine, stored = new_machine(), StoredRoom(stored.record, None, [], more=True)
-    log_bytes = await replay_onto(machine, entries_after_snapshot(storage, stored))
+            machine, stored = step(new_machine), StoredRoom(stored.record, None, [], more=True)
+    log_bytes = await replay_onto(machine, entries_after_snapshot(storage, stored), meter)
     if not machine.seq:
         raise ReplayError("The log is empty.")
     return machine, log_bytes
@@ -38,13 +41,15 @@ async def entries_after_snapshot(storage: Storage, stored: StoredRoom) -> AsyncI
             yield entry
 
 
-async def replay_onto(machine: Machine, entries: AsyncIterator[bytes]) -> int:
+async def replay_onto(machine: Machine, entries: AsyncIterator[bytes], meter: Meter | None = None) -> int:
     """Returns their bytes."""
-    log_bytes = 0
+    log_bytes, step = 0, call if meter is None else meter.step
     async for stored in entries:
-        machine.replay(read_entry(stored))
+        step(machine.replay, read_entry(stored))
         log_bytes += len(stored)
-        if machine.seq % ENTRIES_PER_TURN == 0:
+        if meter is not None and meter.resting:
+            await asyncio.sleep(meter.delay())
+        elif machine.seq % ENTRIES_PER_TURN == 0:
             await asyncio.sleep(0)
-    machine.resume()
+    step(machine.resume)
     return log_bytes

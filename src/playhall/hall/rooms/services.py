@@ -10,7 +10,9 @@ from playhall.core.declare.declarations import Refused
 from playhall.core.run.machine import Machine
 from playhall.hall.admission import Admission
 from playhall.hall.clock import Clock
-from playhall.hall.jobs.running import Workers
+from playhall.hall.containment.meter import Meters
+from playhall.hall.containment.quarantine import Quarantine
+from playhall.hall.jobs.running import JobServices
 from playhall.hall.rooms.committer import Committer
 from playhall.hall.rooms.journal import Journal
 from playhall.hall.session import RoomSession
@@ -53,7 +55,9 @@ class RoomServices:
     storage: Storage
     committer: Committer
     admission: Admission
-    workers: Workers
+    jobs: JobServices
+    meters: Meters
+    quarantine: Quarantine
     spawn: Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]]
     read_records: Callable[[RoomKey], None]  # It tells the room later, if that is still in memory.
     refusal_observers: list[RefusalObserver]

@@ -124,7 +124,9 @@ class RoomTable:
         due = await self._services.storage.due_rooms(self._uptime() + WAKE_EARLY_SECONDS)
         for key in [key for key in self._too_new_since if not self._found_too_new(key, TOO_NEW_WAKE_SECONDS)]:
             del self._too_new_since[key]
-        barred = self.damaged | self.deleting | self._too_new_since.keys()
+        barred = (
+            self.damaged | self.deleting | self._too_new_since.keys() | self._services.quarantine.rooms.keys()
+        )
         asleep = [
             key for key in due if key.game in self._games and key not in self.loaded and key not in barred
         ]

@@ -43,6 +43,7 @@ class _HallCollector(Collector):
         for name, meaning, value in (
             ("rooms_stored", "Rooms in storage.", hall.admission.stored_rooms),
             ("rooms_damaged", "Rooms whose log could not be read or replayed.", len(hall.damaged)),
+            ("rooms_quarantined", "Rooms set aside because their code hung.", len(hall.quarantine.rooms)),
             ("storage_failing", "1 while commits fail.", hall.committer.failing),
         ):
             yield GaugeMetricFamily(f"playhall_{name}", meaning, value)
@@ -50,6 +51,31 @@ class _HallCollector(Collector):
         for code, count in hall.byes.items():
             byes.add_metric([code], count)
         yield byes
+        yield from self._of_jobs()
+        yield from self._of_slow_rooms()
+
+    def _of_jobs(self) -> Iterator[Metric]:
+        scheduler = self._hall.scheduler
+        waiting = GaugeMetricFamily("playhall_jobs_waiting", "Work that waits for a worker.", labels=["game"])
+        failures = CounterMetricFamily("playhall_job_failures", "Attempts that failed.", labels=["game"])
+        for game in self._hall.games:
+            waiting.add_metric([game], scheduler.turns.waiting_of(game))
+            failures.add_metric([game], scheduler.failures[game])
+        yield from (waiting, failures)
+
+    def _of_slow_rooms(self) -> Iterator[Metric]:
+        """Only the last hundred such rooms have a label."""
+        for name, meaning in (
+            ("slow_steps", "Steps that held up every room."),
+            ("stopped_steps", "Steps that passed the time limit."),
+            ("slow_seconds", "The time that slow steps took."),
+            ("delayed_writes", "Entries after which timers and jobs had to wait."),
+            ("slowed_seconds", "The time for which the room was made to wait."),
+        ):
+            by_room = CounterMetricFamily(f"playhall_room_{name}", meaning, labels=["game", "room"])
+            for key, excess in self._hall.meters.excesses.items():
+                by_room.add_metric(key, getattr(excess, name))
+            yield by_room
 
 
 def metrics_app(hall: Hall) -> Starlette:

@@ -7,6 +7,7 @@ from playhall.core.declare.game import Game
 from playhall.hall.admin import Admin
 from playhall.hall.hall import Defaults, Hall
 from playhall.server.http.admin import serving_admin
+from playhall.server.process.hangs import containing_hangs
 from playhall.server.process.listening import listening, url_of
 from playhall.settings import Durability, Settings
 from playhall.storage.sqlite.storage import SqliteStorage
@@ -14,11 +15,12 @@ from playhall.storage.sqlite.storage import SqliteStorage
 
 @contextlib.asynccontextmanager
 async def opened_hall(
-    games: Sequence[Game], settings: Settings, defaults: Defaults
+    games: Sequence[Game], settings: Settings, defaults: Defaults, own_process: bool = False
 ) -> AsyncIterator[tuple[Hall, str | None]]:
     """Yields the hall, and the address of its metrics. Raises `StorageError` or `CannotListen`."""
     async with contextlib.AsyncExitStack() as running:
         hall = await running.enter_async_context(_open_hall(games, settings, defaults))
+        running.enter_context(containing_hangs(hall, own_process))
         admin = Admin(hall)
         await admin.catch_up()
         hall.spawn(admin.keep_up())

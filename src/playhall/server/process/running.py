@@ -20,8 +20,9 @@ from playhall.server.http.context import Context
 from playhall.server.http.limits import OpenConnections
 from playhall.server.open_files import OpenFiles
 from playhall.server.process.listening import listening, url_of
-from playhall.server.process.nodes import Node
+from playhall.server.process.nodes import BEAT_SECONDS, Node
 from playhall.server.process.opening import opened_hall
+from playhall.server.process.systemd import Systemd
 from playhall.settings import LogFormat, Settings
 from playhall.storage.sqlite.storage import SqliteStorage
 
@@ -44,9 +45,11 @@ async def serve(
 ) -> None:
     """Serve until SIGTERM or SIGINT. Raises `StorageError` or `CannotListen` if it cannot start."""
     stop = stop_signal()
-    files = OpenFiles()
+    files, supervisor = OpenFiles(), node or Systemd()
     async with contextlib.AsyncExitStack() as running:
-        hall, metrics_url = await running.enter_async_context(opened_hall(games, settings, defaults))
+        hall, metrics_url = await running.enter_async_context(
+            opened_hall(games, settings, defaults, own_process=True)
+        )
         hall.spawn(files.watch())
         public = listening(
             make_app(Context(hall)),
@@ -60,10 +63,16 @@ async def serve(
         port = await running.enter_async_context(public)
         if node is None or node.announces:
             _announce(hall, port, metrics_url)
-        if node is not None:
-            node.ready()
+        supervisor.ready()
+        hall.spawn(_keep_beating(supervisor))
         await stop.wait()
         log.info("Stopping. %d connections are told to come back.", len(hall.sessions))
+
+
+async def _keep_beating(supervisor: Node | Systemd) -> None:
+    while True:
+        supervisor.beat()
+        await asyncio.sleep(BEAT_SECONDS)
 
 
 def _announce(hall: Hall, port: int, metrics_url: str | None) -> None:

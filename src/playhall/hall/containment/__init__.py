@@ -1,0 +1,1 @@
+"""Keeping one room's faulty code from hurting the others: its time limit, its share, and quarantine."""
