@@ -8,6 +8,8 @@ import signal
 import time
 
 import pytest
+from starlette.applications import Starlette
+from starlette.routing import Mount
 
 from playhall.asgi import Playhall
 from playhall.server.process.listening import listening
@@ -94,7 +96,7 @@ async def test_time_off_the_processor_does_not_count(http, tmp_path):
 
 async def test_a_mounted_hall_stops_a_loop_with_no_signal(http, tmp_path, caplog):
     games = Playhall(unruly.game, data=tmp_path, step_seconds_max=0.3, room_share_max=1)
-    async with games.lifespan(), listening(games, "127.0.0.1", 0) as port:
+    async with games.lifespan(), listening(Starlette(routes=[Mount("/", games)]), "127.0.0.1", 0) as port:
         site = Server(tmp_path)
         site.port = port
         wire = await Wire.join(http, site, "unruly", "den")

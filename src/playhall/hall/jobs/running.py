@@ -65,7 +65,7 @@ class RoomJobs:
         return min((self._retries[key].due if key in self._retries else 0.0 for key in keys), default=inf)
 
     def follow(self, wanted: dict[str, Work]) -> None:
-        earlier, self._wanted = self._wanted, wanted
+        earlier, self._wanted = self._wanted, wanted.copy()
         for key in list(self.running):
             # A bot's turn lasts for as long as its `when` holds, whatever moves meanwhile.
             if key not in wanted or (wanted[key].bot is None and wanted[key].premise != earlier[key].premise):
@@ -119,7 +119,7 @@ class RoomJobs:
             if premise != work.premise and not thought_in_vain:
                 thought_in_vain = True  # Where things keep moving, the next answer must do.
                 continue
-            del self.running[key]
+            del self.running[key], self._wanted[key]
             self._retries.pop(key, None)
             self.answers_for_nobody = 0 if self._is_watched() else self.answers_for_nobody + 1
             self._meter.step(self._finish, key, work._replace(premise=premise), answer)
