@@ -13,6 +13,7 @@ import {
   useSession,
 } from "playhall";
 import type { FormEvent } from "react";
+import { argsFrom, Field, fieldsOf, resolve } from "./fields";
 
 export const layout = "wide";
 
@@ -57,42 +58,13 @@ export default function Forms() {
   );
 }
 
-function resolve(field: Schema, schema: GameSchema): Schema {
-  const { $ref, anyOf, ...own } = field;
-  const choices = anyOf?.filter((choice) => choice.type !== "null");
-  if ($ref) return { ...schema.$defs[$ref.replace("#/$defs/", "")], ...own };
-  if (choices?.length === 1 && choices[0]) return { ...resolve(choices[0], schema), ...own, nullable: true };
-  return field;
-}
-
-/** What was typed into a field, as its type wants it. Text that is not JSON stays text, for the check to name. */
-function parse(field: Schema, typed: string | null): unknown {
-  if (field.type === "boolean") return typed !== null;
-  if (field.type === "string" && !field.enum) return typed;
-  try {
-    return JSON.parse(typed ?? "");
-  } catch {
-    return typed;
-  }
-}
-
 function CommandForm({ name, command, schema }: { name: string; command: Schema; schema: GameSchema }) {
   const { send } = useSession();
-  const fields = Object.entries(command.properties ?? {}).map(([key, field]) => ({
-    key,
-    field: resolve(field as Schema, schema),
-    required: command.required?.includes(key) ?? false,
-  }));
+  const fields = fieldsOf(command, schema);
 
   function submit(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
-    const form = new FormData(event.currentTarget);
-    const entries = fields.flatMap(({ key, field, required }) => {
-      const typed = form.get(key) as string | null;
-      if (typed === "" && !required) return [];
-      return [[key, typed === "" && field.nullable ? null : parse(field, typed)]];
-    });
-    send(name, Object.fromEntries(entries));
+    send(name, argsFrom(event.currentTarget, fields));
   }
 
   return (
@@ -112,38 +84,6 @@ function CommandForm({ name, command, schema }: { name: string; command: Schema;
       </form>
     </Panel>
   );
-}
-
-function Field({ name, field, required }: { name: string; field: Schema; required: boolean }) {
-  if (field.enum) {
-    return (
-      <select name={name}>
-        {!required && <option value="">(default)</option>}
-        {field.enum.map((choice) => (
-          <option key={choice} value={JSON.stringify(choice)}>
-            {String(choice)}
-          </option>
-        ))}
-      </select>
-    );
-  }
-  if (field.type === "boolean") return <input name={name} type="checkbox" defaultChecked={field.default} />;
-  if (field.type === "integer" || field.type === "number") {
-    const step = field.type === "integer" ? 1 : "any";
-    return (
-      <input
-        name={name}
-        type="number"
-        required={required}
-        min={field.minimum}
-        max={field.maximum}
-        step={step}
-      />
-    );
-  }
-  const hint =
-    field.type === "string" ? undefined : `JSON, such as ${field.type === "array" ? "[1, 2]" : '{"x": 1}'}`;
-  return <input name={name} maxLength={field.maxLength} placeholder={hint} autoComplete="off" />;
 }
 
 function Value({ value, people }: { value: unknown; people: Record<string, Person> }) {

@@ -16,6 +16,7 @@ from playhall.core.declare.slices import DerivedSlice, S
 
 CANDIDATES_PER_COMMAND_MAX = 1000  # Each is tried, for each player, after each change.
 MOVES_SLICE = "playhall_moves"
+TRIED_SLICE = "playhall_tried"
 
 
 def add_derived(rules: Rules, derive: Callable[..., S]) -> DerivedSlice[S]:
@@ -80,8 +81,26 @@ def _add_moves(rules: Rules, rule: MovesRule) -> None:
         return grouped(*(tuple([move for move in view.moves if type(move) is kind]) for kind in rule.kinds))
 
     if rule.sent:
+        rules.derived.pop(TRIED_SLICE, None)
         rules.add_slice(DerivedSlice(grouped, moves, "view"))
     rules.moves, rules.candidates = rule, None
+
+
+class PlayhallTried(State):
+    moves: dict[str, list[Any]] = {}
+
+
+def send_moves_anyway(rules: Rules) -> None:
+    """For a view in Python, until the game sends its moves itself. Not all commands are known yet."""
+
+    def moves(view: PlayerView) -> PlayhallTried:
+        legal = view.moves
+        return PlayhallTried(
+            {kind.__name__: [move for move in legal if type(move) is kind] for kind in move_kinds(rules)}
+        )
+
+    if MOVES_SLICE not in rules.derived:
+        rules.add_slice(DerivedSlice(PlayhallTried, moves, "view"))
 
 
 def move_kinds(rules: Rules) -> tuple[type[Command], ...]:

@@ -21,6 +21,7 @@ from playhall.core.declare.declarations import (
     ServerCommand,
 )
 from playhall.core.declare.derived import add_derived, add_listed_moves, add_tried_moves
+from playhall.core.declare.render import Element, add_render
 from playhall.core.declare.rules import (
     BotRule,
     JobRule,
@@ -44,6 +45,7 @@ BotT = TypeVar("BotT", bound=Callable[[BotView], Command | None])
 MovesT = TypeVar("MovesT", bound=Callable[[PlayerView], Iterable[Command]])
 HookT = TypeVar("HookT", bound=Hook)
 SamplerT = TypeVar("SamplerT", bound=Callable[[BotView], Sample])
+RenderT = TypeVar("RenderT", bound=Callable[[PlayerView], Element])
 SliceT = TypeVar("SliceT", bound=AnySlice[Any])
 TranslatorT = TypeVar("TranslatorT", bound=type[Translator])
 JobT = TypeVar("JobT", bound=Callable[[Any], ServerCommand | Awaitable[ServerCommand]])
@@ -88,7 +90,9 @@ class Game:
         self.title = title or re.sub("[-_]", " ", name).title()
         self.summary = summary
         declared_in = sys._getframe(1).f_globals.get("__file__", "")
-        self.view = None if view is None else PurePath(declared_in).parent / view
+        self._folder = PurePath(declared_in).parent
+        self.view = None if view is None else self._folder / view
+        self.assets = self.view and self.view.parent  # The folder whose web files are public.
         self.start: Literal["auto", "ready"] = start
         self.late_join = late_join
         self.rematch = rematch
@@ -156,6 +160,23 @@ class Game:
             add_listed_moves(self.rules, given[0], sent is not False)
             return given[0]
         return add_tried_moves(self.rules, given, sent is not False)
+
+    @overload
+    def render(self, show: RenderT, /) -> RenderT: ...
+    @overload
+    def render(self, /, *, assets: str | PurePath) -> Callable[[RenderT], RenderT]: ...
+    def render(self, show: Any = None, /, *, assets: str | PurePath | None = None) -> Any:
+        """Draw the game for one viewer, from the elements in `playhall.ui`.
+
+        `assets` is a folder of pictures and components, relative to the file that makes the game.
+        """
+        if show is None:
+            return partial(self.render, assets=assets)
+        if self.view is not None:
+            raise DeclarationError("This game has both view=... and @game.render. Remove one.")
+        add_render(self.rules, show)
+        self.assets = None if assets is None else self._folder / assets
+        return show
 
     def _add(self, piece: SliceT) -> SliceT:
         self.rules.add_slice(piece)

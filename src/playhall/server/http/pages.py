@@ -17,6 +17,7 @@ from starlette.types import Receive, Scope, Send
 
 from playhall.core.declare.declarations import Refused
 from playhall.core.declare.game import Game
+from playhall.core.declare.render import VIEW_SLICE
 from playhall.protocol.messages import room_name
 from playhall.server.http import assets
 from playhall.server.http.answers import answer_http_error, json_response
@@ -48,6 +49,8 @@ def routes(context: Context) -> list[BaseRoute]:
     for game in context.hall.games.values():
         if game.view is not None and not Path(game.view).is_file():
             log.warning("The view of %s is missing: there is no file %s", game.name, game.view)
+        elif game.assets is not None and not Path(game.assets).is_dir():
+            log.warning("The assets of %s are missing: there is no folder %s", game.name, game.assets)
     return [
         Route("/", _lobby),
         Route("/play/{game}", _queue),
@@ -69,21 +72,31 @@ def redirect(request: Request, path: str) -> Response:
 
 async def game_files(game: Game) -> GameFiles:
     """Where a game's view and icon are now. Any change in the view's folder moves them."""
-    if game.view is None:
-        return GameFiles()
-    files, version = await asyncio.to_thread(_scan, Path(game.view).parent)
+    if game.assets is None:
+        return GameFiles(_renderer()) if VIEW_SLICE in game.rules.derived else GameFiles()
+    files, version = await asyncio.to_thread(_scan, Path(game.assets))
 
     def address(name: str) -> str:
         return f"views/{game.name}/{version}/{quote(name)}"
 
-    styles = game.view.with_suffix(".css").name
+    if game.view is None:
+        view = _renderer(f"?assets={address('')}")
+    else:
+        styles = game.view.with_suffix(".css").name
+        view = {"script": address(game.view.name), "styles": address(styles) if styles in files else None}
     return GameFiles(
-        view={"script": address(game.view.name), "styles": address(styles) if styles in files else None},
+        view=view,
         icon=address("icon.svg") if "icon.svg" in files else None,
         preview=next(
             (address(name) for name in (f"preview{end}" for end in PREVIEW_SUFFIXES) if name in files), None
         ),
     )
+
+
+def _renderer(query: str = "") -> dict[str, str | None]:
+    """The view of every game that has `@game.render`."""
+    built = manifest()["pages"]["render"]
+    return {"script": f"static/{built['script']}{query}", "styles": f"static/{built['styles'][0]}"}
 
 
 async def _lobby(request: Request) -> Response:
@@ -200,9 +213,9 @@ async def _static_file(request: Request) -> Response:
 
 async def _view_file(request: Request) -> Response:
     game = _game(request)
-    if game is None or game.view is None:
+    if game is None or game.assets is None:
         raise HTTPException(404)
-    files, version = await asyncio.to_thread(_scan, Path(game.view).parent)
+    files, version = await asyncio.to_thread(_scan, Path(game.assets))
     path = files.get(request.path_params["name"])
     if path is None:
         raise HTTPException(404)
