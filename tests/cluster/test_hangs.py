@@ -1,5 +1,7 @@
 """`--workers` replaces a node that hangs, and the room that hung it stays out of every node."""
 
+import asyncio
+
 import psutil
 
 from tests.support import unruly
@@ -18,8 +20,14 @@ async def test_a_hung_node_is_replaced_and_its_room_set_aside(http, start_server
     )
     eventually(lambda: "unruly/den is set aside" in server.output, 90)
     eventually(lambda: "quarantined" in server.run("rooms", "list", *cluster), 60)
-    for _ in range(4):
-        assert (await Wire.knock(http, server, "/v1/rooms/unruly/den"))[1]["code"] == "room_quarantined"
+
+    async def is_turned_away():
+        answer = (await Wire.knock(http, server, "/v1/rooms/unruly/den"))[1]
+        return answer.get("code") == "room_quarantined"
+
+    while not await is_turned_away():  # noqa: ASYNC110 A node that had taken it over has yet to hear.
+        await asyncio.sleep(0.1)
+    assert all([await is_turned_away() for _ in range(4)])
 
     supervisor = psutil.Process(server.process.pid)
     frozen, other = supervisor.children()

@@ -123,12 +123,13 @@ async def test_a_mutating_reducer_is_turned_down_and_an_endless_handler_is_stopp
         mutation = '__import__("msgspec").structs.force_setattr(state, "adds", 9) or replace(state, total='
         dev.edit("game.py", "replace(state, total=", mutation)
         await until(lambda: "`keep_pile` mutates its arguments" in dev.output)
-        dev.edit("game.py", "yield Drawn(", "while True: pass\n            yield Drawn(")
+        stuck = '__import__("time").sleep(1000)'  # The time limit would stop a loop.
+        dev.edit("game.py", "yield Drawn(", f"{stuck}\n            yield Drawn(")
         dev.edit("game.py", mutation, "replace(state, total=")
         await until(lambda: "Every step so far" in dev.output)
         drawing = asyncio.create_task(room.send(Draw("ace")))
         await asyncio.wait([drawing], timeout=0.5)
-        dev.edit("game.py", "while True: pass", "pass")
+        dev.edit("game.py", stuck, "pass")
         await drawing
         assert (room.state["hand"], room.state["pile"]["total"]) == ({"cards": ["ace"]}, 3)
         assert "without an end, and were stopped" in dev.output

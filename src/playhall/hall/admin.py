@@ -19,6 +19,7 @@ from playhall.core.members.roster import Member
 from playhall.hall.admission import BANNED, LOOPBACK
 from playhall.hall.ageing import DAY_SECONDS
 from playhall.hall.containment.meter import Excess
+from playhall.hall.containment.quarantine import QUARANTINED
 from playhall.hall.deletion import delete_rooms, sweep_soon
 from playhall.hall.hall import Hall
 from playhall.hall.identity import is_player_id
@@ -140,9 +141,10 @@ class Admin:
 
     @remote
     async def refresh_quarantine(self) -> None:
-        with suppress(StorageError):  # A server starts on a full disk too. The next round tries again.
-            await self._hall.quarantine.store()
-        await self._hall.quarantine.refresh()
+        hall = self._hall
+        await hall.quarantine.refresh()
+        for key in hall.quarantine.rooms.keys() & hall.rooms.keys():
+            hall.rooms[key].close(QUARANTINED)
 
     @remote
     async def slow_rooms(self) -> list[Excess]:
@@ -216,6 +218,9 @@ class Admin:
 
     async def catch_up(self) -> None:
         """Bring admission up to date with storage. Call it before letting anyone in."""
+        with suppress(StorageError):  # A server starts on a full disk too. The next round tries again.
+            if await self._hall.quarantine.store():
+                self._hall.spawn(self._tell_others_of_quarantine())
         await self.refresh_quarantine()
         self._hall.admission.note_stored_rooms(await self._hall.storage.count_rooms())
         await self.enforce_bans()
@@ -229,6 +234,11 @@ class Admin:
                 await self.catch_up()
             except StorageError as error:
                 log.error("Could not look for new bans. %s", error)
+
+    async def _tell_others_of_quarantine(self) -> None:
+        """One may have taken the room over already."""
+        with suppress(Refused, StorageError):
+            await self._hall.directory.ask_others(call(Admin.refresh_quarantine))
 
     async def _ban(self, subjects: list[str], days: float | None) -> list[str]:
         for subject in subjects:

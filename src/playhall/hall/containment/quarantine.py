@@ -49,10 +49,12 @@ class Quarantine:
         remedy = "New code lets it back, or: playhall rooms release {} {}".format(*culprit.room)
         log.error("%s/%s is set aside, since it hung in %s. %s", *culprit.room, line, remedy)
 
-    async def store(self) -> None:
+    async def store(self) -> bool:
+        """False if there was nothing new."""
         if rooms := set(self._unstored):
             await self._storage.results.write({_row(room): encode(self.rooms[room]) for room in rooms})
             self._unstored -= rooms
+        return bool(rooms)
 
     async def refresh(self) -> None:
         rows = await self._storage.results.scan(_PREFIX, _PREFIX + "~", ROOMS_MAX)

@@ -26,7 +26,7 @@ from playhall.settings import Settings
 log = logging.getLogger("playhall")
 
 NOTE_NAME = "last-hang.txt"
-GRACE_SECONDS = 1.0
+GRACE_SECONDS = 0.5  # Short, so that the room is set aside before its lease runs out.
 HUNG_STATUS = 70
 
 

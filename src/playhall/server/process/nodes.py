@@ -24,7 +24,7 @@ from playhall.storage.interface import StorageError
 log = logging.getLogger("playhall")
 
 WATCH_SECONDS = 0.2
-RESTART_PAUSE_SECONDS = 1.0
+RESTART_PAUSE_SECONDS = 1.0  # Between two starts of one node.
 BEAT_SECONDS = 1.0
 SILENT_LEASES_MAX = 3
 STOP_SECONDS_MAX = 8.0
@@ -48,6 +48,7 @@ class _Started:
         self.process = process
         self._pulse = pulse  # A byte that the node sets, and that each look clears.
         self._silent_looks = 0
+        self.at = time.monotonic()
 
     def kill_if_hung(self, index: int, seconds_max: float) -> None:
         """It counts looks, not time, so that a pause of the whole machine is no hang."""
@@ -80,13 +81,16 @@ def supervise(settings: Settings, run_node: RunNode) -> None:
                 for index, node in enumerate(nodes):
                     systemd.beat()
                     node.kill_if_hung(index, silent_seconds_max)
-                    if node.process.is_alive() or stop.wait(RESTART_PAUSE_SECONDS):
+                    if node.process.is_alive() or stop.wait(
+                        node.at + RESTART_PAUSE_SECONDS - time.monotonic()
+                    ):
                         continue
                     log.error("Node %d ended with status %s, and is replaced.", index, node.process.exitcode)
                     try:
                         nodes[index] = _start(settings, run_node, index, announces=False)
                     except NodeFailed as error:
                         log.error("%s", error)
+                        node.at = time.monotonic()
         finally:
             for node in nodes:
                 node.process.terminate()
