@@ -35,7 +35,7 @@ def load_game(source: str) -> Game:
         installed = installed_games()
         is_code = path.is_file() or any((path / entry).is_file() for entry in _FOLDER_ENTRIES)
         if is_code or (path.is_dir() and source.lower() not in installed):
-            module, found_by = _import_path(path.resolve()), str(path.resolve())
+            module, found_by = import_path(path.resolve()), str(path.resolve())
         else:
             found_by = installed.get(source.lower(), source)
             module = _import_module(found_by, list(installed))
@@ -77,7 +77,7 @@ def _import_module(name: str, installed: list[str]) -> ModuleType:
     raise GameNotFound(f"There is no game, file, folder or module named {name!r}. {hint}")
 
 
-def _import_path(path: Path) -> ModuleType:
+def import_path(path: Path) -> ModuleType:
     if path.is_dir():
         names = (*_FOLDER_ENTRIES, f"{path.name}.py")
         entry = next((path / name for name in names if (path / name).is_file()), None)

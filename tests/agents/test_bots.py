@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from playhall import AddBot, BotView, DeclarationError, Game, Start
+from playhall import AddBot, BotView, Command, DeclarationError, Game, Start
 from playhall.agents import add_bots
 from playhall.agents.search import Search
 from playhall.core.members.membership import Expel
@@ -70,6 +70,18 @@ def test_search_declines_hidden_state_without_a_sampler():
 def test_bots_need_moves():
     with pytest.raises(DeclarationError, match="legal moves"):
         add_bots(Game("empty", seats=2))
+    four = fresh("four")
+
+    class Taunt(Command):
+        text: str
+
+    @four.game.command
+    def taunt(room, command: Taunt): ...
+
+    with pytest.raises(DeclarationError, match="Taunt has too many values"):
+        add_bots(four.game)
+    four.game.moves(four.Drop, sent=False)
+    add_bots(four.game)
 
 
 def test_search_chooses_alike_whatever_the_others_hold():

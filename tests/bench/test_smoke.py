@@ -2,7 +2,7 @@
 
 import pytest
 
-from bench import results, stored
+from bench import agents, results, stored
 from bench.loads import Load
 from bench.report import report
 from bench.servers import Failed
@@ -47,6 +47,10 @@ def test_a_filled_data_folder_opens():
 
 def test_a_store_of_many_results_is_read_beside_play(tmp_path):
     assert min(results.run(tmp_path, 60, 0).values()) > 0
+
+
+def test_each_environment_is_played():
+    assert all(rates[0] > 0 for rates in agents.training(0.01, 1).values())
 
 
 def test_the_report_gives_medians_spreads_ratios_and_verdicts():

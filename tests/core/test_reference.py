@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import playhall
-from playhall import asgi, client, social, testing
+from playhall import agents, asgi, client, social, testing
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -24,6 +24,7 @@ def members_of(*kinds):
         (["api.md"], playhall.__all__),
         (["api.md"], members_of(playhall.Game, playhall.Context, playhall.Members, playhall.Member)),
         (["mounting.md"], [*asgi.__all__, *members_of(asgi.Playhall, asgi.Account)]),
+        (["bots.md", "training.md"], [*agents.__all__, *inspect.signature(agents.pettingzoo_env).parameters]),
         (["protocol.md"], client.__all__),
         (["social.md"], [*social.__all__, *members_of(social.Chat, social.Scores, social.Polls)]),
         (["testing.md", "checking.md"], testing.__all__),

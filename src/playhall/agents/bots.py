@@ -4,14 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from math import isfinite
 
-from playhall.agents.opening import Unplayable, is_authors
-from playhall.agents.repertoire import choices, lists_moves
+from playhall.agents.opening import Unplayable
+from playhall.agents.repertoire import choices, playing_kinds
 from playhall.agents.sampling import require_sampler
 from playhall.agents.search import Search
 from playhall.core.declare.context import BotView
 from playhall.core.declare.declarations import Command, DeclarationError
 from playhall.core.declare.derived import candidates
 from playhall.core.declare.game import Game
+from playhall.core.declare.rules import BotRule
 
 BUILT_IN = ("random", "search")
 PAUSE_SECONDS = 0.6
@@ -25,11 +26,14 @@ def add_bots(game: Game, *levels: str, think_seconds: float = 1.0) -> None:
     """
     if not (isfinite(think_seconds) and think_seconds > 0):
         raise DeclarationError(f"`think_seconds` is a number above 0, not {think_seconds!r}.")
-    if not (lists_moves(game) or any(map(is_authors, candidates(game.rules)))):
-        raise DeclarationError(
-            f"Bots pick among legal moves, and those of {game.title} are not known. Call add_bots below "
-            "the commands, and bound their fields or list the moves with @game.moves."
-        )
+    if game.rules.moves is None:
+        if not (kinds := playing_kinds(game)):
+            raise DeclarationError("Bots pick among legal moves. Call add_bots below the game's commands.")
+        if large := [kind.__name__ for kind in kinds if kind not in candidates(game.rules)]:
+            raise DeclarationError(
+                f"Bots pick among legal moves, and {large[0]} has too many values to try. Bound its fields, "
+                "or say above this line which moves there are, with game.moves."
+            )
     has_moves = partial(choices, game)
     for level in levels or BUILT_IN:
         if level.lower() == "random":
@@ -43,6 +47,10 @@ def add_bots(game: Game, *levels: str, think_seconds: float = 1.0) -> None:
         game.bot(level, when=has_moves, pause_seconds=pause, seconds=limit)(
             Search(game, think_seconds).choose
         )
+
+
+def is_built_in(bot: BotRule) -> bool:
+    return isinstance(bot.when, partial) and bot.when.func is choices
 
 
 def random_bot(game: Game) -> Callable[[BotView], Command | None]:

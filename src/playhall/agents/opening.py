@@ -13,7 +13,7 @@ from playhall.core.declare.game import Game
 from playhall.core.members.membership import Connect, CreateRoom, Profile, Start
 from playhall.core.run.machine import Machine
 from playhall.core.run.transition import Transition
-from playhall.core.run.work import perform
+from playhall.core.run.work import Answer, perform
 
 _STEPS_TO_START_MAX = 200
 
@@ -33,6 +33,13 @@ def is_authors(kind: type) -> bool:
 
 def player_ids(count: int) -> tuple[PlayerId, ...]:
     return tuple(f"player_{number}" for number in range(count))
+
+
+def require_seats(game: Game, players: int) -> None:
+    fewest, most = game.seats
+    if not fewest <= players <= most:
+        seats = fewest if fewest == most else f"{fewest} to {most}"
+        raise Unplayable(f"{game.title} seats {seats}, not {players}.")
 
 
 def _raise_fault(message: str, error: BaseException | None) -> NoReturn:
@@ -57,10 +64,6 @@ class Table:
     def start(self, names: Sequence[str], settings: Mapping[str, Any]) -> None:
         """Seat a player for each name, and do what it takes to begin."""
         game, machine, players = self.game, self.machine, player_ids(len(names))
-        fewest, most = game.seats
-        if not fewest <= len(players) <= most:
-            seats = fewest if fewest == most else f"{fewest} to {most}"
-            raise Unplayable(f"{game.title} seats {seats}, not {len(players)}.")
         profiles = tuple(map(Profile, players, names))
         try:
             # With the seats reserved, a game that starts by itself has all its players when it does.
@@ -86,6 +89,10 @@ class Table:
     def play(self, player: PlayerId, command: Command) -> None:
         """Raises `Refused`."""
         self._keep(self.machine.play(player, command, self.now))
+
+    def send(self, player: PlayerId, answer: Answer) -> None:
+        """A bot's command, as it was encoded. Raises `Refused`."""
+        self._keep(self.machine.command(player, None, None, answer.command, answer.args, self.now))
 
     def wait(self, until: float = float("inf")) -> bool:
         """Run a job that is wanted, or else the next timer that is due by then. False if there is neither."""

@@ -51,9 +51,23 @@ def choices(game: Game, view: PlayerView) -> tuple[Command, ...]:
     return tuple([move for move in view.moves if type(move) in kinds])
 
 
+def knows_moves(game: Game) -> bool:
+    """Beside a command that cannot be tried, Pass and Resign alone are no way to play."""
+    if lists_moves(game):
+        return True
+    return any(kind.__struct_fields__ or not untried_kinds(game) for kind in _tried_kinds(game))
+
+
+@cache
+def untried_kinds(game: Game) -> tuple[str, ...]:
+    """The commands for play that have too many values, in a game that does not list its moves."""
+    kinds = () if lists_moves(game) else playing_kinds(game)
+    return tuple(kind.__name__ for kind in kinds if every_command(kind, TRIED_PER_COMMAND_MAX) is None)
+
+
 def require_moves(game: Game) -> None:
-    if not (lists_moves(game) or tried_moves(game)):
-        kinds = ", ".join(kind.__name__ for kind in playing_kinds(game))
+    if not knows_moves(game):
+        kinds = ", ".join(untried_kinds(game))
         why = f"there are too many values of {kinds} to try" if kinds else "it has no command for play"
         raise Unplayable(
             f"The legal moves of {game.title} are not known: {why}. "

@@ -8,7 +8,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 
 @contextmanager
-def room_progress(title: str) -> Iterator[Callable[[int, int], None]]:
+def room_progress(title: str, unit: str = "rooms") -> Iterator[Callable[[int, int], None]]:
     """Gives a function to call with the rooms done, and their number."""
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
@@ -17,7 +17,7 @@ def room_progress(title: str) -> Iterator[Callable[[int, int], None]]:
 
         def show(done: int, total: int) -> None:
             bar.update(task, completed=done, total=total)
-            if not console.is_terminal and 10 * done // total > 10 * (done - 1) // total:
-                console.print(f"{done:,} of {total:,} rooms", highlight=False)
+            if done and not console.is_terminal and 10 * done // total > 10 * (done - 1) // total:
+                console.print(f"{done:,} of {total:,} {unit}", highlight=False)
 
         yield show

@@ -78,7 +78,7 @@ def update_board(state: Board, action: Dealt | Placed | TurnGiven | Ended | play
 
 
 def winning_line(cells: tuple[Mark | None, ...], mark: Mark) -> tuple[int, ...]:
-    return next((line for line in LINES if all(cells[cell] == mark for cell in line)), ())
+    return next(((a, b, c) for a, b, c in LINES if mark == cells[a] == cells[b] == cells[c]), ())
 
 
 @game.on

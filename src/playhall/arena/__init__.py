@@ -1,0 +1,1 @@
+"""Bots play each other with no server. This process holds the games, and the bots think in others."""
