@@ -22,6 +22,7 @@ from playhall.core.declare.declarations import (
 from playhall.core.declare.frozen_map import Map
 from playhall.core.declare.game import Game
 from playhall.core.declare.slices import DerivedSlice, PrivateSlice, Slice
+from playhall.core.declare.ticks import Inputs
 from playhall.core.declare.translators import Link, Translator
 from playhall.core.members.membership import AddBot, Leave, RemoveBot, Rename, Sit, Start
 from playhall.core.members.names import clean_text, name_key
@@ -64,6 +65,7 @@ __all__ = [
     "DerivedSlice",
     "Finished",
     "Game",
+    "Inputs",
     "Joined",
     "Kicked",
     "Leave",

@@ -27,6 +27,9 @@ class Clock:
         """The time in whole milliseconds on a room's clock, which started when the uptime was `zero`."""
         return int((self.uptime() - zero) * 1000) / 1000
 
+    def stands(self) -> bool:
+        return self._loop_time() > self._runs_until
+
     def stood_seconds(self) -> float:
         """How long the uptime has stood still in all, as of the last beat."""
         return self._uptime_zero - self._zero

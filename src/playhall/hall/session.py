@@ -81,11 +81,19 @@ def bye(reason: Refused) -> bytes:
     return checked(Bye(reason.code, reason.message, retry=reason.code in RETRY_CODES))
 
 
+def inputs_per_second(game: Game) -> float:
+    """Inputs have an allowance of their own: one a step, and as many again to catch up."""
+    tick = game.rules.tick
+    return 2.0 * tick.hz if tick is not None and game.rules.inputs is not None else 0.0
+
+
 class Session:
     __slots__ = (
         "_clock",
         "_depth_max",
         "_hello_timer",
+        "_input_name",
+        "_input_rate",
         "ended",
         "game",
         "peer",
@@ -105,6 +113,9 @@ class Session:
         self._depth_max = settings.message_depth_max
         # A client that reconnects may send all its unanswered commands at once.
         self.rate = RateLimit(settings.commands_per_second, 2 * settings.commands_per_second)
+        self._input_name = game.rules.inputs.name if game.rules.inputs else None
+        per_second = inputs_per_second(game)
+        self._input_rate = RateLimit(per_second, 2 * per_second) if per_second else None
         self._hello_timer: asyncio.TimerHandle | None = loop.call_later(
             settings.hello_seconds, self.end, _NO_HELLO
         )
@@ -127,6 +138,9 @@ class Session:
             message = refusal_of_unreadable(data, error)
         if self._hello_timer is not None:
             self._greet(message)
+        elif self._input_rate and type(message) is CommandMessage and message.name == self._input_name:
+            if self._input_rate.take(self._clock.now()):  # The rest would only push others out of the buffer.
+                self.command(message)
         elif not self.rate.take(self._clock.now()):
             self.too_fast(message)
         elif type(message) is CommandMessage:

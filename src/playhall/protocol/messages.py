@@ -37,6 +37,9 @@ class CommandMessage(Message, tag="command", omit_defaults=True):
         default_factory=lambda: Raw(b"{}")
     )
     id: CommandId | None = None  # Only a transient command may go without.
+    # Only in an input: its number, and the room's time that its player had on screen.
+    step: CommandId | None = None
+    seen: float | None = None
 
 
 class Ping(Message, tag="ping"):

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from playhall.core.declare.codec import to_json
 from playhall.core.declare.frozen_map import Map
 from playhall.core.declare.game import Game
 from playhall.protocol.messages import ClientMessage, ServerMessage
@@ -17,7 +18,29 @@ Sections = Mapping[str, Mapping[str, Any]]
 def game_schema(game: Game) -> Schema:
     """What a client may send, hear and see. Server slices and server commands are left out."""
     transient = [name for name, rule in game.rules.commands.items() if rule.transient]
-    return {"name": game.name, **_schema_of(_game_sections(game)), "transient": transient}
+    schema = {"name": game.name, **_schema_of(_game_sections(game)), "transient": transient}
+    return schema | _ticking(game)
+
+
+def _ticking(game: Game) -> Schema:
+    """What a browser needs to send inputs, and to predict what they do."""
+    tick, inputs = game.rules.tick, game.rules.inputs
+    if tick is None:
+        return {}
+    described: Schema = {"hz": tick.hz, "send_hz": tick.send_hz}
+    if inputs is not None:
+        described["input"] = _flat(inputs.name, inputs.blank)
+        if (predicted := inputs.predicted) is not None:
+            described["body"] = _flat(predicted.body.name, predicted.body.kind())
+            if predicted.source is not None:
+                described["python"] = {"source": predicted.source, "function": predicted.step.__name__}
+    return {"tick": described}
+
+
+def _flat(name: str, blank: object) -> Schema:
+    info: Any = msgspec.inspect.type_info(type(blank))
+    floats = [field.name for field in info.fields if isinstance(field.type, msgspec.inspect.FloatType)]
+    return {"name": name, "blank": to_json(blank), "floats": floats}
 
 
 def protocol_schema() -> Schema:

@@ -4,6 +4,8 @@ A tick repeats most of the one before, so a room compresses its ticks as one str
 client gets is uncompressed, which leaves its inflater's window equal to that stream, and keeps secrets
 out of the compressor. A connection that missed the previous tick gets the plain frame, and the stream
 then starts afresh so that it can join in.
+
+In a game with a fixed step, each player has such a stream, which holds nothing but their own ticks.
 """
 
 import zlib
@@ -11,13 +13,15 @@ import zlib
 from playhall.protocol.frames import COMPRESSED, FLUSH_MARK, TEXT, frame
 
 COMPRESS_FROM_BYTES = 256
+STEPS_FROM_BYTES = 64  # A fixed step's updates are short, and nearly the same each time.
 _LEVEL, _WINDOW_BITS, _MEMORY_LEVEL = 4, 13, 4  # About 50 KiB for a room, once it has a tick that long.
 
 
 class Stream:
-    __slots__ = ("_compressor", "last")
+    __slots__ = ("_compressor", "from_bytes", "last")
 
-    def __init__(self) -> None:
+    def __init__(self, from_bytes: int = COMPRESS_FROM_BYTES) -> None:
+        self.from_bytes = from_bytes  # Shorter messages go plain.
         self.last: object = None  # Stands for the latest message; None to start afresh.
 
     def compress(self, message: bytes) -> bytes:

@@ -66,8 +66,9 @@ def changes_of(machine: Machine, entry: Entry) -> tuple[Transition, list[Change]
             except Exception as error:
                 raise ReplayError(f"{type(error).__name__}: {error}", entry.seq, effect.name) from error
         patch: list[Operation] = []
-        for name in changed:
-            diff(before[name], after[name], (name,), patch)
+        for name, piece in changed.items():
+            if not piece.transient:  # A sample is no action's work.
+                diff(before[name], after[name], (name,), patch)
         changes.append(Change(effect.name, before, after, patch))
         before = after
     return transition, changes

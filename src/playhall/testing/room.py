@@ -25,6 +25,7 @@ from playhall.testing.jobs import perform_now
 from playhall.testing.outside import Outside
 
 _WORK_IN_A_ROW_MAX = 1000
+_ROUNDING_SECONDS = 1e-9
 _CHANGED_IN_PLACE = "Is state changed in place, or a team derived from a transient slice?"
 _OUTSIDE_THE_LOG = "Does a handler change state in place, or a reducer read more than its arguments?"
 
@@ -86,6 +87,17 @@ class Player:
             raise
         _settle(room, transition)
 
+    def steer(self, command: Command, *, lag_seconds: float = 0.0) -> None:
+        """Hold an input: each step from now on gets it, from a screen that is so far behind the room."""
+        rule = self._room.game.rules.inputs
+        if rule is None or type(command) is not type(rule.blank):
+            raise TypeError(
+                f"{type(command).__name__} is not this game's input. Declare it with game.inputs."
+            )
+        self._room.steering = self._room.steering | {
+            self.id: (self._room.game.rules.commands[rule.name].decode(encode(command)), lag_seconds)
+        }
+
     def leave(self) -> None:
         self.send(Leave())
 
@@ -137,6 +149,7 @@ class TestRoom(Reader):
         self.log: list[bytes] = []
         self.players: dict[PlayerId, Player] = {}
         self.run_jobs = run_jobs
+        self.steering: dict[PlayerId, tuple[Command, float]] = {}  # Replaced, never changed: forks share it.
         self.machine = Machine(game, self._chance(seed), raise_fault, check_purity=careful)
         self._work_seeds = Random(seed)
         self.outside = outside or Outside.if_wanted(game, raise_fault)
@@ -176,12 +189,26 @@ class TestRoom(Reader):
         _require_handler(command, ServerCommand, self.game.rules.server_commands)
         _settle(self, self.machine.server_command(command, self.now))
 
-    def advance(self, seconds: float) -> None:
-        """Move the clock, firing each timer at its deadline."""
+    def step(self, count: int = 1) -> None:
+        """Move the clock through that many fixed steps. It stops early if the game does."""
+        stepper = self.machine.stepper
+        if stepper is None or stepper.due is None:
+            raise RuntimeError("No step is due. A game ticks during play, while someone is connected.")
+        for _ in range(count):
+            if stepper.due is not None:
+                self.advance(stepper.due - self.now)
+
+    def advance(self, seconds: float, *, stalled: bool = False) -> None:
+        """Move the clock, firing each timer at its deadline, and each fixed step.
+
+        A `stalled` room runs only the last few steps, as a server does after a pause.
+        """
         end = self.now + seconds
         while True:
             midnight = self.outside.next_midnight(self.now) if self.outside else inf
             deadline = self.machine.agenda.deadline
+            if _run_beat(self, min(end, midnight, inf if deadline is None else deadline), stalled and end):
+                continue
             if deadline is not None and deadline <= end and deadline < midnight:
                 self.now = max(self.now, deadline)
                 _settle(self, self.machine.fire_timer(self.now))
@@ -265,6 +292,24 @@ def _settle(room: TestRoom, transition: Transition | None) -> None:
     _tell_of_outside(room)
     if room.run_jobs:
         room.finish_jobs()
+
+
+def _run_beat(room: TestRoom, until: float, stalled_until: float) -> bool:
+    """Run the next fixed step or sample, if one is due by then."""
+    machine, stepper, sampler = room.machine, room.machine.stepper, room.machine.sampler
+    step_at = inf if stepper is None or stepper.due is None else max(stepper.due, stalled_until)
+    sample_at = inf if sampler is None or sampler.due is None else sampler.due
+    if min(step_at, sample_at) > until + _ROUNDING_SECONDS:
+        return False
+    room.now = max(room.now, min(step_at, sample_at))
+    if stepper is None or sample_at < step_at:
+        _settle(room, machine.sample(room.now))
+        return True
+    for player, (command, lag_seconds) in room.steering.items():
+        if room.players[player].online:
+            stepper.offer(player, "test", command, None, round(room.now, 3) - lag_seconds)
+    _settle(room, machine.step(room.now))
+    return True
 
 
 def _tell_of_outside(room: TestRoom) -> None:

@@ -31,6 +31,8 @@ export interface CommandMessage {
   name: string;
   args?: Record<string, unknown>;
   id?: number | null;
+  step?: number | null;
+  seen?: number | null;
 }
 
 export interface Configured {

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Mapping
 from random import Random
-from typing import Any, TypeAlias, overload
+from typing import Any, TypeAlias, TypeVar, overload
 
 from playhall.core.declare.declarations import Command, PlayerId, State
 from playhall.core.declare.slices import AnySlice, DerivedSlice, PrivateSlice, RoomState, S, Slice
@@ -10,6 +10,7 @@ from playhall.core.members.roster import Members, bans, members
 
 TeamOf: TypeAlias = Callable[["Reader", PlayerId], str | None]
 Sample: TypeAlias = Mapping[AnySlice[Any], State | Mapping[str, State]]  # A private slice's are by owner.
+CommandT = TypeVar("CommandT", bound=Command)
 
 MOVES = "$moves"  # The key of the legal moves in a player's view. No slice can have this name.
 
@@ -92,6 +93,14 @@ class Room(Reader):
     __slots__ = ("now", "random")
     now: float
     random: Random
+
+    def inputs(self, kind: type[CommandT]) -> Mapping[PlayerId, CommandT]:
+        """In a tick, the input of each seated player who has one in this step. Elsewhere it is empty."""
+        raise TypeError(f"{kind.__name__} is not this game's input. Declare it with game.inputs(...).")
+
+    def seen_by(self, player: PlayerId) -> Reader:
+        """The room as it was on that player's screen when they gave their latest input."""
+        return self
 
 
 class Context(Room):

@@ -1,7 +1,7 @@
 """The base types that a game's state, commands and actions are declared with."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Final, Literal, NamedTuple, TypeAlias, dataclass_transform
+from typing import TYPE_CHECKING, Any, Final, Literal, NamedTuple, TypeAlias, dataclass_transform
 
 import msgspec
 from msgspec import field as field
@@ -50,7 +50,15 @@ class Addressed(NamedTuple):
     action: Action
 
 
-Actions: TypeAlias = Iterator[Action | Addressed]
+class Replacement(NamedTuple):
+    """A new value for a transient slice, from its `set`."""
+
+    name: str
+    owner: PlayerId | None  # Whose copy of a private slice; None for the whole slice.
+    value: Any
+
+
+Actions: TypeAlias = Iterator[Action | Addressed | Replacement]
 
 
 def to(players: PlayerId | Iterable[PlayerId], action: Action) -> Addressed:

@@ -32,6 +32,8 @@ from playhall.core.declare.rules import (
     parameter_types,
 )
 from playhall.core.declare.slices import A, AnySlice, DerivedSlice, PrivateSlice, S, Slice
+from playhall.core.declare.stepping import Missing
+from playhall.core.declare.ticks import Inputs, InputT, add_tick
 from playhall.core.declare.translators import Translator
 from playhall.core.declare.versions import UpgradeT, Versioned
 from playhall.core.members.membership import add_membership
@@ -110,26 +112,42 @@ class Game:
         self._membership = add_membership(self)
         self.result_rules = ResultRules(self.rules, self._membership)
 
-    def common(self, kind: type[S], *, transient: bool = False, off_record: bool = False) -> Slice[S]:
+    def common(
+        self,
+        kind: type[S],
+        *,
+        transient: bool = False,
+        off_record: bool = False,
+        sample_seconds: float | None = None,
+    ) -> Slice[S]:
         """A slice that everyone sees. A transient one is not stored, and is sent once per tick.
 
         One that is `off_record`, like chat, stays blank in the replays of those who were not there.
+        With `sample_seconds`, a transient slice is copied into the log that often, while it changes.
         """
         piece = Slice(kind, "common", transient, self.rules.add_reducer)
         piece.off_record = off_record
-        return self._add(piece)
+        return self._add(piece, sample_seconds)
 
     def private(
-        self, kind: type[S], *, team: TeamOf | None = None, transient: bool = False, off_record: bool = False
+        self,
+        kind: type[S],
+        *,
+        team: TeamOf | None = None,
+        transient: bool = False,
+        off_record: bool = False,
+        sample_seconds: float | None = None,
     ) -> PrivateSlice[S]:
         """A slice with a copy per player; or per team, given a function from (room, player) to a team."""
         piece = PrivateSlice(kind, "private", transient, self.rules.add_reducer)
         piece.team_of, piece.off_record = team and _naming_teams(team), off_record
-        return self._add(piece)
+        return self._add(piece, sample_seconds)
 
-    def server(self, kind: type[S], *, transient: bool = False) -> Slice[S]:
+    def server(
+        self, kind: type[S], *, transient: bool = False, sample_seconds: float | None = None
+    ) -> Slice[S]:
         """A slice that never leaves the server."""
-        return self._add(Slice(kind, "server", transient, self.rules.add_reducer))
+        return self._add(Slice(kind, "server", transient, self.rules.add_reducer), sample_seconds)
 
     def derived(
         self,
@@ -178,7 +196,8 @@ class Game:
         self.assets = None if assets is None else self._folder / assets
         return show
 
-    def _add(self, piece: SliceT) -> SliceT:
+    def _add(self, piece: SliceT, sample_seconds: float | None = None) -> SliceT:
+        piece.sample_seconds = sample_seconds
         self.rules.add_slice(piece)
         return piece
 
@@ -295,6 +314,36 @@ class Game:
             return handle
 
         return declare
+
+    @overload
+    def tick(self, handle: TimerT, /) -> TimerT: ...
+    @overload
+    def tick(self, /, *, hz: int = 30, send_hz: int | None = None) -> Callable[[TimerT], TimerT]: ...
+    def tick(self, handle: Any = None, /, *, hz: int = 30, send_hz: int | None = None) -> Any:
+        """Run a handler `hz` times a second, during play and while someone is connected.
+
+        Transient changes are sent `send_hz` times a second: by default at each step, and at most 30.
+        """
+
+        def declare(handle: TimerT) -> TimerT:
+            add_tick(self.rules, handle, hz, send_hz)
+            return handle
+
+        if handle is not None:
+            if not callable(handle):
+                raise DeclarationError("Name the rate: @game.tick(hz=30).")
+            return declare(handle)
+        return declare
+
+    def inputs(
+        self, kind: type[InputT], *, missing: Missing = "wait", rewind_seconds: float = 0.5
+    ) -> Inputs[InputT]:
+        """Take this command as the players' input: each step consumes one from every seated player.
+
+        A step that has none lets the player "wait", or takes a "repeat" of the last or a "blank" one.
+        `room.seen_by` goes back at most `rewind_seconds`.
+        """
+        return Inputs(self.rules, kind, missing, rewind_seconds)
 
     def job(
         self,

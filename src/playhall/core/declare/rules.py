@@ -21,6 +21,7 @@ from playhall.core.declare.declarations import (
 from playhall.core.declare.dispatch import ActionRule, CommandRule, Handler, Reducer
 from playhall.core.declare.frozen_map import Map
 from playhall.core.declare.slices import AnySlice, DerivedSlice, slice_name
+from playhall.core.declare.stepping import InputRule, TickRule
 from playhall.core.declare.versions import Versioned, new_engine
 from playhall.core.members.roster import Configured
 
@@ -81,6 +82,8 @@ class Rules:
         self.moves: MovesRule | None = None
         self.candidates: dict[type[Command], tuple[Command, ...]] | None = None  # Listed when first needed.
         self.rounds: RoundsRule | None = None
+        self.tick: TickRule | None = None
+        self.inputs: InputRule | None = None
         self.engine = new_engine()
         self.add_ons = {self.engine.name: self.engine}  # The engine is versioned like one.
         # As they are stored: None while all are at their first version.
@@ -111,6 +114,8 @@ class Rules:
             raise DeclarationError(f"This game already has a slice named `{piece.name}`. Rename the class.")
         if piece.transient and piece.team_of:
             raise DeclarationError(f"`{piece.name}` cannot be both transient and per team. Drop one of them.")
+        if piece.sample_seconds is not None and not (piece.transient and piece.sample_seconds >= 0.1):
+            raise DeclarationError(f"To sample `{piece.name}`, give transient=True and at least 0.1 seconds.")
         decode = checked_decoder(kind)
         try:
             decode(encode(kind()))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
-from playhall.core.declare.declarations import Action, DeclarationError, PlayerId, State
+from playhall.core.declare.declarations import Action, DeclarationError, PlayerId, Replacement, State
 from playhall.core.declare.frozen_map import Map
 
 S = TypeVar("S", bound=State)
@@ -22,6 +22,7 @@ def slice_name(kind: type) -> str:
 class AnySlice(Generic[S]):
     team_of: Callable[[Any, PlayerId], str | None] | None = None  # It is given a `Reader`.
     off_record = False
+    sample_seconds: float | None = None
 
     def __init__(
         self, kind: type[S], visibility: Visibility, transient: bool, add_reducer: AddReducer | None = None
@@ -46,6 +47,16 @@ class AnySlice(Generic[S]):
             )
         self._declare(self, reduce, every)
 
+    def _replacement(self, owner: PlayerId | None, value: S) -> Replacement:
+        if not self.transient:
+            raise TypeError(
+                f"`{self.name}` is stored, so only a reducer changes it. Yield an action, "
+                "or declare the slice with transient=True."
+            )
+        if type(value) is not self.kind:
+            raise TypeError(f"{self.name}.set takes a {self.kind.__name__}, not {value!r:.80}.")
+        return Replacement(self.name, owner, value)
+
     def initial(self) -> Any:
         return Map() if self.visibility == "private" else self.kind()
 
@@ -61,12 +72,22 @@ class AnySlice(Generic[S]):
 class Slice(AnySlice[S]):
     """A common or server slice: one value per room, read as `room[slice]`."""
 
+    def set(self, value: S) -> Replacement:
+        """Yield this to replace a transient slice."""
+        return self._replacement(None, value)
+
 
 class PrivateSlice(AnySlice[S]):
     """One copy per player or team, read as `room[slice, owner]`.
 
     A reducer runs on the copy of the action's `player`, or of its `team`.
     """
+
+    def set(self, player: PlayerId, value: S) -> Replacement:
+        """Yield this to replace one player's copy of a transient slice."""
+        if not isinstance(player, str):
+            raise TypeError(f"The player comes first: {self.name}.set(player, value).")
+        return self._replacement(player, value)
 
     def reducer_for_all(self, reduce: Callable[[S, A], S]) -> Callable[[S, A], S]:
         """Run this function on every copy, as at a new round. Nobody gets that action's fields."""

@@ -15,3 +15,5 @@ cdef class Draft:
 
     @cython.locals(rule=ActionRule)
     cdef perform(self, rules, yielded, bint hooks, bint check_purity)
+
+    cdef _replace(self, rules, new, yielded, bint check_purity)

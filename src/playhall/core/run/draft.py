@@ -8,10 +8,10 @@ import msgspec
 from msgspec import Raw
 
 from playhall.core.declare.context import Context
-from playhall.core.declare.declarations import ALL, Addressed, PlayerId
+from playhall.core.declare.declarations import ALL, Addressed, PlayerId, Replacement
 from playhall.core.declare.rules import Rules
 from playhall.core.declare.slices import RoomState
-from playhall.core.declare.values import BadValue, encode_finite
+from playhall.core.declare.values import BadValue, encode_finite, stored_form
 from playhall.core.members.roster import Finished, Started
 from playhall.core.run.entries import LoggedAction
 from playhall.core.run.mistakes import bad_ending, blame, not_an_action, strictly, team_among, wrong_owner
@@ -58,12 +58,15 @@ class Draft:
                     blame(yielded, slip)
             if not hooks and type(action) is Started:
                 continue  # A game cannot begin without the handlers that set it up.
-            rule = rules.actions.get(type(action))
-            if rule is None:
-                blame(yielded, not_an_action(action))
             self._count += 1
             if self._count > ACTIONS_PER_COMMAND_MAX:
                 raise RuntimeError(f"One command yielded more than {ACTIONS_PER_COMMAND_MAX} actions.")
+            rule = rules.actions.get(type(action))
+            if rule is None:
+                if type(action) is not Replacement or to is not None:
+                    blame(yielded, not_an_action(action))
+                self._replace(rules, action, yielded, check_purity)
+                continue
             # Reducers get the action as read back, which is what replay will give them.
             try:
                 args = encode_finite(action, rule.name)
@@ -87,3 +90,18 @@ class Draft:
             if hooks:
                 for hook in rule.hooks:
                     self.perform(rules, hook(self.context, action), hooks, check_purity)
+
+    def _replace(self, rules: Rules, new: Replacement, yielded: Any, check_purity: bool) -> None:
+        name, owner, value = new
+        piece, old = rules.slices[name], self._state[name]
+        if check_purity:
+            try:
+                for each in value.values() if owner is None and piece.visibility == "private" else [value]:
+                    stored_form(piece.kind, each, name, exact=False)
+            except BadValue as error:
+                blame(yielded, error)
+        if owner is not None:
+            value = old.delete(owner) if value == piece.kind() else old.set(owner, value)
+        if value is not old:
+            self._state[name] = value
+            self.transient_changed[name] = piece

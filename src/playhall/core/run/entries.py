@@ -27,6 +27,7 @@ class Snapshot(Struct, omit_defaults=True):
     receipts: dict[PlayerId, dict[str, list[int]]]
     add_ons: dict[str, int] | None = None  # The versions above 1, the engine's too.
     settings: tuple[str, ...] = ()  # Which of the slices hold settings.
+    samples: dict[str, Raw] | None = None  # The latest that the log has of each sampled slice.
 
 
 class Entry(Struct, omit_defaults=True, gc=False):
@@ -43,6 +44,7 @@ class Entry(Struct, omit_defaults=True, gc=False):
     add_ons: dict[str, int] | None = None
     base: Snapshot | None = None  # Where a log that continues an earlier one starts from.
     follows: str | None = None  # The name under which that earlier log is kept.
+    samples: dict[str, Raw] | None = None  # Transient slices, as they were after it.
 
 
 class ReplayError(Exception):

@@ -12,7 +12,7 @@ from playhall.core.run.transition cimport Transition
 @cython.final
 cdef class Machine:
     cdef dict __dict__
-    cdef public object game, rules, random, report, views, at, seq
+    cdef public object game, rules, random, report, views, at, seq, stepper, sampler
     cdef public Agenda agenda
     cdef public Receipts receipts
     cdef public Replicator replicator

@@ -1,6 +1,7 @@
 """A running room: a state machine that is given commands and the time, and returns transitions."""
 
 from collections.abc import Callable
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -23,13 +24,20 @@ from playhall.core.run.entries import Entry, ReplayError, Snapshot, read_entry, 
 from playhall.core.run.mistakes import FAULTS, Report, with_remedies
 from playhall.core.run.receipts import Receipts
 from playhall.core.run.reduction import reduce_action
+from playhall.core.run.sampling import Sampler
+from playhall.core.run.stepper import SteppedContext, Stepper
 from playhall.core.run.transition import Transition
 from playhall.core.run.upcasting import can_upcast_snapshot, read_action, read_state
 from playhall.core.run.work import Answer, Work
 
 TICK_SECONDS = 0.05
 _SEATS_SCANNED_MAX = 8
+_SAMPLE = "PlayhallSample"  # In place of a command's name in the log.
 _THROWAWAY_RANDOM = Random()  # Shared by forks, since making one costs more than a fork does.
+
+
+def _yield_nothing(room: object, command: object) -> None:
+    pass
 
 
 class Machine:
@@ -53,6 +61,9 @@ class Machine:
         self.views = Views(self.rules, 0.0, check_purity)
         self.replicator: Replicator | None = Replicator(self.rules, self.views)  # None where nobody watches.
         self.needs_tick = False
+        self.stepper = None if self.rules.tick is None else Stepper(self.rules)
+        sampler = Sampler(self.rules, self.state)
+        self.sampler = sampler if sampler.names else None
         self._told_of_slip = False
         self._seated: tuple[tuple[PlayerId, ...], frozenset[PlayerId]] | None = None
 
@@ -75,6 +86,8 @@ class Machine:
         else:
             twin.views, twin.replicator = Views(self.rules), None
         twin.needs_tick = watched and self.needs_tick
+        twin.stepper = self.stepper and self.stepper.fork()
+        twin.sampler = self.sampler and self.sampler.fork()
         twin._told_of_slip = self._told_of_slip
         twin._seated = self._seated
         return twin
@@ -148,6 +161,8 @@ class Machine:
                 if members.phase == "waiting":
                     raise Refused("not_started", "The game has not started yet.")
                 raise Refused("finished", "The game is over.")
+            if self.stepper is not None and name == self.stepper.input_name:
+                self.stepper.offer(player, None, command, None, None)
             return self._run(
                 name, rule.handle, command, now, True, player, tab, command_id, not rule.transient
             )
@@ -211,6 +226,28 @@ class Machine:
                 self.report(f"The {answer.command} that `{work.name}` returned was refused", error)
             return None
 
+    def step(self, now: float) -> Transition | None:
+        """Run the fixed step that is due. None if it changed nothing, since it failed or refused."""
+        stepper = self.stepper
+        assert stepper is not None
+        at, view_of = stepper.begin(now), partial(self.views.lazy, self._shown())
+        try:
+            transition = self._run("PlayhallTick", stepper.perform, view_of, at, True)
+        except Refused as refusal:
+            stepper.end(refusal.code == "game_error")
+            return None
+        stepper.end(False)
+        return transition
+
+    def sample(self, now: float) -> Transition | None:
+        """Log the sampled slices that have changed, once `sampler.due` has come. Nobody is sent anything."""
+        assert self.sampler is not None
+        self.sampler.due = None
+        try:
+            return self._run(_SAMPLE, _yield_nothing, None, now, False, None, None, None, True)
+        except Refused:
+            return None
+
     def tick(self, now: float) -> Transition:
         """One update for all transient changes since the last tick."""
         assert self.replicator is not None
@@ -222,6 +259,8 @@ class Machine:
             self.state = transition.before
             self.report("A transient change could not be sent, and was undone", error)
             return Transition(now, self.state, self.state, {}, [])
+        if self.stepper is not None:
+            self.stepper.note_sent(transition.at, self.state)
         self._tell_of(slip)
         return transition
 
@@ -260,7 +299,10 @@ class Machine:
         now = now if now > self.at else self.at
         draft = Draft(after, now, self.random, player)
         transition = Transition(now, before, after, draft.changed, draft.effects)
-        slip = None
+        if self.stepper is not None:
+            draft.context = SteppedContext(self.stepper, after, now, self.random, player)
+        slip = samples = None
+        sampler = self.sampler
         try:
             draft.perform(self.rules, handle(draft.context, command), hooks, self.check_purity)
             if draft.logged or always_log:
@@ -268,9 +310,13 @@ class Machine:
                 if self.replicator is not None:
                     slip = self._build_updates(self.replicator, transition)
                 version, add_ons = self.game.version, self.rules.add_on_versions
-                transition.entry = encode(
-                    Entry(self.seq + 1, now, version, name, draft.logged, player, tab, command_id, add_ons)
+                entry = Entry(
+                    self.seq + 1, now, version, name, draft.logged, player, tab, command_id, add_ons
                 )
+                # With a hit goes the ball that made it, or after a crash it would hit again.
+                if sampler and (name is _SAMPLE or not sampler.names.isdisjoint(draft.transient_changed)):
+                    samples = entry.samples = sampler.unlogged(after)
+                transition.entry = encode(entry)
         except Refused:
             raise
         except FAULTS as error:
@@ -282,6 +328,13 @@ class Machine:
             if player is not None and tab is not None and command_id is not None:
                 self.receipts.note_applied(player, tab, command_id)
         changed = draft.changed
+        if sampler is not None:
+            if samples is None:
+                sampler.note_changed(draft.transient_changed, now)
+            else:
+                sampler.note_logged(after, samples)
+        if self.stepper is not None and "members" in changed:
+            self.stepper.follow(after["members"], now)
         if draft.transient_changed or draft.transient_effects:
             if self.replicator is not None:
                 self.replicator.hold(before, draft.transient_changed, draft.transient_effects)
@@ -308,6 +361,10 @@ class Machine:
                 transition.after |= read_state(self.game, entry.base, only_copy=True)
                 transition.changed |= self.rules.slices
                 self.receipts = Receipts(entry.base.receipts)
+            if self.sampler is not None and (samples := (entry.base or entry).samples):
+                for sampled, value in self.sampler.load(samples).items():
+                    transition.after[sampled] = value
+                    transition.changed[sampled] = self.rules.slices[sampled]
             for logged in entry.actions:
                 name = logged.name
                 rule, action = read_action(self.game, entry, logged)
@@ -328,6 +385,8 @@ class Machine:
     def resume(self) -> None:
         """Derive deadlines and jobs from the state that replay arrived at."""
         self.agenda.refresh(self.state, None, self.at)
+        if self.stepper is not None:
+            self.stepper.follow(self.members, self.at)
 
     def snapshot(self) -> Snapshot:
         """Raises `BadValue` unless the state would be loaded from it exactly as it is."""
@@ -341,6 +400,7 @@ class Machine:
             self.receipts.applied,
             self.rules.add_on_versions,
             settings,
+            (self.sampler and self.sampler.logged) or None,
         )
 
     def restore(self, stored: bytes) -> None:
@@ -355,6 +415,8 @@ class Machine:
                 raise ValueError("a later version has no upcaster for any slice")
         except FAULTS as error:
             raise ReplayError(f"The snapshot cannot be used: {error}") from error
+        if self.sampler is not None and snapshot.samples:
+            state |= self.sampler.load(snapshot.samples)
         self.state = self.state | state
         self.seq, self.at, self.receipts = snapshot.seq, snapshot.at, Receipts(snapshot.receipts)
 

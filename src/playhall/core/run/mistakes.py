@@ -5,7 +5,7 @@ from inspect import isgenerator
 from typing import Any, NoReturn, TypeAlias
 
 from playhall.core.declare.context import Context, Reader
-from playhall.core.declare.declarations import Action, Addressed, Command, ServerCommand
+from playhall.core.declare.declarations import Action, Addressed, Command, Replacement, ServerCommand
 from playhall.core.declare.frozen_map import Map
 from playhall.core.declare.rules import Rules
 from playhall.core.declare.slices import AnySlice
@@ -26,7 +26,11 @@ FAULTS = (Exception, SystemExit, Overdue)  # What the engine catches around a ga
 
 def strictly(yielded: Any) -> Generator[Any, None, None]:
     """A handler's actions. Python would drop one that is returned in place of being yielded."""
-    returned = yielded if isinstance(yielded, Action | Addressed) else (yield from yielded or ())
+    returned = (
+        yielded if isinstance(yielded, Action | Addressed | Replacement) else (yield from yielded or ())
+    )
+    if isinstance(returned, Replacement):
+        raise TypeError(f"A handler returned {returned.name}.set(...), which does nothing. Yield it.")
     if isinstance(returned, Addressed):
         returned = returned.action
     if isinstance(returned, Action):

@@ -66,6 +66,10 @@ class Journal:
         self.record = self.record._replace(played=True)
         self._record_stale = True
 
+    def move_clock(self, zero: float) -> None:
+        self.record = self.record._replace(origin=zero)
+        self._record_stale = True
+
     def append(self, pending: PendingCommit, entry: bytes) -> None:
         """Add the entry that the machine has just made."""
         seq = self._machine.seq

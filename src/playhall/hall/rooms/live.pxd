@@ -21,6 +21,7 @@ cdef class LiveRoom:
     cdef Clock _clock
     cdef Committer _committer
     cdef object _services, _listener, _commit_listener, _jobs, _timer, _tick, _deserted_at, _crowd, _meter
+    cdef object _sample
     cdef double _clock_zero
     cdef bint _any_command_counts
     cdef int _faults_told
@@ -46,3 +47,5 @@ cdef class LiveRoom:
     cdef PendingCommit _pending(self)
 
     cdef _ask_for_tick(self)
+
+    cdef _take_input(self, RoomSession session, message, CommandRule rule)

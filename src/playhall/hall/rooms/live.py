@@ -13,6 +13,8 @@ from playhall.core.members.roster import bans, is_deserted
 from playhall.core.results.events import events_of, follows_every_command, may_have_events
 from playhall.core.results.records import records
 from playhall.core.run.machine import TICK_SECONDS, Machine
+from playhall.core.run.mistakes import FAULTS
+from playhall.core.run.stepper import Stepper
 from playhall.core.run.transition import Transition
 from playhall.core.run.work import Answer, Work
 from playhall.hall.containment.meter import Meter
@@ -66,6 +68,7 @@ class LiveRoom:
         self._jobs: RoomJobs | None = None
         self._timer: tuple[float, asyncio.TimerHandle] | None = None
         self._tick: asyncio.TimerHandle | None = None
+        self._sample: asyncio.TimerHandle | None = None
         self._crowd = Crowd(machine.game, services.settings.members_max)
         self._gathered: list[tuple[RoomSession, CommandMessage, float]] = []
         self._deserted_at: float | None = None  # The time of its last entry, when it was found deserted.
@@ -95,13 +98,13 @@ class LiveRoom:
                 self.admit(session)
 
     def halt(self) -> None:
-        for handle in (self._tick, self._timer and self._timer[1]):
+        for handle in (self._tick, self._sample, self._timer and self._timer[1]):
             if handle is not None:
                 handle.cancel()
         if self._jobs is not None:
             self._jobs.halt()
         # These close cycles, which would keep the room in memory until a rare full collection.
-        self._tick = self._timer = self._jobs = None
+        self._tick = self._sample = self._timer = self._jobs = None
 
     # People.
 
@@ -187,14 +190,29 @@ class LiveRoom:
     def command(self, session: RoomSession, message: CommandMessage) -> None:
         rule = self.machine.rules.commands.get(message.name)
         if rule is not None and rule.transient:
-            self._gathered.append((session, message, self.now()))
-            self._ask_for_tick()
+            if self.machine.stepper is not None and message.name == self.machine.stepper.input_name:
+                self._take_input(session, message, rule)
+            else:
+                self._gathered.append((session, message, self.now()))
+                self._ask_for_tick()
         else:
             self._meter.step(self._run_in_order, session, message, rule)
 
     def _run_in_order(self, session: RoomSession, message: CommandMessage, rule: CommandRule | None) -> None:
         self._run_gathered()
         self._run(session, message, rule, self.now())
+
+    def _take_input(self, session: RoomSession, message: CommandMessage, rule: CommandRule) -> None:
+        stepper = self.machine.stepper
+        assert stepper is not None
+        try:
+            command = self._meter.step(rule.decode, message.args)
+        except FAULTS:
+            self._meter.step(self._run_in_order, session, message, rule)  # Which refuses it, and says why.
+            return
+        if not self.journal.record.played and stepper.due is not None:
+            self.journal.mark_played()
+        stepper.offer(session.player, session.tab, command, message.step, message.seen)
 
     def _run_gathered(self) -> None:
         """Transient commands wait for the tick, since in a row they find the processor's caches warm.
@@ -250,7 +268,7 @@ class LiveRoom:
             self._outbox.broadcast(transition.updates, sender, command_id)
             if "members" in transition.changed:
                 self._turn_out_strangers()
-        if machine.needs_tick:
+        if machine.needs_tick or (machine.stepper is not None and machine.stepper.due is not None):
             self._ask_for_tick()
         agenda = machine.agenda
         deadline = agenda.deadline
@@ -323,8 +341,11 @@ class LiveRoom:
 
     def _ask_for_tick(self) -> None:
         if self._tick is None:
-            # On a steady beat of the room's clock, whenever in it the first change comes.
-            delay = TICK_SECONDS - (self.now() + _TIMER_SLACK_SECONDS) % TICK_SECONDS + _TIMER_SLACK_SECONDS
+            stepper, now = self.machine.stepper, self.now()
+            if stepper is not None and stepper.due is not None:
+                delay = max(stepper.due - now, _TIMER_SLACK_SECONDS)  # A real pause, however slow a step is.
+            else:  # On a steady beat of the room's clock, whenever in it the first change comes.
+                delay = TICK_SECONDS - (now + _TIMER_SLACK_SECONDS) % TICK_SECONDS + _TIMER_SLACK_SECONDS
             self._tick = asyncio.get_running_loop().call_later(delay, self._tick_is_due)
 
     def _tick_is_due(self) -> None:
@@ -336,8 +357,38 @@ class LiveRoom:
 
     def _send_tick(self) -> None:
         self._run_gathered()
-        self._tick = None
-        self._outbox.broadcast_tick(self.machine.tick(self.now()).updates)
+        machine, stepper = self.machine, self.machine.stepper
+        if stepper is not None and stepper.due is not None:
+            self._run_steps(stepper, stepper.due)
+        self._tick, now = None, self.now()
+        if stepper is None or stepper.due is None:
+            self._outbox.broadcast_tick(machine.tick(now).updates)
+        else:
+            self._ask_for_tick()
+            if stepper.send_due:
+                self._outbox.broadcast_step(machine.tick(stepper.at).updates)
+        if self._sample is None and machine.sampler is not None and machine.sampler.due is not None:
+            self._sample = asyncio.get_running_loop().call_later(machine.sampler.due - now, self._log_sample)
+
+    def _run_steps(self, stepper: Stepper, due: float) -> None:
+        if self._clock.stands() and due > self.now():
+            # A slow commit stops other rooms' clocks. A simulation goes on, and takes its clock along.
+            self._clock_zero -= due - self.now()
+            self.journal.move_clock(self._clock_zero)
+        now = self.now()
+        while stepper.due is not None and stepper.due <= now + _TIMER_SLACK_SECONDS:
+            if (transition := self.machine.step(now)) is None:
+                break
+            if transition.entry is not None and not self.journal.record.played:
+                self.journal.mark_played()
+            self._apply_unasked(transition)
+
+    def _log_sample(self) -> None:
+        machine, self._sample = self.machine, None
+        transition = machine.sample(self.now()) if machine.sampler and machine.sampler.due else None
+        if transition is not None and transition.entry is not None:
+            # No message depends on a sample, so none waits for its commit.
+            self.journal.append(self._committer.pending_for(self._commit_listener), transition.entry)
 
     def _set_timer(self, deadline: float) -> None:
         if self._timer is not None:

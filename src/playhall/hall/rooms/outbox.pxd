@@ -8,6 +8,7 @@ from playhall.hall.session cimport RoomSession
 cdef class Outbox:
     cdef readonly dict sessions
     cdef public PendingCommit held
+    cdef dict _steps
     cdef object _ticks, _logged_bytes
 
     cpdef hold_for(self, PendingCommit pending)

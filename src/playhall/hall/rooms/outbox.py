@@ -10,7 +10,7 @@ from playhall.core.run.transition import Updates
 from playhall.hall.rooms.pending import Delivery, PendingCommit
 from playhall.hall.session import RoomSession, bye
 from playhall.protocol.messages import Ack
-from playhall.protocol.sharing import Stream, share
+from playhall.protocol.sharing import STEPS_FROM_BYTES, Stream, share
 
 log = logging.getLogger("playhall")
 
@@ -22,12 +22,13 @@ FAREWELL = -2
 
 
 class Outbox:
-    __slots__ = ("_logged_bytes", "_ticks", "held", "sessions")
+    __slots__ = ("_logged_bytes", "_steps", "_ticks", "held", "sessions")
 
     def __init__(self) -> None:
         self.sessions: dict[RoomSession, PlayerId] = {}
         self.held: PendingCommit | None = None  # The room's latest, until it is stored.
         self._ticks: Stream | None = None
+        self._steps: dict[PlayerId | None, Stream] = {}  # Of each player's own updates, and the common ones.
         self._logged_bytes = 0  # The size of the last large welcome that was logged.
 
     def add(self, session: RoomSession) -> None:
@@ -86,6 +87,19 @@ class Outbox:
         if updates.common is not None:
             self._ticks = self._ticks or Stream()
             updates.common = share(updates.common, self._ticks)
+        self.broadcast(updates)
+
+    def broadcast_step(self, updates: Updates) -> None:
+        """With a fixed step most updates are personal, and each player's are worth a stream of their own."""
+        streams, personal = self._steps, updates.personal
+        self._steps = {}  # Those who have gone keep no compressor.
+        for player in (None, *self.sessions.values()):
+            if player not in self._steps:
+                stream = self._steps[player] = streams.get(player) or Stream(STEPS_FROM_BYTES)
+                if player is None:
+                    updates.common = updates.common and share(updates.common, stream)
+                elif update := personal.get(player):
+                    personal[player] = share(update, stream)
         self.broadcast(updates)
 
     async def stored(self) -> bool:

@@ -6,7 +6,7 @@ from playhall.protocol.frames cimport FrameReader, frame
 @cython.final
 cdef class Connection:
     cdef public object address
-    cdef object _hall, _limits, _transport, _conversation, _last_shared, _open, _outbox_bytes_max
+    cdef object _hall, _inputs_per_second, _limits, _transport, _conversation, _last_shared, _open, _outbox_bytes_max
     cdef FrameReader _reader
     cdef bint _closing, _counted, _deflate
     cdef int _frames, _silent_beats, _stuck_beats

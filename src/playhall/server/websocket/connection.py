@@ -20,7 +20,7 @@ from playhall.protocol.frames import (
     FrameReader,
     frame,
 )
-from playhall.protocol.sharing import COMPRESS_FROM_BYTES, Shared
+from playhall.protocol.sharing import Shared
 from playhall.server.websocket.heartbeat import Socket
 from playhall.settings import Settings
 
@@ -35,9 +35,9 @@ SILENT = Refused("no_heartbeat", "Nothing came from this connection for too long
 NOT_TEXT = Refused("bad_message", "Messages are JSON in text frames.")
 
 
-def flood_limit(limits: Settings) -> RateLimit:
+def flood_limit(limits: Settings, inputs_per_second: float = 0.0) -> RateLimit:
     """A flood is twice the rate at which commands are refused, kept up for more than two seconds."""
-    rate = 2 * limits.commands_per_second
+    rate = 2 * (limits.commands_per_second + inputs_per_second)
     return RateLimit(rate, max(2 * rate, FLOOD_FRAMES_MIN))
 
 
@@ -66,6 +66,7 @@ class Connection:
         "_flood_limit",
         "_frames",
         "_hall",
+        "_inputs_per_second",
         "_last_shared",
         "_limits",
         "_open",
@@ -86,10 +87,12 @@ class Connection:
         address: str,
         deflate: bool,
         open: "set[Socket]",
+        inputs_per_second: float = 0.0,
     ) -> None:
         self.address = address
         self._hall = hall
         self._limits = limits
+        self._inputs_per_second = inputs_per_second
         self._transport = transport
         self._deflate = deflate
         self._open = open
@@ -151,7 +154,7 @@ class Connection:
             self._end(SILENT)
 
     def _frame_shared(self, message: Shared) -> bytes:
-        if not self._deflate or len(message) < COMPRESS_FROM_BYTES:
+        if not self._deflate or len(message) < message.stream.from_bytes:
             return message.plain
         compressed = message.compressed or message.compress()
         if message.follows is not self._last_shared and message.follows is not None:
@@ -223,7 +226,7 @@ class Connection:
     def _meter(self) -> None:
         self._frames = 0
         if self._flood_limit is None:
-            self._flood_limit = flood_limit(self._limits)
+            self._flood_limit = flood_limit(self._limits, self._inputs_per_second)
         if not self._flood_limit.take(self._hall.now(), FRAMES_PER_TURN):
             self._end(FLOOD)
 

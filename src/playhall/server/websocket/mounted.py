@@ -32,10 +32,13 @@ _GONE = (WebSocketDisconnect, OSError, RuntimeError)  # Servers differ in how th
 class MountedConnection:
     """The conversation's peer, with `Connection`'s limits. A send joins a bounded queue, and never waits."""
 
-    def __init__(self, hall: Hall, socket: WebSocket, address: str, pings: bool) -> None:
+    def __init__(
+        self, hall: Hall, socket: WebSocket, address: str, pings: bool, inputs_per_second: float = 0.0
+    ) -> None:
         """`pings` says whether its clients send any, so that silence means that one has gone."""
         self.address = address
         self._hall = hall
+        self._inputs_per_second = inputs_per_second
         self._socket = socket
         self._pings = pings
         self._conversation: Conversation | None = None
@@ -124,7 +127,10 @@ class MountedConnection:
 
     async def _read(self) -> None:
         hall, frames, kibibytes = self._hall, 0, 0
-        limit, bytes_max = flood_limit(hall.settings), hall.settings.message_bytes_max
+        limit, bytes_max = (
+            flood_limit(hall.settings, self._inputs_per_second),
+            hall.settings.message_bytes_max,
+        )
         while (message := await self._socket.receive())["type"] == "websocket.receive":
             self._silent_beats = 0
             text = message.get("text")

@@ -10,7 +10,7 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
-from playhall.hall.session import Peer
+from playhall.hall.session import Peer, inputs_per_second
 from playhall.server.http.context import Context, address_of, context_of, hall_of
 from playhall.server.http.visitors import site_token
 from playhall.server.websocket.connection import Connection, Conversation
@@ -31,10 +31,12 @@ async def serve_socket(
     compress: bool = False,
     limits: Settings | None = None,
     foreign: bool = False,
+    inputs: float = 0.0,
 ) -> None:
     """Hold one conversation over a WebSocket. On our own port, it outlives this call.
 
     A `foreign` client speaks a protocol of its own: it has no account, and may stay silent.
+    `inputs` are so many messages a second, beside commands, that are no flood.
     """
     context, address = context_of(socket), address_of(socket)
     hall, bare = context.hall, (socket.scope.get("extensions") or {}).get(BARE_TRANSPORT)
@@ -43,11 +45,11 @@ async def serve_socket(
     deflate = bare is not None and compress and _takes_deflate(socket)
     await socket.accept(headers=[_DEFLATE_ANSWER] if deflate else [])
     if bare is None:
-        await MountedConnection(hall, socket, address, pings=not foreign).run(begin, context.sockets.open)
+        await MountedConnection(hall, socket, address, not foreign, inputs).run(begin, context.sockets.open)
     elif not (transport := bare["transport"]).is_closing():
-        Connection(hall, limits or hall.settings, transport, address, deflate, context.sockets.open).start(
-            begin
-        )
+        Connection(
+            hall, limits or hall.settings, transport, address, deflate, context.sockets.open, inputs
+        ).start(begin)
 
 
 def _takes_deflate(socket: WebSocket) -> bool:
@@ -74,9 +76,12 @@ async def _room_socket(socket: WebSocket) -> None:
     hall, name, room = hall_of(socket), socket.path_params["game"], socket.path_params["room"]
     # Only ticks are worth compressing, and a browser that may compress does so to all that it sends.
     game = hall.games.get(name.lower())
-    ticks = game is not None and any(action.transient for action in game.rules.actions.values())
+    ticks = game is not None and any(piece.transient for piece in game.rules.slices.values())
     compress = ticks and hall.settings.compression
-    await serve_socket(socket, lambda peer: hall.room_session(peer, name, room), compress=compress)
+    inputs = 0.0 if game is None else inputs_per_second(game)
+    await serve_socket(
+        socket, lambda peer: hall.room_session(peer, name, room), compress=compress, inputs=inputs
+    )
 
 
 async def _queue_socket(socket: WebSocket) -> None:
