@@ -4,15 +4,16 @@ from random import Random
 
 import pytest
 
-from playhall import AddBot, BotView, Command, DeclarationError, Game, Start
+from playhall import AddBot, BotView, Command, DeclarationError, Game, Leave, Start, members
 from playhall.agents import add_bots
 from playhall.agents.search import Search
+from playhall.client import Client, Disconnected
 from playhall.core.members.membership import Expel
 from playhall.games.tictactoe import game as tictactoe
 from playhall.games.tictactoe.rules import Place
-from playhall.testing import TestRoom
+from playhall.testing import TestHall, TestRoom
 from playhall.testing.checker.budget import check
-from tests.agents.fresh import fresh
+from tests.agents.fresh import HERE, fresh
 
 
 def searched(room, player, playouts=300, seed=0):
@@ -144,6 +145,39 @@ def test_a_bot_plays_for_someone_who_left_until_they_are_back(taken, how):
     assert room[four.rack].turn == "ann" and room.members.people["ann"].bot is None
     ann.send(four.Drop(0))
     room.verify_clients()
+
+
+def test_the_result_counts_someone_who_was_taken_over_as_having_left():
+    four = fresh("four")
+    add_bots(four.game, "random")
+    four.game.take_over("random")
+    four.game.results()
+    hall = TestHall(four.game)
+    room = hall.room(matched=["ann", "bob"])
+    ann, bob = room.join("ann"), room.join("bob")
+    ann.leave(), bob.send(four.Resign())
+    players = hall.results[0].players
+    assert (players["ann"].left, players["ann"].bot, players["ann"].place) == (True, False, 2)
+
+
+async def test_on_a_server_search_takes_over_and_hands_the_seat_back(start_server, tmp_path):
+    offer = (
+        "from playhall.agents import add_bots\nadd_bots(game, think_seconds=0.05)\ngame.take_over('search')\n"
+    )
+    (tmp_path / "four.py").write_text((HERE / "four.py").read_text() + offer)
+    four, server = fresh("four"), start_server(tmp_path / "four.py")
+    async with Client(server.url) as one, Client(server.url) as two:
+        name = await one.create_room("four")
+        ann, bob = await one.join("four", name), await two.join("four", name)
+        await ann.send(Leave())
+        with pytest.raises(Disconnected, match="left"):
+            await ann.until(lambda: False)
+        await bob.until(lambda: bob[four.rack].turn == bob.you)
+        back = await one.join("four", name)
+        await bob.send(four.Drop(0))
+        await back.until(lambda: back[four.rack].turn == ann.you)
+        await back.send(four.Drop(0))
+        assert back[members].people[ann.you].bot is None and sum(map(len, back[four.rack].columns)) == 3
 
 
 def test_no_bot_takes_over_for_the_last_person(taken):

@@ -146,6 +146,27 @@ def test_jobs_and_timers_carry_a_game_to_its_end(make):
     assert all(env.terminations.values()) and sorted(env.rewards.values()) == [-1, 1]
 
 
+def test_a_game_is_told_the_date_and_may_have_an_async_job():
+    noughts = fresh("noughts")
+    game, today = noughts.game, noughts.game.today()
+
+    class End(ServerCommand): ...
+
+    @game.start_condition
+    def dated(room):
+        require(room[today].day, "undated", "Wait for the date.")
+
+    @game.job(lambda room: 1 if room[noughts.grid].cells[4] else None)
+    async def end_it(request: int) -> End:
+        return End()
+
+    @game.command
+    def end(room: Room, command: End):
+        yield playhall.Finished(room.seats[:1])
+
+    assert play(pettingzoo_env(game), [4]).rewards == {"player_0": 1, "player_1": -1}
+
+
 def test_an_author_supplies_observations_rewards_and_actions():
     noughts = fresh("noughts")
 

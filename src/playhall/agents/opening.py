@@ -13,7 +13,9 @@ from playhall.core.declare.game import Game
 from playhall.core.members.membership import Connect, CreateRoom, Profile, Start
 from playhall.core.run.machine import Machine
 from playhall.core.run.transition import Transition
-from playhall.core.run.work import Answer, perform
+from playhall.core.run.work import Answer
+from playhall.offline.jobs import perform_now
+from playhall.offline.outside import Outside
 
 _STEPS_TO_START_MAX = 200
 
@@ -60,6 +62,8 @@ class Table:
         self.now = 0.0
         self.log: list[bytes] = []
         self._run_jobs = run_jobs
+        reads = game.result_rules.reads_today or game.result_rules.reads_records
+        self._outside = Outside.if_wanted(game, _raise_fault) if reads and run_jobs else None
 
     def start(self, names: Sequence[str], settings: Mapping[str, Any]) -> None:
         """Seat a player for each name, and do what it takes to begin."""
@@ -67,9 +71,9 @@ class Table:
         profiles = tuple(map(Profile, players, names))
         try:
             # With the seats reserved, a game that starts by itself has all its players when it does.
-            self._keep(machine.server_command(CreateRoom(dict(settings), reserved=profiles), 0.0))
-            for profile in profiles:
-                self._keep(machine.server_command(Connect(profile), 0.0))
+            for command in CreateRoom(dict(settings), reserved=profiles), *map(Connect, profiles):
+                self._keep(machine.server_command(command, 0.0))
+                self._tell_of_outside()
         except Refused as refusal:
             raise Unplayable(f"A room of {game.title} could not be set up. {refusal.message}") from None
         reason = ""
@@ -97,10 +101,12 @@ class Table:
     def wait(self, until: float = float("inf")) -> bool:
         """Run a job that is wanted, or else the next timer that is due by then. False if there is neither."""
         machine = self.machine
+        if self._tell_of_outside():
+            return True
         if self._run_jobs and machine.agenda.work:
             key, work = next(iter(machine.agenda.work.items()))
             try:
-                answer = perform(self.game, work, 0)
+                answer = perform_now(self.game, work, 0)
             except Exception as error:
                 _raise_fault(f"`{work.name}` failed", error)
             self._keep(machine.finish_work(key, work, answer, self.now))
@@ -111,6 +117,13 @@ class Table:
         self.now = max(self.now, deadline)
         self._keep(machine.fire_timer(self.now))
         return True
+
+    def _tell_of_outside(self) -> bool:
+        """The date is a fixed one, and nobody has played before."""
+        length = len(self.log)
+        for command in self._outside.answers(self.machine, self.now) if self._outside else ():
+            self._keep(self.machine.server_command(command, self.now))
+        return len(self.log) > length
 
     def _keep(self, transition: Transition | None) -> None:
         if transition is not None and transition.entry is not None:

@@ -1,6 +1,7 @@
 """A game played at speed: a state and a clock, with no log, no viewers, and no agenda until it is needed."""
 
 from collections.abc import Iterator
+from math import inf
 from random import Random
 from typing import TypeAlias
 
@@ -27,7 +28,7 @@ def after(seats: tuple[PlayerId, ...], last: PlayerId | None) -> tuple[PlayerId,
 
 
 class Playout:
-    """Moves take no time. When nobody has one, jobs run and the clock goes on to the next timer."""
+    """Moves and jobs take no time. When nobody has a move, the clock goes on to the next timer."""
 
     def __init__(self, game: Game, random: Random, run_jobs: bool = True) -> None:
         self.game = game
@@ -39,6 +40,8 @@ class Playout:
         self._run_jobs = run_jobs
         self._views = Views(game.rules)
         self._tried = None if lists_moves(game) else tried_moves(game)
+        self._jobs = list(game.rules.jobs.values()) if run_jobs else []
+        self._answered: dict[str, object] = {}  # Inputs that a job has had, and that are still there.
         self._deadlines = [timer.deadline for timer in game.rules.timers[1:]]  # Nobody is ever absent.
 
     @property
@@ -47,6 +50,7 @@ class Playout:
 
     def go_to(self, position: Position) -> None:
         self.state, self.now, self.last = position
+        self._answered = {}
 
     @property
     def members(self) -> Members:
@@ -98,29 +102,36 @@ class Playout:
             members = self.state["members"]
             if members.phase != "playing":
                 return
-            if not self._is_timer_due():
-                yield from after(members.seats, self.last)
-            if not self._wait():
+            if self._has_due_work() and self._wait(self.now):
+                continue
+            yield from after(members.seats, self.last)
+            if not self._wait(inf):
                 return
 
-    def _is_timer_due(self) -> bool:
+    def _has_due_work(self) -> bool:
         room = Reader(self.state)
+        for job in self._jobs:
+            wanted = job.wanted(room)
+            if wanted is not None and wanted != self._answered.get(job.name):
+                return True
         for deadline in self._deadlines:
             at = deadline(room)
             if at is not None and at <= self.now:
                 return True
         return False
 
-    def _wait(self) -> bool:
+    def _wait(self, until: float) -> bool:
+        """Run one job or timer. Only now does it take a whole machine."""
         table = Table(self.game, self.random, self._run_jobs)
-        table.machine.state, table.now = self.state, self.now
-        table.machine.resume()
-        waited = False
-        # Jobs that are wanted and timers that are due, and only then the passing of time.
-        for _ in range(WAITS_IN_A_ROW_MAX):
-            if not table.wait(self.now):
-                break
-            waited = True
-        waited = (waited and table.machine.state != self.state) or table.wait()
-        self.state, self.now = table.machine.state, table.now
+        machine = table.machine
+        machine.state, table.now = self.state, self.now
+        machine.resume()
+        wanted = {job.name: job.wanted(Reader(self.state)) for job in self._jobs}
+        self._answered = {name: had for name, had in self._answered.items() if wanted[name] == had}
+        for name in self._answered.keys() & machine.agenda.work.keys():
+            machine.agenda.note_finished(name)
+        for name in list(machine.agenda.work)[:1] if self._jobs else ():
+            self._answered[name] = wanted[name]
+        waited = table.wait(until)
+        self.state, self.now = machine.state, table.now
         return waited

@@ -8,11 +8,11 @@ from playhall.core.declare.game import Game
 from playhall.core.results.events import waited_for
 from playhall.core.results.result import Result, YourTurn
 from playhall.core.results.today import day_of, unix_of
+from playhall.offline.outside import FIRST_DAY, NOON_SECONDS, Outside, at_once
 from playhall.results import boards, hooks, players
 from playhall.results.boards import Leaderboard
 from playhall.results.rows import read, under
 from playhall.storage.results import MemoryResults
-from playhall.testing.outside import FIRST_DAY, NOON_SECONDS, Outside, at_once
 from playhall.testing.room import TestRoom, raise_fault
 
 _ALL = 10**9

@@ -20,9 +20,9 @@ from playhall.core.run.machine import Machine
 from playhall.core.run.reduction import ImpureReducer
 from playhall.core.run.transition import Transition
 from playhall.core.run.work import Answer, Work
+from playhall.offline.jobs import perform_now
+from playhall.offline.outside import Outside
 from playhall.protocol.replica import JsonState, Replica
-from playhall.testing.jobs import perform_now
-from playhall.testing.outside import Outside
 
 _WORK_IN_A_ROW_MAX = 1000
 _ROUNDING_SECONDS = 1e-9

@@ -145,6 +145,11 @@ def why_no_seat(game: Seating, state: Members, freed: int = 0) -> Refused | None
     return None
 
 
+def is_taken_over(player: PlayerId, member: Member) -> bool:
+    """Whether a bot plays the seat of a person, who may come back."""
+    return member.bot is not None and not player.startswith(_BOT_PREFIX)
+
+
 def is_table(state: Members) -> bool:
     return not (state.owned or state.matched or state.casual)
 
@@ -224,7 +229,7 @@ class Membership:
                 and why_no_seat(self.game, room.members) is None
             ):
                 yield Seated(player)
-        elif member.bot and not player.startswith(_BOT_PREFIX):
+        elif is_taken_over(player, member):
             yield PlayhallTakenOver(player, member.name, None)
             yield from _pass_on_ownership(room)
         elif not member.online:

@@ -8,7 +8,7 @@ from math import inf
 from playhall.core.declare.codec import encode
 from playhall.core.declare.declarations import PlayerId, Refused, ServerCommand
 from playhall.core.declare.dispatch import CommandRule
-from playhall.core.members.membership import Connect, Disconnect
+from playhall.core.members.membership import Connect, Disconnect, is_taken_over
 from playhall.core.members.roster import bans, is_deserted
 from playhall.core.results.events import events_of, follows_every_command, may_have_events
 from playhall.core.results.records import records
@@ -162,7 +162,10 @@ class LiveRoom:
 
     def _turn_out_strangers(self) -> None:
         people = self.machine.members.people
-        for session in [session for session in self._outbox.sessions if session.player not in people]:
+        for session in list(self._outbox.sessions):
+            member = people.get(session.player)
+            if member is not None and not (member.bot and is_taken_over(session.player, member)):
+                continue
             self._outbox.remove(session)
             if self.machine.state[bans.name].until.get(session.player, 0) > self.now():
                 reason = Refused("kicked", "You were removed from this room.")

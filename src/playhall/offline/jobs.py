@@ -1,4 +1,4 @@
-"""Running a job or a bot to its end, in the test's own process."""
+"""Running a job or a bot to its end, in the caller's own process."""
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
@@ -15,7 +15,7 @@ def perform_now(game: Game, work: Work, seed: int) -> Answer | None:
         try:
             result = begin(game, work, seed)
             if job is not None and job.is_async:
-                with ThreadPoolExecutor(1) as thread:  # The test may be in an event loop itself.
+                with ThreadPoolExecutor(1) as thread:  # The caller may be in an event loop itself.
                     result = thread.submit(asyncio.run, asyncio.wait_for(result, work.seconds)).result()
             return answer_of(game.rules, work, result)
         except Exception as error:

@@ -1,4 +1,4 @@
-"""The world around a test's room: the server's own counting, over rows in memory and on a fake date."""
+"""The world around a room with no server: the same counting, over rows in memory and on a fake date."""
 
 from collections.abc import Coroutine, Iterator
 from copy import copy
