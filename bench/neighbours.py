@@ -1,10 +1,11 @@
-"""What one badly behaved client costs the other players in its room, and how long a stop takes.
+"""What one badly behaved client or game costs the other players, and how long a stop takes.
 
 python -m bench.neighbours
 """
 
 import asyncio
 import contextlib
+import itertools
 import json
 import multiprocessing
 import re
@@ -25,7 +26,7 @@ from playhall.hall.rooms.journal import archive_name
 from playhall.server.http.admin import ask_live_server
 from playhall.storage.interface import RoomRecord, RoomWrite
 from playhall.storage.sqlite.storage import SqliteStorage
-from tests.support import ledger
+from tests.support import ledger, unruly
 from tests.support.server import Server, eventually
 from tests.support.wire import Wire
 
@@ -58,6 +59,12 @@ CASES = {  # What the neighbour sends without a pause.
     "A flood of WebSocket pings": b"\x89\x80\0\0\0\0" * 50_000,
     "A client that never reads": b"",
 }
+UNRULY_SECONDS = 30
+UNRULY_CASES = {  # Where another game misbehaves, how, and in how many rooms.
+    "A looping handler, sent each second": ("handler", "loop", 1),
+    "A handler of 0.5 s, sent each second": ("handler", "compute:{}", 1),
+    "A flood of jobs: 100 rooms want 0.5 s each, every second": ("job", "compute:{}", 100),
+}
 
 
 def misbehave(port: int, room: str, flood: bytes) -> None:
@@ -72,17 +79,17 @@ def misbehave(port: int, room: str, flood: bytes) -> None:
                 link.sendall(flood)
 
 
-async def play(wire: Wire, offset: float, line: str) -> list[float]:
+async def play(wire: Wire, offset: float, line: str, seconds: int) -> list[float]:
     """Latency counts from when each move was due, so a stall is charged to every move that it delays."""
     start, latencies = time.perf_counter() + offset, []
 
     async def send() -> None:
-        for number in range(SECONDS * MOVES_PER_SECOND):
+        for number in range(seconds * MOVES_PER_SECOND):
             await asyncio.sleep(start + number / MOVES_PER_SECOND - time.perf_counter())
             await wire.socket.send_json(command("Write", number, line=line))
 
     sending = asyncio.create_task(send())
-    while len(latencies) < SECONDS * MOVES_PER_SECOND:
+    while len(latencies) < seconds * MOVES_PER_SECOND:
         text = await wire.socket.receive_str(timeout=30)
         if text.startswith('{"t":"ack"'):
             latencies.append(time.perf_counter() - start - json.loads(text)["id"] / MOVES_PER_SECOND)
@@ -94,7 +101,12 @@ async def play(wire: Wire, offset: float, line: str) -> list[float]:
 
 
 async def measure(
-    http: aiohttp.ClientSession, server: Server, room: str, flood: bytes | None, beside: bool
+    http: aiohttp.ClientSession,
+    server: Server,
+    room: str,
+    flood: bytes | None,
+    beside: bool,
+    seconds: int = SECONDS,
 ) -> str:
     wires = [await Wire.join(http, server, "ledger", room) for _ in range(PLAYERS)]
     arguments = server.port, room if beside else "elsewhere", flood
@@ -103,7 +115,9 @@ async def measure(
     if flood is not None:
         neighbour.start()
     line, gap = LONG_LINE if flood == b"" else "move", 1 / PLAYERS / MOVES_PER_SECOND
-    played = await asyncio.gather(*(play(wire, 0.2 + seat * gap, line) for seat, wire in enumerate(wires)))
+    played = await asyncio.gather(
+        *(play(wire, 0.2 + seat * gap, line, seconds) for seat, wire in enumerate(wires))
+    )
     byes = await count_byes(http, server) - earlier
     if flood is not None:
         neighbour.kill()
@@ -139,6 +153,24 @@ async def beside_a_deletion(http: aiohttp.ClientSession) -> str:
     return f"| Deleting {OLD_LOGS} logs of {OLD_ENTRIES:,} entries | {row} |"
 
 
+async def beside_unruly_rooms(http: aiohttp.ClientSession, where: str, how: str, rooms: int) -> str:
+    """Each of those rooms asks for it again and again."""
+
+    async def pester(wire: Wire, index: int) -> None:
+        await asyncio.sleep(1)
+        for number in itertools.count():
+            await wire.command("Do", {"where": where, "how": how.format(0.5 + (number + index) / 1e6)})
+            await asyncio.sleep(1)
+
+    with scratch_folder() as folder, Server(folder, unruly.__file__, *FLAGS, python=sys.executable) as server:
+        wires = [await Wire.join(http, server, "unruly", f"room{number}") for number in range(rooms)]
+        pests = [asyncio.create_task(pester(wire, index)) for index, wire in enumerate(wires)]
+        row = await measure(http, server, "den", None, False, UNRULY_SECONDS)
+        for pest in pests:
+            pest.cancel()
+    return row
+
+
 async def count_byes(http: aiohttp.ClientSession, server: Server) -> Counter[str]:
     async with http.get(eventually(lambda: re.search(r"\S+/metrics", server.output))[0]) as response:
         rows = re.findall(r'byes_total{code="(\w+)"} (\d+)', await response.text())
@@ -164,6 +196,8 @@ async def main() -> None:
                 print(f"| {title} | {await measure(http, server, f'den{number}', flood, True)} |", flush=True)
             stop = await time_a_stop(http, server)
         print(await beside_a_deletion(http), flush=True)
+        for title, case in UNRULY_CASES.items():
+            print(f"| {title} | {await beside_unruly_rooms(http, *case)} |", flush=True)
         # In their room, an unlimited flood would measure how fast these players can read its updates.
         unlimited = (*FLAGS, "--commands-per-second=1000000")
         with scratch_folder() as folder, Server(folder, *unlimited, python=sys.executable) as server:

@@ -82,6 +82,13 @@ async def test_an_async_job_is_held_to_the_limit_between_its_awaits(http, server
     await wire.until(lambda state: error in state["plan"]["answer"])
 
 
+async def test_a_translator_that_loops_costs_one_connection(http, server):
+    foreign = await http.ws_connect(f"{server.url}/ws/unruly/den")
+    await foreign.send_str("loop")
+    assert [frame async for frame in foreign] == []
+    assert "The translator of unruly failed" in server.output
+
+
 async def test_time_off_the_processor_does_not_count(http, tmp_path):
     with Server(tmp_path, unruly.__file__, "--step-seconds-max=0.8") as server:
         wire = await Wire.join(http, server, "unruly", "den")

@@ -21,6 +21,7 @@ from playhall import (
     Room,
     ServerCommand,
     State,
+    Translator,
     replace,
 )
 
@@ -171,3 +172,9 @@ def bare(how: str) -> Answered:
 def easy(view: BotView) -> Do:
     at("bot", view[plan])
     return Do()
+
+
+@game.translator("/ws/unruly/{room}")
+class Foreign(Translator):
+    def received(self, text):
+        misbehave(text)

@@ -49,6 +49,7 @@ export class RoomClient<G extends GameTypes = AnyGame> implements Session<G> {
   #checkers: { commands: Checker; actions: Checker } | null;
   #unanswered = new Map<number, Unanswered>();
   #lastId = 0;
+  #stall: Problem | null = null;
   #stallTimer: ReturnType<typeof setTimeout> | undefined;
   /** Whose commands were carried over a reload, until the welcome says who this is. */
   #keptFor: string | null = null;
@@ -56,7 +57,10 @@ export class RoomClient<G extends GameTypes = AnyGame> implements Session<G> {
 
   now = this.#clock.now;
   /** Hears every refusal whose sender did not ask for quiet. */
-  onRefusal = this.#refusals.listen;
+  onRefusal = (listener: (problem: Problem) => void): (() => void) => {
+    if (this.#stall) listener(this.#stall); // It comes with the welcome, before a view has loaded.
+    return this.#refusals.listen(listener);
+  };
 
   constructor({ base, identity, game, room, watch, surviveReload }: RoomOptions, schema: GameSchema) {
     this.game = game;
@@ -173,6 +177,7 @@ export class RoomClient<G extends GameTypes = AnyGame> implements Session<G> {
 
   #receive(message: ServerMessage, first: boolean): void {
     if (message.t === "welcome") {
+      this.#stall = null;
       if (this.store.snapshot().you) this.#refreshSchema();
       if (first) {
         this.#clock.reset(message.at);
@@ -190,6 +195,7 @@ export class RoomClient<G extends GameTypes = AnyGame> implements Session<G> {
     } else if (message.t === "ack") this.#settle(message.id, { ok: true });
     else if (message.t === "refused") {
       const problem = { code: message.code, message: message.message };
+      if (message.code === "game_stalled") this.#stall = problem;
       if (message.id === null) this.#refusals.emit(problem);
       else this.#settle(message.id, { ok: false, ...problem });
     }

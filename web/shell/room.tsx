@@ -52,7 +52,11 @@ function OpenRoom({ game, client, view }: { game: GameCard; client: RoomClient; 
   const problem = useSyncExternalStore(store.subscribe, () => store.snapshot().problem);
   const stalled = useSyncExternalStore(store.subscribe, () => store.snapshot().stalled);
   const [leaving, setLeaving] = useState(false);
-  useEffect(() => client.onRefusal((refusal) => toast(refusal.message)), [client, toast]);
+  const [fault, setFault] = useState("");
+  useEffect(
+    () => client.onRefusal(({ code, message }) => (code === "game_stalled" ? setFault : toast)(message)),
+    [client, toast],
+  );
   const inside = status === "online" || status === "reconnecting";
   const lost = status === "reconnecting";
 
@@ -86,11 +90,26 @@ function OpenRoom({ game, client, view }: { game: GameCard; client: RoomClient; 
           problem={problem}
           onRetry={client.retryNow}
         />
+        {fault && status === "online" && <FaultBanner message={fault} onClose={() => setFault("")} />}
         {status === "closed" && <Farewell problem={problem} />}
         {status === "connecting" && <Spinner label={problem?.message ?? "Opening the room"} />}
         {inside && <Table game={game} client={client} view={view} />}
       </main>
     </SessionContext>
+  );
+}
+
+/** It stays until it is closed, since a player who missed it would wait for ever. */
+function FaultBanner({ message, onClose }: { message: string; onClose(): void }) {
+  return (
+    <div className="ph-banner-slot" role="alert">
+      <div className="ph-banner ph-warn">
+        <span>{message}</span>
+        <Button small onClick={onClose}>
+          Close
+        </Button>
+      </div>
+    </div>
   );
 }
 

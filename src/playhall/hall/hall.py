@@ -111,7 +111,7 @@ class Hall:
         self.damaged: Set[RoomKey] = self.table.damaged
         self.deleting: Set[RoomKey] = self.table.deleting
         self.results = HallResults(
-            self.games, storage, self.rooms, self.directory, self.clock.uptime, self.spawn
+            self.games, storage, self.rooms, self.directory, self.clock.uptime, self.spawn, self.meters
         )
         self.committer.observers.append(self.results.counter.note_commit)
         self.calls.add(self.results)

@@ -17,6 +17,7 @@ from playhall.core.declare.game import Game
 from playhall.core.declare.values import stored_form
 from playhall.core.results.records import NewerProfile, StoredProfile
 from playhall.core.results.result import Participant, Result, YourTurn
+from playhall.core.run.mistakes import FAULTS
 from playhall.core.run.reduction import ImpureReducer
 from playhall.results import boards, ranks
 from playhall.results.hooks import Delivery, delivery_key, with_typed_details
@@ -142,7 +143,7 @@ class _Counting:
             yield
         except NewerProfile as error:
             raise TooNew(self._game.name, str(error)) from None
-        except Exception as error:
+        except FAULTS as error:
             result = self._result
             self._report(f"{part} could not take result {result.id}, of {result.game}/{result.room}", error)
 

@@ -2,11 +2,11 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine, Generator
 from operator import call
 from time import perf_counter
-from types import FunctionType, MethodType
-from typing import Any
+from types import FunctionType, MethodType, coroutine
+from typing import Any, TypeAlias, TypeVar
 
 from msgspec import Struct
 
@@ -28,6 +28,9 @@ WRITE_DELAY_SECONDS_MAX = 1.0
 LOG_EVERY_SECONDS = 60.0
 ROOMS_COUNTED_MAX = 100
 
+T = TypeVar("T")
+Step: TypeAlias = Callable[..., Any]  # Calls a function with arguments, under the time limit.
+
 
 class Excess(Struct):
     """A room's count since this process started."""
@@ -47,6 +50,12 @@ class Meters:
         self.now = now
         self.watchdog = Watchdog(settings.step_seconds_max)
         self.excesses: dict[RoomKey, Excess] = {}  # Of the rooms that last had one.
+
+    def outside(self, room: RoomKey, version: int, doing: str) -> Step:
+        """For a game's code that runs outside a live room. It is limited and counted, but not slowed."""
+        meter = Meter(self, room, version)
+        meter.doing = doing
+        return meter.step
 
     def excess_of(self, room: RoomKey) -> Excess:
         excess = self.excesses[room] = self.excesses.pop(room, Excess(*room))
@@ -96,7 +105,7 @@ class Meter:
         self.resting = False
         self.on_rested: Callable[[], None] | None = None
         labelled = FunctionType(_step.__code__.replace(co_filename=label_of(room, version)), globals())
-        self.step: Callable[..., Any] = MethodType(labelled, self)
+        self.step: Step = MethodType(labelled, self)
         self._meters, self._room = meters, room
         self._time: RateLimit | None = None
         self._writes: RateLimit | None = None
@@ -131,7 +140,7 @@ class Meter:
             excess.slow_seconds = round(excess.slow_seconds + seconds, 2)
             message = "%s held up every room for %.2f s. Move slow work into a @game.job. Slow steps: %d."
             self._warn(message, self.doing, seconds, excess.slow_steps)
-        if share >= 1:
+        if share >= 1 or self.on_rested is None:
             return
         self._time = self._time or RateLimit(share, BURST_SECONDS)
         self._time.spend(now, seconds * (1 + slow) - seconds * share)  # It earned its share meanwhile.
@@ -179,3 +188,20 @@ class Meter:
         if now - self._logged_at.get(message, -LOG_EVERY_SECONDS) >= LOG_EVERY_SECONDS:
             self._logged_at[message] = now
             log.warning(f"%s/%s: {message}", *self._room, *values)
+
+
+@coroutine
+def in_steps(work: Coroutine[Any, Any, T], step: Step) -> Generator[Any, Any, T]:
+    """Await the work. It runs in the event loop, so what it does between two awaits is a step."""
+    resume: Callable[[Any], Any] = work.send
+    given: Any = None
+    while True:
+        try:
+            awaited = step(resume, given)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+        try:
+            resume, given = work.send, (yield awaited)
+        except BaseException as error:
+            resume, given = work.throw, error

@@ -12,6 +12,7 @@ from playhall.storage.interface import RoomKey
 
 _PLAYHALL = Path(__file__).parents[2]
 _STANDARD = Path(sysconfig.get_path("stdlib"))
+_DEBUGGERS = ("bdb", "pydevd", "_pydevd")
 _LABEL = re.compile(r"<room (\S+)/(\S+) at version (\d+)>")
 _DUMPED_FRAME = re.compile(r'  File "(.*)", line (\S+) in (.*)')
 
@@ -61,7 +62,10 @@ def games_entry(innermost: FrameType | None) -> FrameType | None:
         file = frame.f_code.co_filename
         if _LABEL.fullmatch(file):
             return entry
-        if frame.f_globals.get("__name__") == "logging":
+        module = str(frame.f_globals.get("__name__"))
+        if module.startswith(_DEBUGGERS):
+            return None
+        if module == "logging":
             entry = None  # A site's log handler, unless the game is what logs.
         elif is_games(file):
             entry = frame

@@ -1,15 +1,15 @@
 """One attempt at a piece of work, for any room of a hall: where it runs, and whether it need run at all."""
 
 import asyncio
-import types
 from collections import Counter, OrderedDict, defaultdict
-from collections.abc import Callable, Coroutine, Generator
+from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import Any, TypeAlias
 
 from playhall.core.declare.game import Game
 from playhall.core.run.mistakes import FAULTS
 from playhall.core.run.work import Answer, Work, answer_of, begin
+from playhall.hall.containment.meter import Step, in_steps
 from playhall.hall.jobs.pool import JobFailed, Workers, overran
 from playhall.hall.jobs.turns import Claimant, Turns
 from playhall.settings import Settings
@@ -18,7 +18,6 @@ ANSWERS_KEPT_MAX = 512  # Of pure jobs.
 KEPT_BYTES_MAX = 16 * 1024  # One input with its answer.
 _BOTS = "the bots"
 
-Step: TypeAlias = Callable[..., Any]  # Calls a function of the game's under the time limit.
 _Question: TypeAlias = tuple[str, str, bytes]
 
 
@@ -86,7 +85,7 @@ class Scheduler:
         async with self._async_turns[game.name]:
             try:
                 async with asyncio.timeout(work.seconds) as limit:
-                    command = await _in_steps(step(begin, game, work, 0), step)
+                    command = await in_steps(step(begin, game, work, 0), step)
                 return answer_of(game.rules, work, command)
             except (*FAULTS, asyncio.CancelledError) as error:
                 task = asyncio.current_task()
@@ -95,19 +94,3 @@ class Scheduler:
                 if limit.expired():
                     raise overran(work) from None
                 raise JobFailed(f"{type(error).__name__}: {error}") from error
-
-
-@types.coroutine
-def _in_steps(job: Coroutine[Any, Any, object], step: Step) -> Generator[Any, Any, object]:
-    """Await the job. It runs in the event loop, so what it does between two awaits is a step."""
-    resume: Callable[[Any], Any] = job.send
-    given: Any = None
-    while True:
-        try:
-            awaited = step(resume, given)
-        except StopIteration as end:
-            return end.value
-        try:
-            resume, given = job.send, (yield awaited)
-        except BaseException as error:
-            resume, given = job.throw, error

@@ -6,6 +6,7 @@ import logging
 from collections.abc import Callable, Mapping
 
 from playhall.core.declare.game import Game
+from playhall.hall.containment.meter import Step, in_steps
 from playhall.pacing import Backoff
 from playhall.results.counting import TooNew, count_some
 from playhall.storage.interface import RoomWrite, StorageError
@@ -26,11 +27,13 @@ class ResultCounter:
         store: ResultStore,
         now: Callable[[], float],
         counted: Callable[[], None],
+        step: Step,
     ) -> None:
         self._games = games
         self._store = store
         self._now = now
         self._counted = counted
+        self._step = step
         self._stored, self._urgent = asyncio.Event(), asyncio.Event()
         self._waiters: list[asyncio.Future[bool]] = []
         self._too_new_until: dict[str, float] = {}
@@ -83,7 +86,7 @@ class ResultCounter:
                 name: game for name, game in self._games.items() if self._too_new_until.get(name, 0) <= now
             }
             try:
-                more = bool(games) and await count_some(self._store, games, _report)
+                more = bool(games) and await in_steps(count_some(self._store, games, _report), self._step)
             except TooNew as error:
                 if error.game not in self._too_new_until:
                     log.warning("The results of %s wait for a later version of it: %s.", error.game, error)

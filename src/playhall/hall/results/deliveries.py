@@ -7,6 +7,8 @@ from collections.abc import Callable
 
 from playhall.core.declare.codec import encode
 from playhall.core.declare.game import Game
+from playhall.core.run.mistakes import FAULTS
+from playhall.hall.containment.meter import Step, in_steps
 from playhall.hall.results.counter import wait_at_most
 from playhall.pacing import Backoff
 from playhall.results.hooks import Delivery, deliver, delivery_key
@@ -28,11 +30,14 @@ _Rows = dict[str, bytes | None]
 class Deliveries:
     """With `shared`, other nodes deliver from the same store."""
 
-    def __init__(self, game: Game, store: ResultStore, now: Callable[[], float], shared: bool) -> None:
+    def __init__(
+        self, game: Game, store: ResultStore, now: Callable[[], float], shared: bool, step: Step
+    ) -> None:
         self._game = game
         self._store = store
         self._now = now
         self._shared = shared
+        self._step = step
         self.wake = asyncio.Event()
 
     async def run(self) -> None:
@@ -69,8 +74,8 @@ class Deliveries:
         event, attempts = delivery.event, delivery.attempts + 1
         try:
             async with asyncio.timeout(HOOK_SECONDS):
-                await deliver(self._game, event)
-        except (Exception, SystemExit, asyncio.CancelledError) as error:
+                await in_steps(deliver(self._game, event), self._step)
+        except (*FAULTS, asyncio.CancelledError) as error:
             if (task := asyncio.current_task()) and task.cancelling():
                 raise  # The server is stopping. A hook may also raise this of itself.
             pause = RETRY.seconds(attempts)

@@ -15,6 +15,7 @@ from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.core.declare.game import Game
 from playhall.core.results.result import Result
 from playhall.core.results.today import day_of
+from playhall.hall.containment.meter import Meters
 from playhall.hall.directory import RoomDirectory
 from playhall.hall.results.counter import GATHER_SECONDS, ResultCounter
 from playhall.hall.results.deliveries import Deliveries
@@ -52,14 +53,16 @@ class HallResults:
         directory: RoomDirectory,
         now: Callable[[], float],
         spawn: Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]],
+        meters: Meters,
     ) -> None:
         self._games, self._storage = games, storage
         self._open_games = OpenGames(storage, rooms, self._ask_other_nodes)
         self._directory = directory
         self._store = store = storage.results
         hooked = [game for game in games.values() if game.result_rules.hooks]
-        self._deliveries = [Deliveries(game, store, now, directory.shared) for game in hooked]
-        self.counter = ResultCounter(games, store, now, self._wake_deliveries)
+        step = meters.outside(RoomKey("*", "results"), 0, "A profile's reducer or a hook")
+        self._deliveries = [Deliveries(game, store, now, directory.shared, step) for game in hooked]
+        self.counter = ResultCounter(games, store, now, self._wake_deliveries, step)
         self.lookups = Lookups(rooms, store, self.counter, spawn)
         spawn(self.counter.run())
         for each in self._deliveries:

@@ -11,6 +11,7 @@ from starlette.routing import BaseRoute, Route
 
 from playhall.core.declare.declarations import Refused
 from playhall.core.run.entries import ReplayError
+from playhall.hall.containment.meter import in_steps
 from playhall.hall.session import STORAGE_UNAVAILABLE
 from playhall.protocol.messages import room_name
 from playhall.replays.history import Histories
@@ -21,7 +22,7 @@ from playhall.server.http.answers import json_response
 from playhall.server.http.context import Context, address_of, hall_of
 from playhall.server.http.document import render
 from playhall.server.http.visitors import visitor_of
-from playhall.storage.interface import StorageError
+from playhall.storage.interface import RoomKey, StorageError
 
 log = logging.getLogger("playhall")
 
@@ -59,7 +60,10 @@ class _Replays:
             async with self._turns:
                 if await request.is_disconnected():
                     raise Refused("busy", "The visitor has gone.")
-                replay = await self._rewatcher.rewatch(game, room, path["kind"], int(path["number"]), viewer)
+                making = self._rewatcher.rewatch(game, room, path["kind"], int(path["number"]), viewer)
+                replay = await in_steps(
+                    making, hall.meters.outside(RoomKey(game.name, room), game.version, "A replay")
+                )
         except StorageError as error:
             log.error("%s/%s could not be read for a replay. %s", game.name, room, error)
             raise STORAGE_UNAVAILABLE from None

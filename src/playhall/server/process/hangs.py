@@ -40,7 +40,10 @@ def containing_hangs(hall: Hall, own_process: bool) -> Iterator[None]:
             note = os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o600)
             stack.callback(os.close, note)
             for culprit in _take_culprits(path):
-                hall.quarantine.add(culprit)
+                if culprit.room.game in hall.games:
+                    hall.quarantine.add(culprit)
+                else:
+                    log.error("An earlier process hung in %s.", culprit.lines[0])
         except OSError as error:
             log.warning("A room that hangs this process will not be set aside. %s", error)
             note = 2

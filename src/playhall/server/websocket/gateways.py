@@ -16,6 +16,7 @@ from playhall.core.declare.declarations import Action, Command, PlayerId, Refuse
 from playhall.core.declare.game import Game
 from playhall.core.declare.slices import AnySlice, S
 from playhall.core.members.membership import Leave
+from playhall.core.run.mistakes import FAULTS
 from playhall.hall.hall import Hall
 from playhall.hall.session import Peer, Session
 from playhall.pacing import RateLimit
@@ -23,6 +24,7 @@ from playhall.protocol.messages import CommandMessage, Hello
 from playhall.protocol.replica import Replica
 from playhall.server.http.context import Context, hall_of
 from playhall.server.websocket.sockets import serve_socket, socket_routes
+from playhall.storage.interface import RoomKey
 
 log = logging.getLogger("playhall")
 
@@ -69,6 +71,7 @@ class Gateway:
         self._rate_limit = RateLimit(hall.settings.commands_per_second, 2 * hall.settings.commands_per_second)
         silent = Refused("no_hello", "The client did not introduce itself in time.")
         self._timer = self._loop.call_later(hall.settings.hello_seconds, self.end, silent)
+        self._step = hall.meters.outside(RoomKey(game.name, room.lower()), game.version, "A translator")
         self._translator = game.translators[path](self)
         self._tell(self._translator.opened)
 
@@ -150,8 +153,8 @@ class Gateway:
         if self._ended:
             return
         try:
-            method(*arguments)
-        except Exception:
+            self._step(method, *arguments)
+        except FAULTS:
             log.exception("The translator of %s failed, and its connection was closed.", self._game.name)
             self.lost()
             self._client.close()
