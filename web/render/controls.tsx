@@ -1,4 +1,4 @@
-import { classes, type RoomClient, useRoom, useSession } from "playhall";
+import { Button as Plain, classes, Dialog, type RoomClient, useRoom, useSession } from "playhall";
 import { type ComponentType, type FormEvent, lazy, useState } from "react";
 import { argsFrom, Field, fieldsOf } from "../shell/fields";
 import { Draw, Pressable, usePress } from "./draw";
@@ -13,15 +13,39 @@ function addressOf(file: string): string {
   return new URL(ASSETS + file.split("/").map(encodeURIComponent).join("/"), document.baseURI).href;
 }
 
-export const Button = ({ node }: { node: Node & { kind?: string } }) => (
-  <button
-    {...usePress(node)}
-    className={classes("ph-button ph-ui-button", node.kind && `ph-${node.kind}`)}
-    aria-label={node.label}
-  >
-    <Draw content={node.content} />
-  </button>
-);
+export function Button({ node }: { node: Node & { kind?: string; confirm?: string } }) {
+  const press = usePress(node);
+  const [asking, setAsking] = useState(false);
+  const close = () => setAsking(false);
+  return (
+    <>
+      <button
+        {...press}
+        {...(node.confirm && { onClick: () => setAsking(!press["aria-disabled"]) })}
+        className={classes("ph-button ph-ui-button", node.kind && `ph-${node.kind}`)}
+        aria-label={node.label}
+      >
+        <Draw content={node.content} />
+      </button>
+      {asking && node.confirm && (
+        <Dialog title={node.confirm} onClose={close}>
+          <div className="ph-row">
+            <Plain onClick={close}>Cancel</Plain>
+            <Plain
+              kind="primary"
+              onClick={() => {
+                close();
+                press.onClick();
+              }}
+            >
+              <Draw content={node.content} />
+            </Plain>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}
 
 export const Image = ({ node }: { node: Node & { file: string; width?: number } }) => (
   <Pressable node={node} className="ph-ui-image">

@@ -16,6 +16,7 @@ class Button(Pressable):
     kind: Literal["primary", "plain", "quiet"] = "plain"
     label: str = ""
     disabled: bool = False
+    confirm: str = ""  # A question to ask first.
 
 
 class Image(Pressable):
