@@ -164,7 +164,7 @@ def show(view: PlayerView) -> ui.Element:
         ui.Panel(
             player_tag(state, far),
             player_tag(state, near),
-            may_resign and ui.Button("Resign", Resign(), kind="quiet", confirm="Give up this game?"),
+            may_resign and ui.Button("Resign", Resign(), confirm="Give up this game?"),
         ),
         ui.Chat(),
     )

@@ -1,9 +1,9 @@
 from typing import Annotated
 
 import playhall
-from playhall import Action, Actions, Command, Context, Game, Meta, PlayerId, Room, State, replace, require
+from playhall import Action, Actions, Command, Context, Meta, PlayerId, Room, State, replace, require, ui
 
-game = Game("liars-dice", title="Liar's Dice", seats=(2, 6), start="ready", rematch=True, view="view.js")
+game = playhall.Game("liars-dice", title="Liar's Dice", seats=(2, 6), start="ready", rematch=True)
 
 
 class Bid(Command, order=True):
@@ -88,3 +88,52 @@ def time_out(room: Room) -> Actions:
 def walk_out(room: Room, action: playhall.Left) -> Actions:
     if room.members.phase == "playing" and action.seated and room[cup, action.player].dice:
         yield RoundLost(action.player)
+
+
+@game.moves
+def moves(view: playhall.PlayerView) -> list[Bid | Call]:
+    turn = view[table].turn
+    if turn.player != view.player:
+        return []
+    bids = [Bid(count, face) for count in range(1, 31) for face in range(1, 7)]
+    return [Call(), *(bid for bid in bids if bid > turn.bid[1])] if turn.bid else [*bids]
+
+
+@game.render
+def show(view: playhall.PlayerView) -> ui.Element:
+    state = view[table]
+
+    def seat(player: PlayerId) -> ui.Element:
+        dice = view[cup].dice if player == view.player else (None,) * state.counts.get(player, 0)
+        tag = ui.Player(player, marked=player == state.turn.player)
+        return ui.Row(tag, ui.Row(map(ui.Die, dice)), align="spread")
+
+    return ui.Column(
+        ui.Turn(state.turn.player, state.turn.deadline, hint="Pick how many dice, and then which face."),
+        ui.Felt(map(seat, view.seats)),
+        bidding(state) if view.members.phase == "playing" else ui.PlayAgain(),
+        state.last and last_round(*state.last),
+    )
+
+
+def bidding(state: Table) -> ui.Element:
+    bidder, bid = state.turn.bid or ("", Bid(1, 0))
+    counts = range(bid.count, min(bid.count + 5, sum(state.counts.values()) + 1))
+    said = (ui.Player(bidder), f" bid {bid.count} × ", ui.Die(bid.face)) if bidder else "No bid yet"
+    return ui.Panel(
+        ui.Text(said, size="large", announce=True),
+        ui.Row(ui.Button(count, on_click=ui.Pick(Bid, count, "count")) for count in counts),
+        ui.Row(ui.Die(face, on_click=ui.Pick(Bid, face, "face")) for face in range(1, 7)),
+        ui.Button("Liar!", on_click=Call(), kind="primary"),
+    )
+
+
+def last_round(turn: TurnGiven, lost: RoundLost) -> ui.Element:
+    bid = turn.bid[1] if turn.bid and lost.cups else Bid(0, 0)
+    why = f"The bid was {bid.count} × {bid.face}. " if lost.cups else "No call came. "
+    cups = [
+        ui.Row(ui.Player(player), ui.Row(ui.Die(n, marked=n == bid.face) for n in dice), align="spread")
+        for player, dice in lost.cups.items()
+    ]
+    verdict = ui.Text(why, ui.Player(lost.loser), " lost a die.", announce=True)
+    return ui.Panel(verdict, cups, title="Last round")

@@ -3,7 +3,7 @@ from checks import checks
 from game import Bid, Call, cup, game, table
 
 from playhall import Refused, Start
-from playhall.testing import TestRoom, assert_checks
+from playhall.testing import Screen, TestRoom, assert_checks
 
 
 @pytest.fixture
@@ -40,6 +40,14 @@ def test_a_bid_must_rise_and_a_call_needs_a_bid(room):
     ann.send(Bid(2, 4))
     with pytest.raises(Refused, match="too_low"):
         bob.send(Bid(2, 3))
+
+
+def test_a_bid_takes_two_presses_and_lets_the_next_player_call(room):
+    ann, bob, _ = map(Screen, room.players.values())
+    ann.press("3", "die 4")
+    assert "ann bid 3 × die 4" in bob.text
+    assert "Liar!" in bob.lit
+    assert ann.lit == []
 
 
 def test_a_slow_player_loses_a_die_even_across_a_crash(room):

@@ -18,12 +18,16 @@ def run(folder, *arguments):
     return subprocess.run([sys.executable, "-m", *arguments], cwd=folder, capture_output=True, text=True)
 
 
-@pytest.fixture(scope="module", params=["new", "example"])
+@pytest.fixture(scope="module", params=["new", "javascript", "example"])
 def project(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("author") / "my-game"
     if request.param == "example":
         return shutil.copytree(EXAMPLE, folder)
-    made = playhall("new", "my-game", cwd=folder.parent)
+    flags = ["--javascript"] if request.param == "javascript" else []
+    made = playhall("new", "my-game", *flags, cwd=folder.parent)
+    assert (
+        (folder / "view.js").exists() == bool(flags) != ("@game.render" in (folder / "game.py").read_text())
+    )
     assert made.stdout.endswith("playhall dev my-game\n"), made.stderr
     return folder
 
@@ -64,7 +68,7 @@ def test_the_game_is_named_after_its_folder(tmp_path, typed, name, command):
 )
 def test_new_overwrites_nothing_and_names_the_cause(tmp_path, typed, cause):
     (tmp_path / "view.js").write_text("mine")
-    result = playhall("new", typed, cwd=tmp_path)
+    result = playhall("new", typed, "--javascript", cwd=tmp_path)
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert cause in result.stderr
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("view.js", "mine")]
@@ -87,4 +91,4 @@ def test_the_tutorials_blocks_add_up_to_the_example_whose_rules_take_at_most_90_
     assert len(blocks) == len(re.findall(r"^```(python|js)", tutorial, re.MULTILINE))
     rules = (EXAMPLE / "game.py").read_text(encoding="utf-8")
     assert "\n\n".join(block for name, block in blocks if name == "game.py") == rules
-    assert rules.count("\n") <= 90
+    assert rules.partition("\n\n@game.moves")[0].count("\n") <= 90

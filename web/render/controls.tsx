@@ -1,4 +1,4 @@
-import { Button as Plain, classes, Dialog, type RoomClient, useRoom, useSession } from "playhall";
+import { classes, Dialog, Button as Plain, type RoomClient, useRoom, useSession } from "playhall";
 import { type ComponentType, type FormEvent, lazy, useState } from "react";
 import { argsFrom, Field, fieldsOf } from "../shell/fields";
 import { Draw, Pressable, usePress } from "./draw";

@@ -3,9 +3,9 @@
 from typing import Annotated
 
 import playhall
-from playhall import Action, Actions, Command, Context, Meta, PlayerId, Room, State, replace, require
+from playhall import Action, Actions, Command, Context, Meta, PlayerId, Room, State, replace, require, ui
 
-game = playhall.Game("new-game", seats=(1, 6), late_join=True, rematch=True, view="view.js")
+game = playhall.Game("new-game", seats=(1, 6), late_join=True, rematch=True)
 
 
 # State: what there is to know.
@@ -86,3 +86,20 @@ def guess(room: Context, command: Guess) -> Actions:
 def keep_turns_going(room: Room, action: playhall.Left | playhall.Seated) -> Actions:
     if room.members.phase == "playing" and room[table].turn not in room.seats:
         yield TurnGiven(room.seats[0] if room.seats else None)
+
+
+# The view: what one player sees. Save this file, and open pages follow.
+@game.render
+def show(view: playhall.PlayerView) -> ui.Element:
+    state = view[table]
+    # A cell is lit while its command is legal, so this need not ask whose turn it is.
+    numbers = [
+        ui.Cell(number if state.low <= number <= state.high else None, on_click=Guess(number))
+        for number in range(1, 101)
+    ]
+    return ui.Column(
+        ui.Turn(state.turn, hint="Guess the secret number."),
+        ui.Grid(numbers, columns=10),
+        ui.Row(ui.Player(seat, marked=seat == state.turn) for seat in view.seats),
+        ui.PlayAgain(),
+    )

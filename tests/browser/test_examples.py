@@ -1,0 +1,72 @@
+"""Draughts and Crazy Eights, played to the end between a phone and a desktop."""
+
+import random
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.helpers import ROOT, assert_accessible, screenshot
+from tests.support.server import Server, eventually
+
+# Read in one go, so that it is of one moment. Null while a move is on its way.
+LOOK = """() => document.querySelector("[aria-busy=true]") ? null : {
+    lit: document.querySelectorAll(":is(.ph-ui-cell, .ph-ui-card, .ph-ui-question button)[data-lit]").length,
+    over: !!document.querySelector(".ph-again"),
+}"""
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    games = (ROOT / "examples/draughts", ROOT / "examples/crazy_eights")
+    with Server(tmp_path_factory.mktemp("examples"), *games) as running:
+        yield running
+
+
+def sit_down(player, url):
+    desktop = player(url, name="Ada")
+    expect(desktop.get_by_text("Ada").first).to_be_visible()
+    return desktop, player(url, name="Bo", phone=True, dark=True)
+
+
+def play_to_the_end(desktop, phone, name, pictured):
+    """Each presses something that is lit, whenever they can."""
+    chance, presses = random.Random(1), 0
+
+    def next_to_press():
+        looks = ((page, page.evaluate(LOOK)) for page in (desktop, phone))
+        return next(((page, look) for page, look in looks if look and (look["lit"] or look["over"])), None)
+
+    while not (found := eventually(next_to_press))[1]["over"]:
+        page, look = found
+        lit = page.locator(":is(.ph-ui-cell, .ph-ui-card, .ph-ui-question button)[data-lit]")
+        # A card in a hand shows its left edge. Forced, since waiting for each to hold still takes frames.
+        press = lit.nth(chance.randrange(look["lit"]))
+        (press.tap if page is phone else press.click)(position={"x": 14, "y": 20}, force=True)
+        if (presses := presses + 1) in pictured:
+            for page, device in ((desktop, "desktop"), (phone, "phone")):
+                screenshot(page, f"{name}-{device}-{presses}")
+                assert_accessible(page)
+    for page, device in ((desktop, "desktop"), (phone, "phone")):
+        expect(page.get_by_role("button", name="Rematch")).to_be_in_viewport()
+        screenshot(page, f"{name}-{device}-end")
+    return [page.locator(".ph-ui-turn h2").inner_text() for page in (desktop, phone)]
+
+
+def test_draughts(player, site):
+    desktop, phone = sit_down(player, f"{site.url}/play/draughts/club")
+    ending = play_to_the_end(desktop, phone, "draughts", pictured={23})
+    assert ending in (["You won!", "Ada won"], ["Bo won", "You won!"], ["It is a draw"] * 2)
+    for page in (desktop, phone):
+        page.get_by_role("button", name="Rematch").click()
+    phone.get_by_role("button", name="Resign").tap()
+    phone.get_by_role("dialog", name="Give up this game?").get_by_role("button", name="Resign").tap()
+    expect(desktop.get_by_role("heading", name="You won!")).to_be_visible()
+
+
+def test_crazy_eights(player, site):
+    desktop, phone = sit_down(player, f"{site.url}/play/crazy-eights/club")
+    for page in (desktop, phone):
+        page.get_by_role("button", name="ready").click()
+    expect(phone.get_by_role("img", name="7 cards")).to_be_visible()
+    ending = play_to_the_end(desktop, phone, "crazy-eights", pictured={5})
+    assert ending in (["You won!", "Ada won"], ["Bo won", "You won!"])
