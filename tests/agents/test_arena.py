@@ -1,6 +1,8 @@
 """`playhall arena`, through real processes."""
 
 import json
+import os
+import signal
 from collections import Counter
 
 import pytest
@@ -11,7 +13,8 @@ from playhall.arena.tournament import lineup
 from playhall.games.tictactoe import game as tictactoe
 from playhall.testing import assert_replays
 from tests.agents.fresh import HERE
-from tests.support.command import playhall
+from tests.support.command import Forked, playhall
+from tests.support.server import eventually
 
 STUDENTS = """
 import os, random
@@ -117,6 +120,19 @@ def test_a_fault_in_the_rules_is_blamed_on_no_bot(course):
     rules.write_text(rules.read_text().replace("key=now.trick.get", "key=None, default=1 / 0"))
     done = playhall("arena", rules, "random", "random", "--games", 1)
     assert done.returncode == 1 and "A fault in the rules ended 1 game (seed 0). clear failed" in done.stdout
+
+
+def test_ctrl_c_shows_the_games_so_far(tmp_path):
+    out, err = tmp_path / "out", tmp_path / "err"
+    arguments = "arena", "tictactoe", "easy", "random", "--games", 10**9, "--save", tmp_path, "--json"
+    process = Forked(arguments, out, err, env=os.environ)
+    try:
+        eventually(lambda: len(list(tmp_path.glob("*.jsonl"))) > 1)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130
+    finally:
+        process.kill()
+    assert json.loads(out.read_text())["games"] > 0 and "Traceback" not in err.read_text()
 
 
 def test_a_game_that_goes_on_too_long_is_a_draw():

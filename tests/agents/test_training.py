@@ -73,6 +73,12 @@ def spelling():
     return game
 
 
+def ticking():
+    game = fresh("noughts").game
+    game.tick(lambda room: None)
+    return game
+
+
 def play(env, actions):
     env.reset(seed=0)
     for action in actions:
@@ -221,6 +227,7 @@ def test_what_the_examples_never_showed_stays_within_its_place():
             lambda: pettingzoo_env(playhall.Game("empty", seats=2)).reset(),
             "legal moves of Empty are not known",
         ),
+        (lambda: pettingzoo_env(ticking()).reset(), "runs on ticks"),
         (lambda: pettingzoo_env(tictactoe).step(0), r"reset\(\) first"),
         (lambda: play(pettingzoo_env(tictactoe), [9]), "from 0 to 8, not 9"),
     ],

@@ -39,6 +39,8 @@ def add_bots(game: Game, *levels: str, think_seconds: float = 1.0) -> None:
         if level.lower() == "random":
             game.bot(level, when=has_moves, pause_seconds=PAUSE_SECONDS)(random_bot(game))
             continue
+        if game.rules.tick is not None:
+            raise DeclarationError('The search bot cannot look ahead through ticks. Offer only "random".')
         try:
             require_sampler(game)
         except Unplayable as error:

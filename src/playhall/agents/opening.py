@@ -44,6 +44,11 @@ def require_seats(game: Game, players: int) -> None:
         raise Unplayable(f"{game.title} seats {seats}, not {players}.")
 
 
+def require_turns(game: Game) -> None:
+    if game.rules.tick is not None:
+        raise Unplayable(f"{game.title} runs on ticks. The arena, search and training need a game of turns.")
+
+
 def _raise_fault(message: str, error: BaseException | None) -> NoReturn:
     raise RulesFault(message if error is None else f"{message}: {type(error).__name__}: {error}") from error
 
@@ -68,6 +73,7 @@ class Table:
     def start(self, names: Sequence[str], settings: Mapping[str, Any]) -> None:
         """Seat a player for each name, and do what it takes to begin."""
         game, machine, players = self.game, self.machine, player_ids(len(names))
+        require_turns(game)
         profiles = tuple(map(Profile, players, names))
         try:
             # With the seats reserved, a game that starts by itself has all its players when it does.

@@ -3,7 +3,7 @@
 from functools import cache
 from random import Random
 
-from playhall.agents.opening import RulesFault, Table, Unplayable, is_authors, player_ids
+from playhall.agents.opening import RulesFault, Table, Unplayable, is_authors, player_ids, require_turns
 from playhall.core.declare.context import PlayerView
 from playhall.core.declare.declarations import Command
 from playhall.core.declare.finite import every_command
@@ -66,6 +66,7 @@ def untried_kinds(game: Game) -> tuple[str, ...]:
 
 
 def require_moves(game: Game) -> None:
+    require_turns(game)
     if not knows_moves(game):
         kinds = ", ".join(untried_kinds(game))
         why = f"there are too many values of {kinds} to try" if kinds else "it has no command for play"
