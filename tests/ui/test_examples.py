@@ -68,7 +68,9 @@ def test_a_double_jump_is_forced_takes_three_picks_and_crowns():
         rules, board=lambda room: replace(room[rules.board], squares="".join(squares.split()))
     )
     assert "You must jump." in ann.text
-    for pick in ("b4", "d6", "f8"):
+    assert ann.lit == ["b4", "Resign"]
+    ann.press("b4")
+    for pick in ("d6", "f8"):
         assert ann.lit == [pick]
         ann.press(pick)
     assert room[rules.board].squares.replace(".", "") == "Rr"
