@@ -13,8 +13,10 @@ export interface Page {
   flagTitle(text: string): () => void;
   /** Shares or copies the room's link. */
   invite(): void;
-  /** Shares or copies the link to another page of this Playhall. */
-  share(path: string): void;
+  /** Shares or copies the link to another page of this Playhall, after a line of text if there is one. */
+  share(path: string, text?: string): void;
+  /** GETs JSON from a route of this Playhall, such as a leaderboard, as this player. */
+  read<Answer>(path: string): Promise<Answer>;
   /**
    * Goes to a page of this Playhall, such as "" (the lobby) or "play/tictactoe" (a queue).
    * With `replace`, Back skips this page, as it must one that moves on by itself.
@@ -31,6 +33,7 @@ export const PageContext = createContext<Page>({
   flagTitle: () => nothing,
   invite: nothing,
   share: nothing,
+  read: () => Promise.reject(new Error("There is no server to ask here.")),
   go: nothing,
 });
 

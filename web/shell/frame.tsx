@@ -8,6 +8,7 @@ import {
   type Page,
   PageContext,
   type Problem,
+  request,
   usePage,
 } from "playhall";
 import { type MouseEvent, type ReactNode, useEffect, useMemo, useState } from "react";
@@ -37,17 +38,18 @@ export function Frame({ children }: { children: ReactNode }) {
       setToasts((all) => [...all.filter((other) => other.text !== text), shown].slice(-TOASTS_MAX));
       setTimeout(() => setToasts((all) => all.filter((other) => other !== shown)), TOAST_MS);
     }
-    async function share(link: string) {
+    async function share(link: string, text?: string) {
+      const whole = text ? `${text} ${link}` : link;
       try {
         if ("share" in navigator && matchMedia("(pointer: coarse)").matches) {
-          await navigator.share({ title: plainTitle, url: link });
+          await navigator.share({ title: plainTitle, text, url: link });
         } else {
-          await navigator.clipboard.writeText(link);
-          toast("Link copied. Send it to a friend.");
+          await navigator.clipboard.writeText(whole);
+          toast(text ? "Copied. Send it to a friend." : "Link copied. Send it to a friend.");
         }
       } catch (error) {
         // Plain HTTP, as on a home network, has neither sharing nor a clipboard.
-        if ((error as Error).name !== "AbortError") setShownLink(link);
+        if ((error as Error).name !== "AbortError") setShownLink(whole);
       }
     }
     return {
@@ -67,7 +69,8 @@ export function Frame({ children }: { children: ReactNode }) {
         return () => setFlags((all) => all.filter((other) => other !== flag));
       },
       invite: () => share(roomLink),
-      share: (path) => share(new URL(path, document.baseURI).href),
+      share: (path, text) => share(new URL(path, document.baseURI).href, text),
+      read: (path) => request(visit.base, path, undefined, visit.identity.token),
     };
   }, []);
 

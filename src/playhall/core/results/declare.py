@@ -15,7 +15,7 @@ from playhall.core.declare.declarations import Actions, DeclarationError, Player
 from playhall.core.declare.rules import Rules, checked_decoder
 from playhall.core.declare.slices import S, Slice
 from playhall.core.members.membership import Membership
-from playhall.core.members.roster import Finished
+from playhall.core.members.roster import CameBack, Finished, Joined
 from playhall.core.results import records, today
 from playhall.core.results.places import PlayhallLeavers, note_leavers
 from playhall.core.results.records import PlayhallTellRecords, Profiles, Records
@@ -51,6 +51,7 @@ class ResultRules:
         self.boards: dict[str, BoardRule] = {}
         self.profiles: Profiles[Any] | None = None
         self.reads_today = self.reads_records = False
+        self.records_when: Callable[[Reader], object] | None = None
         self.waiting_for: WaitingFor | None = None
         self.hooks: dict[type, Hook] = {}
         rules.add_hook(self._check_finished)
@@ -85,7 +86,7 @@ class ResultRules:
             rules.add_slice(records.records)
             rules.add_reducer(records.records, records.reduce_records, every=False, secret=False)
             rules.action(records.PlayhallRecordRead).secret = True
-            rules.add_hook(records.want_records)
+            rules.add_hook(self._want_records)
             rules.add_command(self._tell_records, spectators=True, anytime=True, transient=False)
             self._membership.add_start_condition(records.wait_for_records)
 
@@ -100,6 +101,10 @@ class ResultRules:
             if kind in self.hooks:
                 raise DeclarationError(f"This game already has a hook for {kind.__name__}. Merge them.")
             self.hooks[kind] = hook
+
+    def _want_records(self, room: Room, action: Joined | CameBack | Finished | PlayhallResult) -> Actions:
+        if self.records_when is None or self.records_when(room):
+            yield from records.want_records(room, action)
 
     def _tell_records(self, room: Room, command: PlayhallTellRecords) -> Actions:
         yield from records.tell_records(room, command)
@@ -176,11 +181,19 @@ class Results(Generic[D]):
         self._rules.boards[name] = BoardRule(name, title, by, best or total, period, lowest_first, games_min)
         self._rules.rated |= rating
 
-    def profiles(self, kind: type[S], *, version: int = 1) -> Profiles[S]:
-        """Keep a value for each player, which a reducer changes at each result and rooms can read."""
+    def profiles(
+        self, kind: type[S], *, version: int = 1, when: Callable[[Reader], object] | None = None
+    ) -> Profiles[S]:
+        """Keep a value for each player, which a reducer changes at each result and rooms can read.
+
+        With `when`, only the rooms for which it holds read their people's records, or wait for them.
+        """
+        if when is not None and not callable(when):
+            raise DeclarationError("Say which rooms read profiles: when=lambda room: room[...].ranked.")
         if self._rules.profiles is not None:
             raise DeclarationError("This game already has profiles. Add fields to their class.")
         self._rules.profiles = profiles = Profiles(kind, version)
+        self._rules.records_when = when
         self._rules.read_records()
         return profiles
 

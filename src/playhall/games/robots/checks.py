@@ -2,11 +2,13 @@
 
 from playhall import Command, Context
 from playhall.games.robots import game
+from playhall.games.robots.daily import DailyDealt, DailySolved, OpenDaily, SubmitDaily, daily_deck
 from playhall.games.robots.practice import GiveUp, Hint
 from playhall.games.robots.puzzle import Move
 from playhall.games.robots.rules import Submit
 from playhall.games.robots.state import (
     AnswerKept,
+    DayEnded,
     Dealt,
     Noted,
     Prepared,
@@ -33,6 +35,17 @@ checks.secret(
     hidden_from=lambda room, kept, viewer: not (room[settings].practice and viewer in room.seats),
     until=RoundEnded,
 )
+checks.secret(DailyDealt, "optimal", until=DayEnded)
+checks.secret(DailySolved, "moves", until=DayEnded)
+
+
+@checks.move
+def solve_daily(room: Context) -> Command | None:
+    cards = room[daily_deck]
+    if cards.puzzle is None:
+        return None
+    options: list[Command] = [OpenDaily(cards.day), SubmitDaily(cards.day, cards.optimal)]
+    return room.random.choice(options)
 
 
 @checks.move

@@ -1,6 +1,8 @@
 """Finding the next puzzle and proving it with the solver. This runs in a worker process."""
 
 from collections.abc import Iterator
+from datetime import date
+from math import inf
 from random import Random
 from time import monotonic
 from typing import Literal, NamedTuple
@@ -8,6 +10,7 @@ from typing import Literal, NamedTuple
 from playhall import State
 from playhall.games.robots.board import COLORS, OPEN_SQUARES, Board, random_board
 from playhall.games.robots.puzzle import Move, Puzzle, solve_puzzle
+from playhall.games.robots.solver import MEGABYTES
 
 Difficulty = Literal["any", "easy", "medium", "hard"]
 
@@ -19,6 +22,7 @@ LENGTHS: dict[Difficulty, range] = {
     "hard": range(8, LONGEST + 1),
 }
 LEVEL_MAX = 10
+MONDAY_LEVEL = 3
 GOAL_SECONDS = 1.0
 CHOOSY_SECONDS = 5.0  # After this long, a shorter puzzle will do.
 ASKED_SECONDS = 5.0
@@ -36,6 +40,7 @@ class Search(State):
     any_robot: bool = False
     must_turn: bool = False
     level: int | None = None  # In practice, it stands in for `difficulty`.
+    exact: bool = False  # The seed alone decides, however long that takes. It keeps to `first_board`.
 
     @property
     def lengths(self) -> range:
@@ -52,6 +57,11 @@ class Search(State):
         return Puzzle(board, robots, goal, self.any_robot, self.must_turn)
 
 
+def search_of_day(day: str, seed: str) -> Search:
+    """Monday has four or five moves, and each day adds one. A change here changes past days too."""
+    return Search(seed, "any", level=MONDAY_LEVEL + date.fromisoformat(day).weekday(), exact=True)
+
+
 class Proven(NamedTuple):
     puzzle: Puzzle
     optimal: tuple[Move, ...]
@@ -62,6 +72,8 @@ def find_puzzle(search: Search) -> Proven:
 
     A solver that is too slow for that settles for the longest puzzle that it could prove.
     """
+    if search.exact:
+        return _find_exactly(search)
     if search.board and search.asked:
         asked = _prove(search.puzzle(search.board, search.robots, search.goals[0]), ASKED_SECONDS, None)
         if asked:
@@ -75,6 +87,22 @@ def find_puzzle(search: Search) -> Proven:
         if proven and (best is None or len(proven.optimal) > len(best.optimal)):
             best = proven
     return best
+
+
+def first_board(seed: str) -> Board:
+    return random_board(Random(seed))
+
+
+def _find_exactly(search: Search) -> Proven:
+    """The first candidate of the wanted length. None is passed over for lack of time or memory."""
+    board, random, lengths = first_board(search.seed), Random(f"robots {search.seed}"), search.lengths
+    while True:
+        robots = tuple(random.sample(OPEN_SQUARES, len(COLORS)))
+        puzzle, megabytes = search.puzzle(board, robots, random.randrange(len(board.goals))), MEGABYTES
+        while not (found := solve_puzzle(puzzle, inf, lengths[-1], megabytes=megabytes)).proven:
+            megabytes *= 2
+        if found.moves is not None and len(found.moves) in lengths:
+            return Proven(puzzle, found.moves)
 
 
 def _candidates(search: Search) -> Iterator[Puzzle]:

@@ -4,7 +4,7 @@ from zlib import crc32
 
 from playhall import Actions, Created, Joined, Reader, Refused, Room, ServerCommand, replace
 from playhall.games.robots.codes import read_code
-from playhall.games.robots.dealer import Search, find_puzzle
+from playhall.games.robots.dealer import Search, find_puzzle, search_of_day
 from playhall.games.robots.puzzle import Move, Puzzle, play
 from playhall.games.robots.state import (
     AnswerKept,
@@ -34,6 +34,8 @@ def leading_moves(room: Reader) -> tuple[Move, ...]:
 
 def next_search(room: Reader) -> Search:
     cards, now, rules = room[deck], room[current], room[settings]
+    if cards.day:
+        return search_of_day(cards.day, cards.seed)
     if asked := cards.asked:
         # Without the room's own seed, all who open one link share one proof.
         seed = f"{crc32(repr(asked).encode()):08x}"
@@ -55,10 +57,12 @@ def ready_deal(room: Reader) -> Deal | None:
     return next((deal for deal in room[deck].ready if deal.key == key), None)
 
 
+def is_attended(room: Reader) -> bool:
+    return room.members.phase == "playing" and any(who.online for who in room.members.people.values())
+
+
 def wanted_search(room: Reader) -> Search | None:
-    if room.members.phase != "playing" or not any(who.online for who in room.members.people.values()):
-        return None
-    return None if ready_deal(room) else next_search(room)
+    return None if room[settings].daily or not is_attended(room) or ready_deal(room) else next_search(room)
 
 
 @game.job(wanted_search, seconds=90, pure=True)

@@ -65,7 +65,11 @@ def play(puzzle: Puzzle, moves: Iterable[Move]) -> Played:
 
 
 def solve_puzzle(
-    puzzle: Puzzle, seconds: float, longest: int | None = None, after: Sequence[Move] = ()
+    puzzle: Puzzle,
+    seconds: float,
+    longest: int | None = None,
+    after: Sequence[Move] = (),
+    megabytes: float = solver.MEGABYTES,
 ) -> Solution:
     """The fewest moves that solve it under its own rules, once those in `after` have been made."""
     target = puzzle.target
@@ -77,6 +81,7 @@ def solve_puzzle(
         must_turn=puzzle.must_turn,
         after=[solver.Move(COLORS.index(move.color), move.direction) for move in after],
         seconds=seconds,
+        megabytes=megabytes,
         max_moves=longest,
     )
     if result.moves is None:

@@ -35,6 +35,8 @@ class Settings(State):
     must_turn: Annotated[
         bool, Meta(description="The robot that takes the goal must turn, from the next puzzle")
     ] = False
+    daily: bool = False  # The room has today's puzzle, and no rounds.
+    day: Annotated[str, Meta(max_length=40)] = ""  # An earlier day whose puzzle to begin with.
 
     @property
     def follows_player(self) -> bool:
@@ -117,6 +119,7 @@ class Deck(State):
     new_board: bool = False
     asked: Puzzle | None = None
     ready: tuple[Deal, ...] = ()
+    day: str = ""
 
 
 class Shuffled(Action):
@@ -125,6 +128,7 @@ class Shuffled(Action):
     seed: str
     new_board: bool = False
     asked: Puzzle | None = None
+    day: str = ""  # It is that day's puzzle, and the seed is that day's.
 
 
 class Prepared(Action):
@@ -187,6 +191,13 @@ class RoundEnded(Action):
     next_at: float = 0.0  # The next round starts no sooner.
 
 
+class DayEnded(Action):
+    """Reveals the daily puzzle of a day that is over."""
+
+    day: str
+    result: Result
+
+
 class Resumed(Action):
     pass
 
@@ -195,7 +206,10 @@ RoundAction = (
     Dealt | Solved | StandingRenamed | Disqualified | TimerRestarted | CountdownStarted | RoundEnded | Resumed
 )
 
-settings = game.settings(Settings, presets={"Practice alone": {"practice": True}})
+settings = game.settings(
+    Settings, presets={"Daily puzzle": {"daily": True}, "Practice alone": {"practice": True}}
+)
+today = game.today()
 current = game.common(Round)
 review = game.common(Review)
 notebooks = game.private(Notebook)
@@ -236,8 +250,8 @@ def update_round(state: Round, action: RoundAction) -> Round:
 
 
 @review.reducer
-def keep_result(state: Review, action: RoundEnded | StandingRenamed) -> Review:
-    if isinstance(action, RoundEnded):
+def keep_result(state: Review, action: RoundEnded | DayEnded | StandingRenamed) -> Review:
+    if not isinstance(action, StandingRenamed):
         return Review(action.result)
     if state.last is None or state.last.best is None:
         return state
@@ -276,8 +290,8 @@ def set_level(state: Skill, action: LevelChanged) -> Skill:
 @deck.reducer
 def update_deck(state: Deck, action: Shuffled | Prepared | AnswerKept) -> Deck:
     match action:
-        case Shuffled(seed, new_board, asked):
-            return Deck(state.optimal, seed, new_board, asked)
+        case Shuffled(seed, new_board, asked, day):
+            return Deck(state.optimal, seed, new_board, asked, day=day)
         case Prepared(deal):
             # The first was found for the start squares, where the robots stay if the round is skipped.
             return replace(state, ready=(*state.ready[:1], deal))

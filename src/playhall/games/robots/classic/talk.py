@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from playhall import Action, Joined, Link, PlayerId, members
 from playhall.games.robots.classic.dialects import EarlyDialect, User
 from playhall.games.robots.puzzle import Move
-from playhall.games.robots.state import RoundEnded, Solved, chat, current, polls, scores
+from playhall.games.robots.state import RoundEnded, Solved, chat, current, polls, scores, settings
 from playhall.social import Announced, Said, Told, Voted, short_uid
 
 HISTORY_LINES = 10  # The early client never scrolls its chat, so more would hide all that follows.
@@ -52,6 +52,10 @@ class Talk:
         if others := [user for user in self._users.values() if user.id != link.player]:
             self.tell(
                 f"Also here: {', '.join(f'{user.name} (UID {self._uid(user.id)})' for user in others)}."
+            )
+        if link[settings].daily:
+            self.tell(
+                "This room has the daily puzzle, which this client cannot show. Open the server's own page."
             )
         if poll := link[polls.polling].poll:
             self.tell(f"A poll is open: {poll.question} {self._tally()}")

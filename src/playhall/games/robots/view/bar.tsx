@@ -4,28 +4,17 @@ import { Figure, GoalPlate, ICONS, Robot } from "./art";
 import { targetOf } from "./sliding";
 import { followsPlayer, useSelect } from "./state";
 import type { Puzzle, Round, Standing } from "./types";
-import { capital, count, NO_SCORE, newestHint } from "./words";
+import { count, dayName, NO_SCORE, newestHint, shortTask } from "./words";
 
 const URGENT_SECONDS = 10;
 
 export function TaskBar({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
-  const target = targetOf(puzzle);
   const leader = round.standings[0];
-  const taker = puzzle.any_robot ? "Any robot:" : `${capital(target.color)} to the`;
   return (
     <div className={classes("rr-bar ph-panel", leader && "rr-racing")}>
-      <span className="rr-pair">
-        {!puzzle.any_robot && (
-          <Figure>
-            <Robot color={target.color} looks="right" />
-          </Figure>
-        )}
-        <Figure>
-          <GoalPlate goal={target} active />
-        </Figure>
-      </span>
+      <TaskFigures puzzle={puzzle} />
       <div className="rr-headline">
-        <h2>{round.open ? `${taker} ${target.shape}` : "Next puzzle…"}</h2>
+        <h2>{round.open ? shortTask(puzzle) : "Next puzzle…"}</h2>
         <p>
           {puzzle.must_turn && round.open && (
             <em className="rr-rule">
@@ -38,6 +27,22 @@ export function TaskBar({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
       </div>
       <RoundClock round={round} />
     </div>
+  );
+}
+
+export function TaskFigures({ puzzle }: { puzzle: Puzzle }) {
+  const target = targetOf(puzzle);
+  return (
+    <span className="rr-pair">
+      {!puzzle.any_robot && (
+        <Figure>
+          <Robot color={target.color} looks="right" />
+        </Figure>
+      )}
+      <Figure>
+        <GoalPlate goal={target} active />
+      </Figure>
+    </span>
   );
 }
 
@@ -60,7 +65,9 @@ function Lead({ leader }: { leader: Standing }) {
 function Progress({ round }: { round: number }) {
   const hint = useSelect((state) => newestHint(state.notebook));
   const level = useSelect(({ settings, skill }) => followsPlayer(settings) && skill.level);
-  return hint ? <b>{hint}</b> : <span>{`Round ${round}${level ? ` · level ${level}` : ""}`}</span>;
+  const day = useSelect(({ settings }) => round === 1 && settings.day);
+  if (hint) return <b>{hint}</b>;
+  return <span>{day ? dayName(day) : `Round ${round}${level ? ` · level ${level}` : ""}`}</span>;
 }
 
 /** Counts up until the first solution, and down from then on. */

@@ -7,7 +7,8 @@ import { useSelect } from "./state";
 export function Help() {
   const [open, setOpen] = useState(false);
   const puzzle = useSelect((state) => state.round.puzzle);
-  const least = useSelect(({ settings }) => (settings.practice ? 0 : settings.min_moves));
+  const daily = useSelect((state) => state.settings.daily);
+  const least = useSelect(({ settings }) => (settings.practice || settings.daily ? 0 : settings.min_moves));
   return (
     <>
       <Button small icon="help" onClick={() => setOpen(true)}>
@@ -36,10 +37,17 @@ export function Help() {
                 <b>Robots have no brakes.</b> They slide until they hit a wall or another robot. Any of them
                 can be moved into place as a blocker.
               </li>
-              <li>
-                <b>Fewest moves wins.</b> Nobody sees your tries. The first solution starts a countdown for
-                everyone to beat it. A tie goes to more robots, then to the earlier.
-              </li>
+              {daily ? (
+                <li>
+                  <b>Fewest moves wins.</b> You can improve until midnight UTC. A tie goes to the shorter time
+                  since you first saw the puzzle.
+                </li>
+              ) : (
+                <li>
+                  <b>Fewest moves wins.</b> Nobody sees your tries. The first solution starts a countdown for
+                  everyone to beat it. A tie goes to more robots, then to the earlier.
+                </li>
+              )}
               {least > 2 && (
                 <li>
                   <b>One robot alone needs {least} moves</b> or more to score.

@@ -23,16 +23,18 @@ interface ReplayProps {
   /** The next round has yet to start, so there is nothing to go on to. */
   intermission: boolean;
   deskRef: Ref<HTMLDivElement>;
+  /** For a puzzle that was no round: the words above the board, and the way on. */
+  ending?: { heading: string; text: string; label: string; proceed(): void };
 }
 
-export function Replay({ result, showing, intermission, deskRef }: ReplayProps) {
+export function Replay({ result, showing, intermission, deskRef, ending }: ReplayProps) {
   const you = useYou();
   const { send, live } = useSession();
   const { share } = usePage();
   const dispatch = useDispatch<ShowingAction>();
   const round = useSelect((state) => state.round);
   const { resting } = round;
-  const practice = useSelect((state) => state.settings.practice);
+  const practice = useSelect((state) => state.settings.practice || state.settings.daily);
   const line = showing.line ?? (result.best ? "best" : "optimal");
   const own = useSelect((state) => state.line);
   const yours = result.best?.player === you;
@@ -47,11 +49,11 @@ export function Replay({ result, showing, intermission, deskRef }: ReplayProps) 
   const [made, stepBy] = usePlayback(showing.take, moves.length, pauseAt, pace, justMade);
   const next = Math.max(round.number, result.number + 1);
 
-  const proceed = () => (resting ? send("Continue", {}) : brief || show(null));
+  const proceed = ending?.proceed ?? (() => (resting ? send("Continue", {}) : brief || show(null)));
   // Keys that were meant for the round that has just ended must not disturb its replay.
   const byKey = (step: number) => () => brief || stepBy(step);
   const keys = {
-    escape: resting ? undefined : proceed,
+    escape: resting || ending ? undefined : proceed,
     n: proceed,
     arrowleft: byKey(-1),
     arrowright: byKey(1),
@@ -70,8 +72,8 @@ export function Replay({ result, showing, intermission, deskRef }: ReplayProps) 
       <div className="rr-bar rr-verdict ph-panel" ref={live ? reveal : undefined}>
         <Icon name={result.best?.scores ? "crown" : "eye"} />
         <div className="rr-headline">
-          <h2>{verdict(result, you, practice)}</h2>
-          <p>{comparison(result)}</p>
+          <h2>{ending?.heading ?? verdict(result, you, practice)}</h2>
+          <p>{ending?.text ?? comparison(result)}</p>
         </div>
         {round.deadline !== null && <RoundClock round={round} />}
       </div>
@@ -79,7 +81,7 @@ export function Replay({ result, showing, intermission, deskRef }: ReplayProps) 
       <div className="rr-desk" ref={deskRef}>
         <section
           className="rr-card rr-replay ph-panel"
-          aria-label={`Replay of round ${result.number}`}
+          aria-label={ending ? "Replay" : `Replay of round ${result.number}`}
           tabIndex={-1}
         >
           <div className="rr-pair-of-buttons">
@@ -108,7 +110,7 @@ export function Replay({ result, showing, intermission, deskRef }: ReplayProps) 
                 ref={resting && live ? takeIdleFocus : undefined}
                 onClick={proceed}
               >
-                {resting ? "Next puzzle" : `On to round ${next}`}
+                {ending?.label ?? (resting ? "Next puzzle" : `On to round ${next}`)}
               </Button>
             )}
           </div>
@@ -126,7 +128,7 @@ export function Replay({ result, showing, intermission, deskRef }: ReplayProps) 
             </Button>
           </div>
         </section>
-        <Rewatch round={result.number} />
+        {!ending && <Rewatch round={result.number} />}
       </div>
     </>
   );

@@ -21,7 +21,7 @@ import {
 import { useSteering } from "./steering";
 import type { Line, Result } from "./types";
 import { SpokenWalls } from "./walls";
-import { count, describe, detour, task } from "./words";
+import { count, dayName, describe, detour, task } from "./words";
 
 /** The room knows only solutions. Someone who found none sends what was on their board at the end. */
 export function useUnfinishedLine(): void {
@@ -71,6 +71,8 @@ interface RetryProps {
 export function Retry({ result: { number, puzzle }, line, deskRef }: RetryProps) {
   const show = useDispatch<ShowingAction>();
   const round = useSelect((state) => state.round);
+  const day = useSelect((state) => state.daily.ended);
+  const name = day ? dayName(day) : `Round ${number}`;
   const start = line.moves.slice(0, line.kept ?? 0);
   const [attempt, dispatch] = useReducer(
     (before: Attempt, action: AttemptAction) => steer(puzzle, before, action),
@@ -90,14 +92,18 @@ export function Retry({ result: { number, puzzle }, line, deskRef }: RetryProps)
       <div className="rr-bar rr-verdict ph-panel" ref={reveal}>
         <Icon name="again" />
         <div className="rr-headline">
-          <h2>{played.solved ? outcome : `Round ${number}, from move ${start.length + 1}`}</h2>
+          <h2>{played.solved ? outcome : `${name}, from move ${start.length + 1}`}</h2>
           <p>It can be done in {count(least, "move")}.</p>
         </div>
         {round.deadline !== null && <RoundClock round={round} />}
       </div>
       <Board puzzle={puzzle} played={played} selected={selected} bumps={bumps} onIntent={steering.onIntent} />
       <div className="rr-desk" ref={deskRef}>
-        <section className="rr-card ph-panel" aria-label={`Another try at round ${number}`} tabIndex={-1}>
+        <section
+          className="rr-card ph-panel"
+          aria-label={day ? "Another try" : `Another try at round ${number}`}
+          tabIndex={-1}
+        >
           <Controls
             selected={selected}
             open={played.solved ? [] : openSteps(puzzle.board.walls, played.robots, selected)}

@@ -89,7 +89,7 @@ export function Solving({ round, puzzle, deskRef }: SolvingProps) {
   );
 }
 
-function Primer() {
+export function Primer() {
   return (
     <p className="rr-primer ph-muted">
       <span className="rr-by-touch">Swipe a robot.</span>

@@ -19,6 +19,36 @@ export interface CountdownStarted {
   deadline: number;
 }
 
+export interface Daily {
+  day: string;
+  ends_at: number;
+  ready: boolean;
+  puzzle: Puzzle | null;
+  started_at: number;
+  days: Record<string, Effort>;
+  streak: number;
+  longest: number;
+  solved: number;
+  ended: string;
+}
+
+export interface DailyDealt {
+  day: string;
+  puzzle: Puzzle;
+  optimal: readonly Move[];
+}
+
+export interface DailySolved {
+  player: string;
+  name: string;
+  moves: readonly Move[];
+}
+
+export interface DayEnded {
+  day: string;
+  result: Result;
+}
+
 export interface Deal {
   key: string;
   puzzle: Puzzle;
@@ -33,6 +63,12 @@ export interface Dealt {
 
 export interface Disqualified {
   player: string;
+}
+
+export interface Effort {
+  seen_unix: number;
+  moves: number | null;
+  seconds: number;
 }
 
 export interface Examine {
@@ -90,6 +126,41 @@ export interface Noted {
   notebook: Notebook;
 }
 
+export interface OpenDaily {
+  day: string;
+}
+
+export interface PlayerRecord {
+  profile: StoredProfile | null;
+  rating: number | null;
+}
+
+export interface PlayhallDayBegan {
+  day: string;
+  seed: string;
+}
+
+export interface PlayhallLocated {
+  room: string;
+  zero_unix: number;
+}
+
+export interface PlayhallRecordRead {
+  player: string;
+  record: PlayerRecord;
+}
+
+export interface PlayhallRecordsWanted {
+  players: readonly string[];
+}
+
+export interface PlayhallResult {
+  places: Record<string, number>;
+  teams: readonly (readonly string[])[];
+  details: unknown;
+  history: boolean;
+}
+
 export interface Prepared {
   deal: Deal;
 }
@@ -144,12 +215,15 @@ export interface Settings {
   puzzle: string;
   any_robot: boolean;
   must_turn: boolean;
+  daily: boolean;
+  day: string;
 }
 
 export interface Shuffled {
   seed: string;
   new_board: boolean;
   asked: Puzzle | null;
+  day: string;
 }
 
 export interface Skill {
@@ -173,8 +247,18 @@ export interface StandingRenamed {
   name: string;
 }
 
+export interface StoredProfile {
+  version: number;
+  json: string;
+}
+
 export interface Submit {
   round: number;
+  moves: readonly Move[];
+}
+
+export interface SubmitDaily {
+  day: string;
   moves: readonly Move[];
 }
 
@@ -190,15 +274,20 @@ export interface Game {
     notebook: Notebook;
     line: Line;
     skill: Skill;
+    daily: Daily;
   };
   commands: EveryGame["commands"] & Omit<SocialGame["commands"], "PlayhallPresent" | "PlayhallClaim"> & {
     Submit: Submit;
+    OpenDaily: OpenDaily;
+    SubmitDaily: SubmitDaily;
     Hint: Hint;
     GiveUp: GiveUp;
     Continue: Continue;
     Examine: Examine;
   };
   actions: EveryGame["actions"] & Omit<SocialGame["actions"], "SaidToTeam" | "PlayhallOvertimeGiven" | "PlayhallPresenceNoted"> & {
+    PlayhallLocated: PlayhallLocated;
+    PlayhallDayBegan: PlayhallDayBegan;
     Dealt: Dealt;
     Solved: Solved;
     StandingRenamed: StandingRenamed;
@@ -207,6 +296,7 @@ export interface Game {
     CountdownStarted: CountdownStarted;
     RoundEnded: RoundEnded;
     Resumed: Resumed;
+    DayEnded: DayEnded;
     Noted: Noted;
     NotebooksCleared: NotebooksCleared;
     LineNoted: LineNoted;
@@ -214,5 +304,10 @@ export interface Game {
     Shuffled: Shuffled;
     Prepared: Prepared;
     AnswerKept: AnswerKept;
+    PlayhallResult: PlayhallResult;
+    PlayhallRecordsWanted: PlayhallRecordsWanted;
+    PlayhallRecordRead: PlayhallRecordRead;
+    DailyDealt: DailyDealt;
+    DailySolved: DailySolved;
   };
 }

@@ -1,5 +1,7 @@
 import { InviteButton, SoundSwitch, Spinner, useSlice } from "playhall";
 import { Chat, Poll, RoomSettings, Scoreboard } from "playhall/social";
+import { DailyView } from "./daily";
+import { DayOfRound } from "./day-board";
 import { useFocusHandover } from "./focus";
 import { Help } from "./help";
 import { useRoundNews } from "./news";
@@ -11,11 +13,16 @@ import "./board.css";
 import "./controls.css";
 import "./panels.css";
 import "./view.css";
+import "./daily.css";
 
 export const layout = "wide";
 export const waitingRoom = false;
 
 export default function View() {
+  return useSelect((state) => state.settings.daily) ? <DailyView /> : <Rounds />;
+}
+
+function Rounds() {
   const practice = useSelect((state) => state.settings.practice);
   const alone = useSelect((state) => state.members.seats.length < 2);
   const { live } = useSession();
@@ -35,6 +42,7 @@ export default function View() {
         )}
         {!(practice && alone) && <Scoreboard />}
         {alone && !practice && live && <InviteButton />}
+        <DayOfRound />
         <Chat />
       </div>
     </div>

@@ -1,5 +1,5 @@
 /** The game in words, for the page and for screen readers. */
-import { isolate } from "playhall";
+import { formatSeconds, isolate } from "playhall";
 import {
   COLORS,
   column,
@@ -31,6 +31,22 @@ export function task(puzzle: Puzzle): string {
   const turn = puzzle.must_turn ? " It must turn at least once." : "";
   return `Get ${taker} to the ${color} ${shape} at ${place(square)}.${turn}`;
 }
+
+export function shortTask(puzzle: Puzzle): string {
+  const { color, shape } = targetOf(puzzle);
+  return puzzle.any_robot ? `Any robot: ${shape}` : `${capital(color)} to the ${shape}`;
+}
+
+const DAY_PARTS: Intl.DateTimeFormatOptions = { weekday: "short", day: "numeric", month: "short" };
+
+export const dayName = (day: string, parts = DAY_PARTS): string =>
+  new Date(day).toLocaleDateString("en-GB", { ...parts, timeZone: "UTC" });
+
+/** A day's clock may run for hours. */
+export const duration = (seconds: number): string =>
+  seconds < 3600
+    ? formatSeconds(seconds)
+    : `${Math.floor(seconds / 3600)}:${formatSeconds(seconds % 3600).padStart(5, "0")}`;
 
 export const positions = (robots: Squares): string =>
   COLORS.map((color) => `${capital(color)} is at ${place(squareOf(robots, color))}.`).join(" ");
