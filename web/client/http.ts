@@ -26,6 +26,9 @@ export interface GameListing {
   bots: string[];
   table: boolean;
   presets: string[];
+  /** The presets that have a queue, and "" for the default one. */
+  queues: string[];
+  leaderboards: string[];
   rooms: RoomListing[];
 }
 
@@ -62,8 +65,9 @@ export async function request<Result>(
   path: string,
   body?: object,
   token?: string | null,
+  method = body ? "POST" : "GET",
 ): Promise<Result> {
-  const post = body && { method: "POST", body: JSON.stringify(body) };
+  const post = { method, body: body && JSON.stringify(body) };
   const headers = {
     ...(body && { "Content-Type": "application/json" }),
     ...(token && { Authorization: `Bearer ${token}` }),

@@ -1,6 +1,7 @@
 /** What a player must be told on arriving in a room that is not as they expect. */
 import { Countdown, useCountdown, useMembers, usePage, useSession, useYou } from "playhall";
 import { useEffect, useState, useSyncExternalStore } from "react";
+import { queuePage } from "../client/queue";
 
 const NO_SHOW_SECONDS = 20;
 const JUST_MADE_SECONDS = 2;
@@ -22,7 +23,7 @@ export function useOpenedNewRoom(): boolean {
  */
 export function NoShow({ seatsMin, patient }: { seatsMin: number; patient: boolean }) {
   const { game, room, store } = useSession();
-  const { people, seats } = useMembers();
+  const { people, seats, queue } = useMembers();
   const { go } = usePage();
   const seated = seats.includes(useYou());
   const absences = patient ? [] : seats.flatMap((id) => people[id]?.offline_at ?? []);
@@ -33,8 +34,8 @@ export function NoShow({ seatsMin, patient }: { seatsMin: number; patient: boole
   // A hidden tab stays out of the queue: a stranger would be matched with nobody.
   const leaving = seated && over && seen && online;
   useEffect(() => {
-    if (leaving) go(`play/${game}?after=${room}`, { replace: true });
-  }, [leaving, game, room, go]);
+    if (leaving) go(queuePage(game, queue, room), { replace: true });
+  }, [leaving, game, queue, room, go]);
   if (!seated || deadline === null) return null;
   return (
     <p>

@@ -11,7 +11,8 @@ import {
   type RoomListing,
   Spinner,
 } from "playhall";
-import { useEffect, useState } from "react";
+import { type ComponentType, useEffect, useState } from "react";
+import { queuePage } from "../client/queue";
 import { GameFelt } from "./art";
 import { ConnectionBanner, Header, SignInLink } from "./frame";
 import { Hero } from "./hero";
@@ -45,6 +46,15 @@ function useLobby(): { lobby: Lobby | null; lost: boolean } {
   return { lobby, lost };
 }
 
+/** Its code is fetched only for someone who has been here before. */
+function YourGames({ known, games }: { known: boolean; games: GameListing[] }) {
+  const [code, setCode] = useState<{ default: ComponentType<{ titles: GameListing[] }> }>();
+  useEffect(() => {
+    if (known) import("./games").then(setCode, () => {}); // The rest of the lobby works without it.
+  }, [known]);
+  return code && <code.default titles={games} />;
+}
+
 export function LobbyPage({ icons, game: only, account }: Extract<PageData, { kind: "lobby" }>) {
   const { lobby, lost } = useLobby();
   const [profile, setProfile] = useState(visit.identity.profile);
@@ -69,6 +79,7 @@ export function LobbyPage({ icons, game: only, account }: Extract<PageData, { ki
               .map((game) => (
                 <article key={game.name} aria-label={game.title}>
                   <WaysToPlay game={game} />
+                  <LeaderboardLink game={game} />
                 </article>
               ))}
         </Hero>
@@ -80,6 +91,10 @@ export function LobbyPage({ icons, game: only, account }: Extract<PageData, { ki
         )}
         {lobby ? (
           <>
+            <YourGames
+              known={Boolean(account) || (visit.identity.token ?? SIGNED_IN) !== SIGNED_IN}
+              games={lobby.games}
+            />
             {!only && (
               <div className="ph-games">
                 {lobby.games.map((game) => (
@@ -108,11 +123,21 @@ function GameTile({ game, icon }: { game: GameListing; icon?: string | null }) {
       <GameFelt name={game.name} icon={icon} />
       <div className="ph-game-words">
         <h2>{game.title}</h2>
-        <Badge>{seatsInWords(game.seats)}</Badge>
+        <Badge>{seatsInWords(game.seats)}</Badge> <LeaderboardLink game={game} />
         <p className="ph-muted">{game.summary}</p>
       </div>
       <WaysToPlay game={game} />
     </article>
+  );
+}
+
+function LeaderboardLink({ game }: { game: GameListing }) {
+  if (game.leaderboards.length === 0) return null;
+  return (
+    <a className="ph-board-link" href={address(`leaderboard/${game.name}`)}>
+      <Icon name="crown" />
+      Leaderboard
+    </a>
   );
 }
 
@@ -134,11 +159,18 @@ function WaysToPlay({ game }: { game: GameListing }) {
       </div>
       <div className="ph-game-extras">
         <BotButtons small levels={game.bots} disabled={starting} onPick={(bot) => start({ bot })} />
-        {game.presets.map((preset) => (
-          <Button key={preset} small disabled={starting} onClick={() => start({ preset })}>
-            {preset}
-          </Button>
-        ))}
+        {game.presets.map((preset) =>
+          game.queues.includes(preset) ? (
+            <a key={preset} className="ph-button ph-small" href={address(queuePage(game.name, preset))}>
+              <Icon name="play" />
+              {preset}
+            </a>
+          ) : (
+            <Button key={preset} small disabled={starting} onClick={() => start({ preset })}>
+              {preset}
+            </Button>
+          ),
+        )}
       </div>
     </>
   );

@@ -14,7 +14,7 @@ function CurrentPage() {
     case "lobby":
       return <LobbyPage {...pageData} />;
     case "queue":
-      return <QueuePage game={pageData.game} />;
+      return <QueuePage game={pageData.game} preset={pageData.preset} />;
     case "new":
       return <NewRoomPage game={pageData.game} given={pageData.settings} />;
     case "room":

@@ -1,4 +1,12 @@
-import { Button, formatSeconds, joinQueue, type NewRoom, type QueueState, useAnnounce } from "playhall";
+import {
+  Badge,
+  Button,
+  formatSeconds,
+  joinQueue,
+  type NewRoom,
+  type QueueState,
+  useAnnounce,
+} from "playhall";
 import { useEffect, useState } from "react";
 import { GameFelt } from "./art";
 import { ConnectionBanner, Farewell, Header } from "./frame";
@@ -8,7 +16,7 @@ import { BotButtons, useStart } from "./start";
 const BOT_OFFER_SECONDS = 10;
 const STOOD_UP_IN = /^[\w-]{2,64}$/.exec(new URLSearchParams(location.search).get("after") ?? "")?.[0];
 
-export function QueuePage({ game }: { game: GameCard }) {
+export function QueuePage({ game, preset }: { game: GameCard; preset: string }) {
   const [queue, setQueue] = useState<QueueState>({ status: "connecting" });
   const [seconds, setSeconds] = useState(0);
   const { start, starting } = useStart(game.name);
@@ -20,13 +28,13 @@ export function QueuePage({ game }: { game: GameCard }) {
       setQueue(state);
       if (state.status === "matched") go(`play/${game.name}/${state.room}`, { replace: true });
     }
-    const leave = joinQueue(visit, game.name, follow, STOOD_UP_IN);
+    const leave = joinQueue(visit, game.name, follow, STOOD_UP_IN, preset);
     addEventListener("pagehide", leave);
     return () => {
       leave();
       removeEventListener("pagehide", leave);
     };
-  }, [game.name, starting]);
+  }, [game.name, preset, starting]);
 
   useEffect(() => {
     const since = performance.now();
@@ -36,7 +44,7 @@ export function QueuePage({ game }: { game: GameCard }) {
 
   const offersBot = seconds >= BOT_OFFER_SECONDS && game.bots.length > 0;
   useAnnounce(offersBot && "Nobody else is here yet. You can play a bot instead.");
-  const instead = (options?: NewRoom) => void start(options);
+  const instead = (options?: NewRoom) => void start({ ...(preset && { preset }), ...options });
 
   return (
     <>
@@ -54,8 +62,9 @@ export function QueuePage({ game }: { game: GameCard }) {
             <h2>
               {queue.status === "matched"
                 ? "Found a game!"
-                : `Looking for ${game.seats[0] > 2 ? "players" : "a rival"}…`}
+                : `Looking for ${game.seats[1] > 2 ? "players" : "a rival"}…`}
             </h2>
+            {preset && <Badge>{preset}</Badge>}
             {STOOD_UP_IN && <p>Your last game never started, because someone did not come.</p>}
             <p className="ph-muted">
               <span role="status">{placeInWords(queue)}</span> ·{" "}

@@ -22,6 +22,7 @@ import { NEW_ROOM, NoShow, useOpenedNewRoom } from "./arrival";
 import { currentRoom, openRoom, watchRoom } from "./current";
 import { ConnectionBanner, Farewell, Header } from "./frame";
 import { ProfileDialog } from "./profile";
+import { Rated } from "./rated";
 import type { GameCard } from "./site";
 import { WaitingRoom } from "./waiting";
 
@@ -65,7 +66,14 @@ function OpenRoom({ game, client, view }: { game: GameCard; client: RoomClient; 
     return inside && state.members.phase === "playing" && state.members.seats.includes(you);
   }
   function warnOfLeaving(event: MouseEvent) {
-    if (!isPlaying() || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (
+      !isPlaying() ||
+      store.snapshot().state.members.holds_seats ||
+      event.ctrlKey ||
+      event.metaKey ||
+      event.shiftKey
+    )
+      return;
     event.preventDefault();
     setLeaving(true);
   }
@@ -114,14 +122,14 @@ function FaultBanner({ message, onClose }: { message: string; onClose(): void })
 }
 
 function Table({ game, client, view }: { game: GameCard; client: RoomClient; view: ViewModule }) {
-  const { phase, matched } = useMembers();
+  const { phase, matched, holds_seats } = useMembers();
   const { toast } = usePage();
   const isNew = useOpenedNewRoom();
   const waiting = phase === "waiting" && view.waitingRoom !== false;
   useEffect(() => {
     if (isNew && !waiting) toast(NEW_ROOM);
   }, [isNew, waiting, toast]);
-  const noShow = matched && phase === "waiting" && (
+  const noShow = matched && !holds_seats && phase === "waiting" && (
     <NoShow seatsMin={game.seats[0]} patient={!!view.Waiting} />
   );
   if (waiting) {
@@ -135,7 +143,9 @@ function Table({ game, client, view }: { game: GameCard; client: RoomClient; vie
   return (
     <>
       {noShow}
-      <GameView session={client} view={view} />
+      <Rated rated={game.rated}>
+        <GameView session={client} view={view} />
+      </Rated>
     </>
   );
 }
@@ -199,10 +209,12 @@ function RoomTools({ game, onLeave }: { game: GameCard; onLeave(): void }) {
 }
 
 function LeaveDialog({ onLeave, onClose }: { onLeave(): void; onClose(): void }) {
+  const { holds_seats } = useMembers();
   return (
     <Dialog title="Leave this game?" onClose={onClose}>
       <div className="ph-stack">
         <p>It is still going, and you will give up your seat.</p>
+        {holds_seats && <p>To carry on later, just close this page. The game will be in the lobby.</p>}
         <div className="ph-row">
           <Button onClick={onClose}>Keep playing</Button>
           <Button kind="primary" onClick={onLeave}>

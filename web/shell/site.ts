@@ -13,13 +13,14 @@ export interface GameCard {
   rematch: boolean;
   queue: boolean;
   late_join: boolean;
+  rated: boolean;
   icon: string | null;
 }
 
 /** Written into the page by `server/http/pages.py`. */
 export type PageData =
   | { kind: "lobby"; icons: Record<string, string | null>; game?: GameCard; account?: string | null }
-  | { kind: "queue"; game: GameCard }
+  | { kind: "queue"; game: GameCard; preset: string }
   | { kind: "new"; game: GameCard; settings: Record<string, string> }
   | { kind: "room"; game: GameCard; room: string; view: ViewAddress | null; release: string | null }
   | { kind: "missing"; title: string; text: string };
@@ -37,7 +38,7 @@ const base = document.baseURI;
 /** `?as=NAME` is another guest in the same browser, so that one person can play several seats. */
 const alias = new URLSearchParams(location.search).get("as");
 /** The pages that run `adoptIdentity`, and so take a token out of the address bar. */
-const ADOPTING_PAGE = /^((play|new|replay)\/|\?|$)/;
+const ADOPTING_PAGE = /^((play|new|replay|leaderboard)\/|me(\?|$)|\?|$)/;
 
 export const identityOf = (as: string, onUnsaved?: () => void): Identity =>
   new Identity(`playhall${new URL(base).pathname}${as}`, onUnsaved);

@@ -30,7 +30,7 @@ export function WaitingRoom({
   view: ViewModule;
   children: ReactNode;
 }) {
-  const { people, seats, matched, casual, creator } = useMembers();
+  const { people, seats, matched, casual, creator, holds_seats } = useMembers();
   const you = useYou();
   const send = useSend();
   const hasChat = useSelect((state: object) => "chat_log" in state);
@@ -58,6 +58,9 @@ export function WaitingRoom({
       <GameFelt name={game.name} icon={game.icon} />
       <h2>{heading}</h2>
       <p className="ph-muted">{game.summary}</p>
+      {holds_seats && seated && (
+        <p>Your seat is kept if you close this page. Find the game again in the lobby.</p>
+      )}
       {children}
       {view.Waiting && <view.Waiting />}
       <Panel className="ph-stack">

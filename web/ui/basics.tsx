@@ -209,8 +209,11 @@ export function Notice({ title, text, children }: { title: string; text?: string
   );
 }
 
-/** 75 seconds as "1:15". */
+/** 75 seconds as "1:15", an hour more as "1:01:15", and from a day up as "2d 23h". */
 export function formatSeconds(seconds: number): string {
   const whole = Math.max(0, Math.floor(seconds));
-  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+  const [minutes, hours] = [Math.floor(whole / 60), Math.floor(whole / 3600)];
+  const part = (count: number) => String(count % 60).padStart(2, "0");
+  if (hours >= 24) return `${Math.floor(hours / 24)}d ${hours % 24}h`;
+  return `${hours > 0 ? `${hours}:${part(minutes)}` : minutes}:${part(whole)}`;
 }

@@ -1,9 +1,11 @@
 /** Components that most games need, which read the room themselves. */
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState, useSyncExternalStore } from "react";
+import { queuePage } from "../client/queue";
 import { usePage } from "../react/page";
 import { useCountdown, useMembers, useSend, useSession, useYou } from "../react/room";
 import { Button, classes, formatSeconds, isolate } from "./basics";
 import { Icon } from "./icons";
+import { RatingChange } from "./rating";
 
 const REQUEUE_SECONDS = 8;
 const LEAVE_WAIT_MS = 1500;
@@ -117,6 +119,7 @@ function WaysOn({ note, announced, children }: { note: string; announced?: boole
   }, []);
   return (
     <div className="ph-again">
+      <RatingChange />
       <p className="ph-muted" role={announced ? "status" : undefined}>
         {note}
       </p>
@@ -131,12 +134,14 @@ function WaysOn({ note, announced, children }: { note: string; announced?: boole
 function Requeue() {
   const { game, room, store, hasActed } = useSession();
   const { go } = usePage();
-  const { winners, round } = useMembers();
+  const { winners, round, queue: preset, holds_seats } = useMembers();
   const won = winners.includes(useYou());
   // A tab that lost without a move has nobody at it, and would waste one stranger's time after another.
-  const [seconds, setSeconds] = useState<number | null>(hasActed || won ? REQUEUE_SECONDS : null);
+  const [seconds, setSeconds] = useState<number | null>(
+    !holds_seats && (hasActed || won) ? REQUEUE_SECONDS : null,
+  );
   // If a rival never came, the place in the queue is kept.
-  const queue = round === 0 ? `play/${game}?after=${room}` : `play/${game}`;
+  const queue = queuePage(game, preset, round === 0 ? room : undefined);
   useEffect(() => {
     if (seconds === null) return;
     if (seconds === 0) return go(queue, { replace: true });

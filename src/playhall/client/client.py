@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Mapping
 from random import Random
 from typing import Any, Self
+from urllib.parse import urlencode
 
 import aiohttp
 
@@ -75,13 +76,14 @@ class Client:
         self.token = answer["token"]
         return str(answer["room"])
 
-    async def queue(self, game: str) -> str:
+    async def queue(self, game: str, preset: str = "") -> str:
         """Wait for rivals, through lost connections too, and return the room's name. Cancel to leave."""
-        link: Link | None = await self._dial(f"v1/queue/{game}")
+        path = f"v1/queue/{game}?{urlencode({'preset': preset})}" if preset else f"v1/queue/{game}"
+        link: Link | None = await self._dial(path)
         failures = 0
         while True:
             try:
-                if room := await self._wait_in_queue(link or await self._dial(f"v1/queue/{game}")):
+                if room := await self._wait_in_queue(link or await self._dial(path)):
                     return room
             except OSError:
                 pass

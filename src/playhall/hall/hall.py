@@ -22,7 +22,7 @@ from playhall.hall.jobs.running import JobServices
 from playhall.hall.jobs.scheduler import Scheduler
 from playhall.hall.listing import Listing, list_rooms
 from playhall.hall.matching.no_shows import NoShows
-from playhall.hall.matching.queue import Queue, QueueSession
+from playhall.hall.matching.queue import Queue, QueueSession, queue_named
 from playhall.hall.results.service import HallResults
 from playhall.hall.rooms.committer import Committer
 from playhall.hall.rooms.hosted import HostedRoom
@@ -117,15 +117,17 @@ class Hall:
         self.calls.add(self.results)
         tickets = tickets or MemoryTickets(self.now)
         self.queues = {
-            name: Queue(
-                name,
-                max(2, game.seats[0]),
+            (name, preset): Queue(
+                game,
+                preset,
                 tickets,
                 partial(self.create_room, game),
                 partial(self._was_stood_up, name),
+                partial(self.results.ratings, game, preset),
                 self.spawn,
             )
             for name, game in self.games.items()
+            for preset in game.queues or [""]
         }
         self.calls.add(NoShows(self.rooms))
         self.spawn(self.clock.run(self.committer.check))
@@ -141,9 +143,11 @@ class Hall:
         """Begin a client's conversation with a room. Raises `Refused`."""
         return RoomSession(self._for_sessions, peer, self.game(game), room, self._find_room)
 
-    def queue_session(self, peer: Peer, game: str) -> Session:
+    def queue_session(self, peer: Peer, game: str, preset: str = "") -> Session:
         found = self.game(game)
-        return QueueSession(self._for_sessions, peer, found, self.queues[found.name])
+        return QueueSession(
+            self._for_sessions, peer, found, self.queues[found.name, queue_named(found, preset)]
+        )
 
     def check_ready(self) -> None:
         """Raises `Refused` while a balancer should send players elsewhere."""

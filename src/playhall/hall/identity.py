@@ -182,6 +182,11 @@ class Identity:
         """A token by which every node knows the account. It never expires, so no client may get it."""
         return jwt.encode({"sub": account.player, "account": profile_of(account).name}, self._key, "HS256")
 
+    def guest_token(self, guest: Profile) -> str:
+        """Another token for a guest who has one."""
+        origin = {} if guest.origin is None else {"origin": guest.origin}
+        return jwt.encode({"sub": guest.player, **origin}, self._key, "HS256")
+
     def passing_guest(self, address: str, room: str) -> str:
         """A new guest's token, with a tag that stands for that address in that room and reveals neither."""
         origin = "origin:" + hmac.digest(self._key, f"origin {room} {address}".encode(), "sha256")[:8].hex()

@@ -8,6 +8,7 @@ import time
 from playhall.hall.ageing import DAY_SECONDS, expiry_date, gap_seconds
 from playhall.hall.deletion import delete_rooms, is_at_rest
 from playhall.hall.hall import Hall
+from playhall.results.spared import not_spared
 from playhall.storage.interface import ClockReading, RoomKey, StorageError
 
 log = logging.getLogger("playhall")
@@ -72,6 +73,8 @@ class Retention:
             unused = [
                 each for each in fresh if each and each.updated_unix < before and is_at_rest(hall, each)
             ]
+            invited_seconds = hall.settings.invited_room_days * DAY_SECONDS
+            unused = await not_spared(hall.storage.results, unused, invited_seconds)
             deleted += await delete_rooms(hall, unused)
             await hall.storage.sweep()
         if deleted:

@@ -154,7 +154,7 @@ class TestRoom(Reader):
         self._work_seeds = Random(seed)
         self.outside = outside or Outside.if_wanted(game, raise_fault)
         reserved = tuple(Profile(player, player) for player in ([creator] if creator else matched))
-        self._defaults = dict(settings or {})
+        self._defaults = {**game.presets.get(queue, {}), **(settings or {})}
         plan = CreateRoom(self._defaults, owned and not matched, False, bool(matched), reserved)
         self.send(replace(plan, creator=creator, casual=creator is not None, queue=queue))
 

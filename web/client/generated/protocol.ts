@@ -118,6 +118,8 @@ export interface Members {
   held: readonly string[];
   stand_ins: readonly string[];
   queue: string;
+  holds_seats: boolean;
+  grace_seconds: number | null;
 }
 
 export interface OriginNoted {
@@ -132,6 +134,11 @@ export interface OwnerChanged {
 
 export interface Ping {
   t: "ping";
+}
+
+export interface PlayhallAbsenceAllowed {
+  holds_seats: boolean;
+  grace_seconds: number | null;
 }
 
 export interface PlayhallSeatHeld {
@@ -241,6 +248,7 @@ export interface Game {
     Left: Left;
     Started: Started;
     Finished: Finished;
+    PlayhallAbsenceAllowed: PlayhallAbsenceAllowed;
     PlayhallSeatHeld: PlayhallSeatHeld;
     Kicked: Kicked;
     Banned: Banned;

@@ -21,6 +21,7 @@ from playhall.core.declare.declarations import (
     ServerCommand,
 )
 from playhall.core.declare.derived import add_derived, add_listed_moves, add_tried_moves
+from playhall.core.declare.queues import QueueRule
 from playhall.core.declare.render import Element, add_render
 from playhall.core.declare.rules import (
     BotRule,
@@ -36,6 +37,7 @@ from playhall.core.declare.stepping import Missing
 from playhall.core.declare.ticks import Inputs, InputT, add_tick
 from playhall.core.declare.translators import Translator
 from playhall.core.declare.versions import UpgradeT, Versioned
+from playhall.core.members.absence import absence_rule
 from playhall.core.members.membership import add_membership
 from playhall.core.members.roster import Configured
 from playhall.core.results.declare import Hook, ResultRules, Results, WaitingFor
@@ -106,6 +108,7 @@ class Game:
         self.settings_slices: list[Slice[Any]] = []
         self.host_settings: set[str] = set()
         self.presets: dict[str, Mapping[str, Any]] = {}
+        self.queues = {"": QueueRule()} if queue else {}  # By preset.
         self.translators: dict[str, type[Translator]] = {}
         self.source: str | None = None  # What `load_game` found it by, so that a worker can too.
         self.rules = Rules()
@@ -232,6 +235,38 @@ class Game:
             except Refused as refusal:
                 raise DeclarationError(f"The preset {label!r} is not valid. {refusal.message}") from None
         return piece
+
+    def queue_for(
+        self, preset: str = "", *, near_ratings: bool = False, fill_seconds: float | None = None
+    ) -> None:
+        """Give a preset a queue of its own, or without one, say how the default queue matches.
+
+        With `fill_seconds` it tries that long for a full table, and then settles for the fewest seats.
+        """
+        if not self.queue or self.seats[1] < 2:
+            raise DeclarationError("`queue_for` is for a game with queue=True and two or more seats.")
+        if preset and preset not in self.presets:
+            raise DeclarationError(f"Declare the preset {preset!r} first, in game.settings(presets=...).")
+        if fill_seconds is not None and not 0 <= fill_seconds <= 3600:
+            raise DeclarationError(f"`fill_seconds` is a number from 0 to 3600, not {fill_seconds!r}.")
+        self.queues[preset] = QueueRule(near_ratings, fill_seconds)
+
+    def when_offline(
+        self,
+        *,
+        hold_seats: bool | Callable[[Reader], object] = False,
+        grace_seconds: Callable[[Reader], float] | None = None,
+    ) -> None:
+        """Let a room keep the seats of those who are offline, or have a grace period of its own.
+
+        The functions are asked when a room is made, and whenever its settings change.
+        """
+        if not isinstance(hold_seats, bool):
+            _require_question(hold_seats, "`hold_seats` is True, or a function: lambda room: room[...].slow")
+        if grace_seconds is not None:
+            _require_question(grace_seconds, "Write grace_seconds=lambda room: room[...].seconds")
+        self.rules.may_hold_seats = hold_seats is not False
+        self.on(absence_rule(hold_seats, grace_seconds))
 
     def complete_settings(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """The values over the defaults. Raises `Refused` if one is unknown or out of range."""

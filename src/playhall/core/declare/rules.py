@@ -82,6 +82,7 @@ class Rules:
         self.moves: MovesRule | None = None
         self.candidates: dict[type[Command], tuple[Command, ...]] | None = None  # Listed when first needed.
         self.rounds: RoundsRule | None = None
+        self.may_hold_seats = False
         self.tick: TickRule | None = None
         self.inputs: InputRule | None = None
         self.engine = new_engine()

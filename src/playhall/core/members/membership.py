@@ -157,7 +157,8 @@ def is_table(state: Members) -> bool:
 def _may_hold_seat(state: Members, player: PlayerId) -> bool:
     """Whether this player stays seated however long they are offline."""
     expected = player == state.creator or _is_named(state, player)
-    return state.casual and expected and state.phase == "waiting" and player in state.seats
+    awaited = state.casual and expected and state.phase == "waiting"
+    return (state.holds_seats or awaited) and player in state.seats
 
 
 def _is_named(state: Members, player: PlayerId) -> bool:
@@ -260,10 +261,13 @@ class Membership:
 
     def _grace_periods(self, state: Members) -> dict[PlayerId, float]:
         """When each one that is running ends."""
+        seconds = self.game.grace_seconds if state.grace_seconds is None else state.grace_seconds
+        # During play none runs for a held seat, so the room is not deserted: its clocks and bots go on.
+        exempt = state.seats if state.holds_seats and state.phase == "playing" else state.held
         return {
-            player: member.offline_at + self.game.grace_seconds
+            player: member.offline_at + seconds
             for player, member in state.people.items()
-            if member.offline_at is not None and not (player in state.held and _may_hold_seat(state, player))
+            if member.offline_at is not None and not (player in exempt and _may_hold_seat(state, player))
         }
 
     def remove_absent(self, room: Room) -> Actions:
@@ -377,7 +381,8 @@ class Membership:
 
     def start_if_ready(self, room: Room) -> Actions:
         if self._is_ready(room):
-            for player in room.members.held:  # Their grace period is over, so they would forfeit at once.
+            # Their grace period is over, so they would forfeit at once.
+            for player in () if room.members.holds_seats else room.members.held:
                 yield from self._remove(room, player)
             if self._is_ready(room):
                 yield Started()
@@ -386,16 +391,14 @@ class Membership:
         state = room.members
         if state.phase == "playing" or (state.phase == "finished" and not self.game.rematch):
             return False
-        present = [state.people[player] for player in state.seats if state.people[player].online]
+        absent = [player for player in state.seats if not (state.holds_seats or state.people[player].online)]
+        present = [state.people[player] for player in state.seats if player not in absent]
         if len(present) < self.game.seats[0] or all(member.bot for member in present):
             return False
-        absent = (player for player in state.seats if not state.people[player].online)
         if state.phase == "waiting" and any(_is_named(state, player) for player in absent):
             return False
         by_itself = state.phase == "waiting" and (self.game.start == "auto" or state.matched)
-        agreed = len(present) + len(state.held) == len(state.seats) and all(
-            who.ready or who.bot for who in present
-        )
+        agreed = set(absent) <= set(state.held) and all(who.ready or who.bot for who in present)
         return (by_itself or agreed) and self._why_no_start(room) is None
 
     def _why_no_start(self, room: Reader) -> Refused | None:

@@ -36,6 +36,8 @@ class Members(State):
     held: tuple[PlayerId, ...] = ()  # Offline past the grace period, and still seated.
     stand_ins: tuple[PlayerId, ...] = ()  # Owners only until the creator is back.
     queue: str = ""  # The preset of the queue that made the room, if it was not the default queue.
+    holds_seats: bool = False  # A game over days: nobody loses their seat by being offline.
+    grace_seconds: float | None = None  # In place of the game's.
 
 
 class Bans(State):
@@ -84,6 +86,13 @@ class PlayhallSeatHeld(Action):
     """In place of `Left`, for someone whose seat outlasts the grace period. An owner stops being one."""
 
     player: PlayerId
+
+
+class PlayhallAbsenceAllowed(Action):
+    """The room's own terms for those who are offline."""
+
+    holds_seats: bool
+    grace_seconds: float | None
 
 
 class PlayhallTakenOver(Action):
@@ -176,7 +185,9 @@ def reduce_people(
             return _edit(state, player, bot=bot, online=True, offline_at=None, owner=False)
 
 
-def reduce_table(state: Members, action: Created | Seated | Left | Started | Finished) -> Members:
+def reduce_table(
+    state: Members, action: Created | Seated | Left | Started | Finished | PlayhallAbsenceAllowed
+) -> Members:
     match action:
         case Created(owned, listed, matched, creator, casual, queue):
             return replace(
@@ -188,6 +199,8 @@ def reduce_table(state: Members, action: Created | Seated | Left | Started | Fin
                 casual=casual,
                 queue=queue,
             )
+        case PlayhallAbsenceAllowed(holds_seats, grace_seconds):
+            return replace(state, holds_seats=holds_seats, grace_seconds=grace_seconds)
         case Seated(player):
             return replace(state, seats=(*state.seats, player))
         case Left(player):
@@ -196,7 +209,7 @@ def reduce_table(state: Members, action: Created | Seated | Left | Started | Fin
         case Started():
             for player in state.seats:
                 state = _edit(state, player, ready=False)
-            return replace(state, phase="playing", winners=(), round=state.round + 1)
+            return replace(state, phase="playing", winners=(), round=state.round + 1, held=())
         case Finished(winners):
             return replace(state, phase="finished", winners=winners)
 

@@ -12,10 +12,12 @@ game = playhall.Game(
 Mark = Literal["x", "o"]
 Ending = Literal["line", "draw", "timeout", "left"]
 LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
+LEISURELY_SECONDS = 3 * 86_400
 
 
 class Settings(State):
     turn_seconds: Annotated[float, Meta(ge=1, le=3600, description="Time for each move")] = 20.0
+    leisurely: bool = False  # Days for each move, and nobody need stay online.
 
 
 class Board(State):
@@ -53,11 +55,12 @@ class Ended(Action):
     line: tuple[int, ...] = ()
 
 
-settings = game.settings(Settings)
+settings = game.settings(Settings, presets={"Over days": {"leisurely": True}})
 board = game.common(Board)
 chat = Chat(game)
 game.results().ratings()
 game.waiting_for(lambda room: room[board].turn)
+game.when_offline(hold_seats=lambda room: room[settings].leisurely)
 
 
 @board.reducer
@@ -81,17 +84,21 @@ def winning_line(cells: tuple[Mark | None, ...], mark: Mark) -> tuple[int, ...]:
     return next(((a, b, c) for a, b, c in LINES if mark == cells[a] == cells[b] == cells[c]), ())
 
 
+def next_deadline(room: Room) -> float:
+    return room.now + (LEISURELY_SECONDS if room[settings].leisurely else room[settings].turn_seconds)
+
+
 @game.on
 def wait_for_rival(room: Room, action: playhall.Created) -> Actions:
     if action.matched:
-        yield TurnGiven(None, room.now + room[settings].turn_seconds)
+        yield TurnGiven(None, next_deadline(room))
 
 
 @game.on
 def deal(room: Room, action: playhall.Started) -> Actions:
     x, o = reversed(room.seats) if room[board].x == room.seats[0] else room.seats
     yield Dealt(x, o)
-    yield TurnGiven(x, None if clock.among_friends(room) else room.now + room[settings].turn_seconds)
+    yield TurnGiven(x, None if clock.among_friends(room) else next_deadline(room))
 
 
 @game.command
@@ -105,7 +112,7 @@ def place(room: Context, command: Place) -> Actions:
     elif None not in room[board].cells:
         yield from (Ended("draw"), playhall.Finished())
     else:
-        yield TurnGiven(room.after(room.player), room.now + room[settings].turn_seconds)
+        yield TurnGiven(room.after(room.player), next_deadline(room))
 
 
 def time_out(room: Room) -> Actions:

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from itertools import count
 from typing import Any
 
@@ -12,7 +12,7 @@ from playhall.core.declare.codec import decoder, encode
 from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.core.declare.game import Game
 from playhall.core.members.membership import CreateRoom, Profile
-from playhall.hall.matching.rules import Group, Ticket, in_turn, match
+from playhall.hall.matching.rules import FIRST_IN_FIRST_OUT, Group, Ticket, in_turn, match
 from playhall.hall.session import STORAGE_UNAVAILABLE, Peer, Session, SessionServices
 from playhall.protocol.messages import Hello, Matched, Waiting, checked
 from playhall.storage.interface import StorageError
@@ -28,11 +28,21 @@ class _Terms(Struct):
 
     since: float = 0.0
     stood_up: bool = False
+    rating: int = 0
+
+
+def queue_named(game: Game, preset: str) -> str:
+    """The preset as the game spells it, or "" for the default queue. Raises `Refused`."""
+    for name in (preset, *game.queues, ""):
+        if (not name or name in game.queues) and name.strip().casefold() == preset.strip().casefold():
+            return name
+    known = ", ".join(filter(None, game.queues)) or "none"
+    raise Refused("no_queue", f"The presets of {game.title} that have a queue are: {known}.")
 
 
 def _read_ticket(stored: StoredTicket) -> Ticket:
     terms = decoder(_Terms)(stored.terms)
-    return Ticket(stored.place, decoder(Profile)(stored.profile), terms.since, terms.stood_up)
+    return Ticket(stored.place, decoder(Profile)(stored.profile), terms.since, terms.stood_up, terms.rating)
 
 
 class QueueSession(Session):
@@ -74,15 +84,19 @@ class Queue:
 
     def __init__(
         self,
-        name: str,
-        seats: int,
+        game: Game,
+        preset: str,
         store: TicketStore,
         create_room: Callable[[CreateRoom], Awaitable[str]],
         was_stood_up: Callable[[str, PlayerId], Awaitable[bool]],
+        ratings: Callable[[Sequence[PlayerId]], Awaitable[Mapping[PlayerId, int]]],
         spawn: Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]],
     ) -> None:
-        self._name = name
-        self._seats = seats
+        self._name = f"{game.name}/{preset}" if preset else game.name
+        self._game = game
+        self._preset = preset
+        self._rule = game.queues.get(preset, FIRST_IN_FIRST_OUT)
+        self._ratings = ratings
         self._store = store
         self._create_room = create_room
         self._was_stood_up = was_stood_up
@@ -158,7 +172,9 @@ class Queue:
         turns = {ticket.place: turn for turn, ticket in enumerate(in_turn(list(tickets.values())))}
         self._tell_players(sorted(line, key=lambda stored: turns[stored.place]))
         free = [tickets[stored.place] for stored in line if stored.room is None and not stored.claimed]
-        groups = match(free, store.now(), seats=self._seats)[:GROUPS_PER_TURN_MAX]
+        fewest, most = self._game.seats
+        groups = match(free, store.now(), seats=max(2, fewest), seats_max=most, rule=self._rule)
+        del groups[GROUPS_PER_TURN_MAX:]
         if not groups:
             return True
         claimed: dict[str, list[int]] = {}
@@ -173,12 +189,14 @@ class Queue:
             session: known[session] if session in known else next(self._numbers)
             for session in self._waiting.values()
         }
+        players = [session.visitor.player for session in self._reported if session not in known]
+        ratings = await self._ratings(players) if players and self._rule.near_ratings else {}
         new = [
             NewTicket(
                 number,
                 session.visitor.player,
                 encode(session.visitor.profile),
-                encode(_Terms(now, session.stood_up)),
+                encode(_Terms(now, session.stood_up, ratings.get(session.visitor.player, 0))),
             )
             for session, number in self._reported.items()
             if session not in known
@@ -204,8 +222,10 @@ class Queue:
 
     async def _store_room(self, group: Group, claimed: dict[str, list[int]]) -> bool:
         profiles = tuple(ticket.profile for ticket in group)
+        settings = dict(self._game.presets[self._preset]) if self._preset else {}
+        plan = CreateRoom(settings, owned=False, matched=True, reserved=profiles, queue=self._preset)
         try:
-            room = await self._create_room(CreateRoom(owned=False, matched=True, reserved=profiles))
+            room = await self._create_room(plan)
         except Refused as refusal:
             for profile in profiles:  # The others' own nodes will try, and tell them.
                 if session := self._waiting.get(profile.player):

@@ -29,6 +29,7 @@ from playhall.hall.session import STORAGE_UNAVAILABLE, RoomSession, bye
 from playhall.protocol.messages import Ack, CommandMessage, Pong, Refusal, Welcome, checked
 from playhall.results.days import telling_today
 from playhall.results.seats import reseated, seat_key, seat_rows
+from playhall.results.spared import spared_rows
 from playhall.storage.interface import RoomKey
 
 WAKE_EARLY_SECONDS = 2.0  # A sleeping room is loaded so long before it is due.
@@ -464,9 +465,12 @@ class LiveRoom:
             seats, log = machine.members.seats, self.journal.record.id
             rows = seat_rows(machine, self.key.name, log, seats, self.changed_unix())
             self.journal.add_results(self._pending(), [], rows)
+        if machine.rules.may_hold_seats and not is_fork(self.key.name):
+            self.journal.add_results(self._pending(), [], spared_rows(self.journal.record, machine.members))
         settings = self._services.settings
         kept_seconds = settings.visited_room_seconds
-        if machine.members.casual or machine.members.creator is not None:  # It was made on purpose.
+        if machine.members.casual or machine.members.holds_seats or machine.members.creator is not None:
+            # It was made on purpose.
             kept_seconds = max(kept_seconds, settings.invited_room_days * 86_400)
         if deserted_at is None or self.journal.record.played:
             self.journal.release(self._pending(), deadline)

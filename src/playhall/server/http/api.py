@@ -2,7 +2,7 @@
 
 import asyncio
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import Struct
 from starlette.middleware import Middleware
@@ -22,6 +22,8 @@ from playhall.protocol.schema import game_schema
 from playhall.server.http.answers import json_response
 from playhall.server.http.context import Context, address_of, hall_of
 from playhall.server.http.visitors import visitor_of
+
+T = TypeVar("T")
 
 
 class NewRoom(Struct, forbid_unknown_fields=True):
@@ -48,6 +50,8 @@ async def list_games(request: Request) -> Response:
             **{name: getattr(game, name) for name in ("name", "title", "summary", "seats", "queue", "table")},
             "bots": list(game.rules.bots),
             "presets": list(game.presets),
+            "queues": list(game.queues),
+            "leaderboards": list(game.result_rules.boards),
             "rooms": rooms[game.name],
         }
         for game in hall.games.values()
@@ -60,7 +64,7 @@ async def list_games(request: Request) -> Response:
 async def create_room(request: Request) -> Response:
     hall = hall_of(request)
     game = hall.game(request.path_params["game"])
-    wish = await _read_wish(request)
+    wish = await read_body(request, NewRoom)
     if wish.preset is not None and wish.preset not in game.presets:
         raise Refused(
             "bad_settings", f"The presets of {game.title} are: {', '.join(game.presets) or 'none'}."
@@ -81,7 +85,8 @@ async def create_room(request: Request) -> Response:
     return json_response({"room": await hall.create_room(game, plan, address), "token": visitor.token}, 201)
 
 
-async def _read_wish(request: Request) -> NewRoom:
+async def read_body(request: Request, kind: type[T]) -> T:
+    """Raises `Refused`."""
     settings, body = hall_of(request).settings, b""
     try:
         async with asyncio.timeout(settings.hello_seconds):
@@ -90,7 +95,7 @@ async def _read_wish(request: Request) -> NewRoom:
                 if len(body) > settings.message_bytes_max:
                     raise Refused("too_large", f"A request has at most {settings.message_bytes_max} bytes.")
         check_nesting(body, settings.message_depth_max)
-        wish: NewRoom = decoder(NewRoom)(body or b"{}")
+        wish: T = decoder(kind)(body or b"{}")
     except TimeoutError:
         raise Refused("no_hello", "The request did not arrive in time.") from None
     except (*UNREADABLE, ClientDisconnect) as error:

@@ -86,7 +86,7 @@ def render(
     summary = summary or settings.tagline or TAGLINE
     preview = {"type": "website", "site_name": settings.site_name, "title": title, "description": summary}
     if (picture := picture or branding.logo) and picture.endswith(PREVIEW_SUFFIXES):
-        preview["image"] = _own_origin(request) + base(request) + picture
+        preview["image"] = own_origin(request) + base(request) + picture
     document = DOCUMENT.format(
         base=escape(base(request)),
         title=escape(" · ".join(dict.fromkeys([title, settings.site_name]))),
@@ -109,7 +109,7 @@ def render(
     return HTMLResponse(document, status, headers)
 
 
-def _own_origin(request: Request) -> str:
+def own_origin(request: Request) -> str:
     secure = request.scope["scheme"] == "https" or request.headers.get("X-Forwarded-Proto") == "https"
     return f"{'https' if secure else 'http'}://{request.headers.get('Host', '')}"
 

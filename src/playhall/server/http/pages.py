@@ -18,6 +18,7 @@ from starlette.types import Receive, Scope, Send
 from playhall.core.declare.declarations import Refused
 from playhall.core.declare.game import Game
 from playhall.core.declare.render import VIEW_SLICE
+from playhall.hall.matching.queue import queue_named
 from playhall.protocol.messages import room_name
 from playhall.server.http import assets
 from playhall.server.http.answers import answer_http_error, json_response
@@ -125,7 +126,12 @@ async def _queue(request: Request) -> Response:
         return no_such_game(request)
     if not game.queue:
         return redirect(request, f"play/{game.name}/public" if game.table else "")
-    return await _game_page(request, game, kind="queue")
+    given = link_parameters(request.scope["query_string"].decode("latin-1"))
+    try:
+        preset = queue_named(game, given.get("preset", ""))
+    except Refused as refusal:
+        return _missing(request, "There is no such queue", refusal.message)
+    return await _game_page(request, game, kind="queue", preset=preset)
 
 
 async def _room(request: Request) -> Response:
@@ -161,6 +167,7 @@ async def _game_page(request: Request, game: Game, **data: object) -> Response:
 def _shown_of(game: Game, files: GameFiles) -> dict[str, Any]:
     shown = ("name", "title", "summary", "seats", "start", "late_join", "rematch", "queue")
     card = {name: getattr(game, name) for name in shown} | {"bots": list(game.rules.bots), "icon": files.icon}
+    card["rated"] = any(rule.by == "rating" for rule in game.result_rules.boards.values())
     return {"game": card, "view": files.view}
 
 

@@ -33,7 +33,7 @@ async def _caller(request: Request) -> PlayerId | None:
     return player
 
 
-async def _known_caller(request: Request) -> PlayerId:
+async def known_caller(request: Request) -> PlayerId:
     if (player := await _caller(request)) is None:
         raise Refused("bad_token", "Say who you are, with the header `Authorization: Bearer TOKEN`.")
     return player
@@ -47,7 +47,7 @@ def _limit(request: Request, default: int) -> int:
 
 
 async def your_games(request: Request) -> YourGames:
-    player, cursor = await _known_caller(request), request.query_params.get("cursor")
+    player, cursor = await known_caller(request), request.query_params.get("cursor")
     games = await hall_of(request).results.games_of(player, cursor, _limit(request, GAMES_PER_PAGE))
     return _with_whole_links(request, games)
 
@@ -58,7 +58,7 @@ async def your_results_in_room(request: Request) -> object:
         RoomKey(hall.game(path["game"]).name, room_name(path["room"])),
         _limit(request, GAMES_PER_PAGE),
     )
-    games = await hall.results.games_in(room, await _known_caller(request), count)
+    games = await hall.results.games_in(room, await known_caller(request), count)
     return {"finished": _with_whole_links(request, games).finished}
 
 
@@ -71,11 +71,11 @@ def _with_whole_links(request: Request, games: YourGames) -> YourGames:
 async def your_record(request: Request) -> object:
     hall = hall_of(request)
     game = hall.game(request.path_params["game"])
-    return await hall.results.record(game, await _known_caller(request))
+    return await hall.results.record(game, await known_caller(request))
 
 
 async def erase_your_record(request: Request) -> object:
-    return {"erased": await hall_of(request).results.erase(await _known_caller(request))}
+    return {"erased": await hall_of(request).results.erase(await known_caller(request))}
 
 
 async def leaderboards(request: Request) -> object:
@@ -98,7 +98,7 @@ async def leaderboard(request: Request) -> object:
     )
 
 
-def _route(path: str, answer: Callable[[Request], Awaitable[object]], method: str = "GET") -> Route:
+def json_route(path: str, answer: Callable[[Request], Awaitable[object]], method: str = "GET") -> Route:
     async def endpoint(request: Request) -> Response:
         try:
             return json_response(await answer(request))
@@ -111,10 +111,10 @@ def _route(path: str, answer: Callable[[Request], Awaitable[object]], method: st
 
 def routes(context: Context) -> list[BaseRoute]:
     return [
-        _route("/v1/me/rooms", your_games),
-        _route("/v1/me/results/{game}/{room}", your_results_in_room),
-        _route("/v1/me/record/{game}", your_record),
-        _route("/v1/me/record", erase_your_record, "DELETE"),
-        _route("/v1/games/{game}/leaderboards", leaderboards),
-        _route("/v1/games/{game}/leaderboards/{name}", leaderboard),
+        json_route("/v1/me/rooms", your_games),
+        json_route("/v1/me/results/{game}/{room}", your_results_in_room),
+        json_route("/v1/me/record/{game}", your_record),
+        json_route("/v1/me/record", erase_your_record, "DELETE"),
+        json_route("/v1/games/{game}/leaderboards", leaderboards),
+        json_route("/v1/games/{game}/leaderboards/{name}", leaderboard),
     ]

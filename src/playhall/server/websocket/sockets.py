@@ -86,7 +86,8 @@ async def _room_socket(socket: WebSocket) -> None:
 
 async def _queue_socket(socket: WebSocket) -> None:
     hall, name = hall_of(socket), socket.path_params["game"]
-    await serve_socket(socket, lambda peer: hall.queue_session(peer, name))
+    preset = socket.query_params.get("preset", "")
+    await serve_socket(socket, lambda peer: hall.queue_session(peer, name, preset))
 
 
 def routes(context: Context) -> list[BaseRoute]:

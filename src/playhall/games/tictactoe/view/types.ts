@@ -41,6 +41,7 @@ export interface PlayhallResult {
 
 export interface Settings {
   turn_seconds: number;
+  leisurely: boolean;
 }
 
 export interface TurnGiven {

@@ -1,0 +1,169 @@
+import { Badge, Button, classes, Icon, Notice } from "playhall";
+import { useEffect, useState } from "react";
+import { address } from "../shell/site";
+import { type Board, NotYet, queueTitle, type ShownGame, usePages } from "./asking";
+
+interface Entry {
+  rank: number | null;
+  name: string;
+  value: number | number[];
+  games: number;
+  you: boolean;
+}
+
+interface Standings {
+  period: string;
+  games_min: number;
+  players: number;
+  entries: Entry[];
+  you: Entry | null;
+  next: string | null;
+}
+
+const DAY_MS = 86_400_000;
+const VALUE_HEADINGS = { rating: "Rating", best: "Best", total: "Total" };
+
+const count = (value: number) => value.toLocaleString(document.documentElement.lang);
+
+export function LeaderboardPage({ game }: { game: ShownGame }) {
+  const [chosen, setChosen] = useState(() => {
+    const given = new URLSearchParams(location.search);
+    return { board: given.get("board") ?? "", queue: given.get("queue") ?? "", day: given.get("day") ?? "" };
+  });
+  useEffect(() => {
+    const query = new URLSearchParams(Object.entries(chosen).filter(([, value]) => value));
+    history.replaceState(history.state, "", address(`leaderboard/${game.name}?${query}`).replace(/\?$/, ""));
+  }, [chosen, game.name]);
+  const board = game.boards.find(({ name }) => name === chosen.board.toLowerCase()) ?? game.boards[0];
+  if (!board) {
+    return (
+      <Notice title="There is no leaderboard" text={`${game.title} does not rank its players.`}>
+        <a className="ph-button ph-primary" href={address("")}>
+          Back to the lobby
+        </a>
+      </Notice>
+    );
+  }
+  const queues = board.by === "rating" ? game.queues : [];
+  return (
+    <>
+      <div className="ph-section-head">
+        <h2>Leaderboard</h2>
+        <a href={address("me")}>Your record</a>
+      </div>
+      <Choices
+        label="Leaderboard"
+        choices={game.boards.map(({ name, title }) => [name, title])}
+        chosen={board.name}
+        onChoose={(name) => setChosen({ ...chosen, board: name, day: "" })}
+      />
+      <Choices
+        label="Queue"
+        choices={queues.map((queue) => [queue, queueTitle(queue)])}
+        chosen={chosen.queue}
+        onChoose={(queue) => setChosen({ ...chosen, queue })}
+      />
+      {board.period !== "all" && (
+        <Periods period={board.period} day={chosen.day} onChoose={(day) => setChosen({ ...chosen, day })} />
+      )}
+      <Table key={JSON.stringify(chosen)} game={game} board={board} queue={chosen.queue} day={chosen.day} />
+    </>
+  );
+}
+
+function Choices(props: {
+  label: string;
+  choices: [value: string, title: string][];
+  chosen: string;
+  onChoose(value: string): void;
+}) {
+  if (props.choices.length < 2) return null;
+  return (
+    <fieldset className="ph-choices ph-row" aria-label={props.label}>
+      {props.choices.map(([value, title]) => (
+        <Button key={value} small aria-pressed={value === props.chosen} onClick={() => props.onChoose(value)}>
+          {title}
+        </Button>
+      ))}
+    </fieldset>
+  );
+}
+
+function Periods(props: { period: "day" | "week"; day: string; onChoose(day: string): void }) {
+  const step = props.period === "week" ? 7 * DAY_MS : DAY_MS;
+  const day = Date.parse(props.day) || Date.now();
+  const sinceMonday = props.period === "week" ? (new Date(day).getUTCDay() + 6) % 7 : 0;
+  const first = day - (day % DAY_MS) - sinceMonday * DAY_MS;
+  const dates = new Intl.DateTimeFormat(document.documentElement.lang, {
+    dateStyle: "medium",
+    timeZone: "UTC",
+  });
+  const move = (by: number) => props.onChoose(new Date(first + by).toISOString().slice(0, 10));
+  return (
+    <div className="ph-periods">
+      <Button small onClick={() => move(-step)}>
+        Earlier
+      </Button>
+      <strong aria-live="polite">{dates.formatRange(first, first + step - DAY_MS)}</strong>
+      <Button small disabled={first + step > Date.now()} onClick={() => move(step)}>
+        Later
+      </Button>
+    </div>
+  );
+}
+
+function Table({ game, board, queue, day }: { game: ShownGame; board: Board; queue: string; day: string }) {
+  const path = `v1/games/${game.name}/leaderboards/${board.name}`;
+  const { pages, problem, more } = usePages<Standings>(path, { queue, day });
+  const [first] = pages;
+  if (!first || problem) return <NotYet problem={problem} />;
+  const { you, players, games_min } = first;
+  const entries = pages.flatMap((page) => page.entries);
+  const rows = you && !entries.some((entry) => entry.you) ? [...entries, you] : entries;
+  let place = players === 0 ? "Nobody is on this board yet." : "You are not on this board yet.";
+  if (you?.rank) place = `You are number ${count(you.rank)} of ${count(players)}.`;
+  else if (you) place = `You get a place after ${games_min} games. So far you have ${you.games}.`;
+  const preset = board.by === "rating" && queue ? `?preset=${encodeURIComponent(queue)}` : "";
+  return (
+    <>
+      <div className="ph-own-place ph-panel">
+        <p role="status">{place}</p>
+        <a className="ph-button ph-primary" href={address(`play/${game.name}${preset}`)}>
+          <Icon name="play" />
+          Play
+        </a>
+      </div>
+      {rows.length > 0 && (
+        <div className="ph-standings ph-panel">
+          <table aria-label={board.title}>
+            <thead>
+              <tr>
+                <th scope="col">Place</th>
+                <th scope="col">Player</th>
+                <th scope="col">{VALUE_HEADINGS[board.by]}</th>
+                <th scope="col">Games</th>
+              </tr>
+            </thead>
+            <tbody>
+              {rows.map((entry, index) => (
+                <tr key={index} className={classes(entry.you && "ph-own-entry")}>
+                  <td>
+                    <span className={classes("ph-rank", entry.rank === 1 && "ph-first")}>
+                      {entry.rank === null ? "–" : count(entry.rank)}
+                    </span>
+                  </td>
+                  <th scope="row">
+                    <bdi translate="no">{entry.name}</bdi> {entry.you && <Badge>you</Badge>}
+                  </th>
+                  <td>{board.by === "rating" ? entry.value : [entry.value].flat().map(count).join(" · ")}</td>
+                  <td className="ph-muted">{count(entry.games)}</td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </div>
+      )}
+      {more}
+    </>
+  );
+}

@@ -1,0 +1,117 @@
+import { Button, Dialog, Notice, Panel, type RequestFailed, usePage } from "playhall";
+import { useEffect, useState } from "react";
+import { askAsVisitor, GameRows, type Games } from "../shell/games";
+import { address, reload } from "../shell/site";
+import { NotYet, queueTitle, type ShownGame, usePages } from "./asking";
+import { OtherDevice } from "./devices";
+import { Plot } from "./plot";
+
+interface GameRecord {
+  games: number;
+  wins: number;
+  draws: number;
+  ratings: { queue: string; rating: number; games: number; history: [number, number][] }[];
+}
+
+export function RecordPage({ games }: { games: ShownGame[] }) {
+  const { pages, problem, more } = usePages<Games>("v1/me/rooms", {});
+  if (problem?.code === "bad_token") {
+    return (
+      <Notice
+        title="No games yet"
+        text="If you have played on another device, open this page there and choose “Get a link”."
+      >
+        <a className="ph-button ph-primary" href={address("")}>
+          Find a game
+        </a>
+      </Notice>
+    );
+  }
+  if (problem || pages.length === 0) return <NotYet problem={problem} />;
+  const open = pages.flatMap((page) => page.open);
+  const finished = pages.flatMap((page) => page.finished);
+  return (
+    <>
+      {games.map((game) => (
+        <Tally key={game.name} game={game} />
+      ))}
+      <section className="ph-public-rooms" aria-labelledby="your-games">
+        <div className="ph-section-head">
+          <h2 id="your-games">Your games</h2>
+          <a href={address("")}>Find a game</a>
+        </div>
+        {open.length + finished.length > 0 ? (
+          <GameRows open={open} finished={finished} titles={games} />
+        ) : (
+          <p className="ph-muted">No games yet. Those that you play will be listed here.</p>
+        )}
+        {more}
+      </section>
+      <OtherDevice />
+      <Erase />
+    </>
+  );
+}
+
+function Tally({ game }: { game: ShownGame }) {
+  const [record, setRecord] = useState<GameRecord>();
+  const { toast } = usePage();
+  useEffect(() => {
+    askAsVisitor<GameRecord>(`v1/me/record/${game.name}`).then(setRecord, (error) => toast(error.message));
+  }, [game.name, toast]);
+  if (!record?.games) return null;
+  const figures = { Games: record.games, Wins: record.wins, Draws: record.draws };
+  return (
+    <Panel
+      title={game.title}
+      actions={game.boards.length > 0 && <a href={address(`leaderboard/${game.name}`)}>Leaderboard</a>}
+    >
+      <dl className="ph-figures">
+        {Object.entries(figures).map(([name, value]) => (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+      </dl>
+      {record.ratings.map(({ queue, rating, history }) => (
+        <div key={queue} className="ph-trend">
+          <h3>
+            {game.queues.length > 1 || queue ? `${queueTitle(queue)} rating` : "Rating"} <b>{rating}</b>
+          </h3>
+          <Plot history={history} />
+        </div>
+      ))}
+    </Panel>
+  );
+}
+
+function Erase() {
+  const [asking, setAsking] = useState(false);
+  const [problem, setProblem] = useState<RequestFailed>();
+  const erase = () => askAsVisitor("v1/me/record", undefined, "DELETE").then(reload, setProblem);
+  return (
+    <Panel title="Start afresh" className="ph-errand">
+      <p className="ph-muted">Erase your finished games, your ratings and your places on leaderboards.</p>
+      <Button onClick={() => setAsking(true)}>Erase my record</Button>
+      {asking && (
+        <Dialog title="Erase your record?" onClose={() => setAsking(false)}>
+          <div className="ph-stack">
+            <p>This cannot be undone. Games that are still open go on, and replays keep their names.</p>
+            {problem && (
+              <p className="ph-form-error ph-bad" role="alert">
+                {problem.message}
+              </p>
+            )}
+            <div className="ph-row">
+              <Button onClick={() => setAsking(false)}>Keep it</Button>
+              <Button kind="primary" once onClick={erase}>
+                Erase it
+              </Button>
+            </div>
+          </div>
+        </Dialog>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,132 @@
+/** A visitor's own games, as the lobby and their record list them. */
+import { Badge, Icon, isolate, request } from "playhall";
+import { useEffect, useState } from "react";
+import { Change } from "../ui/rating";
+import { address, visit } from "./site";
+
+interface OpenGame {
+  game: string;
+  room: string;
+  your_turn: boolean;
+  phase: "waiting" | "playing";
+  others: string[];
+  at_unix: number;
+}
+
+export interface FinishedGame {
+  id: number;
+  game: string;
+  place: number;
+  won: boolean;
+  replay: string | null;
+  at_unix: number;
+  rating: number | null;
+  change: number | null;
+  players: { name: string; place: number; won: boolean; you: boolean }[];
+}
+
+export interface Games {
+  open: OpenGame[];
+  finished: FinishedGame[];
+  next: string | null;
+}
+
+export type Titled = { name: string; title: string }[];
+
+const REFRESH_MS = 15_000;
+const FINISHED_IN_LOBBY = 3;
+const OPEN_IN_LOBBY = 6;
+
+export const askAsVisitor = <Answer,>(path: string, body?: object, method?: string) =>
+  request<Answer>(visit.base, path, body, visit.identity.token, method);
+
+function ago(unix: number): string {
+  const minutes = Math.floor((Date.now() / 1000 - unix) / 60);
+  const words = new Intl.RelativeTimeFormat(document.documentElement.lang, { numeric: "auto" });
+  if (minutes < 1) return words.format(0, "second");
+  if (minutes < 60) return words.format(-minutes, "minute");
+  if (minutes < 24 * 60) return words.format(-Math.floor(minutes / 60), "hour");
+  return words.format(-Math.floor(minutes / (24 * 60)), "day");
+}
+
+function outcome({ won, place, players }: FinishedGame): string {
+  if (won) return "Won";
+  if (players.length === 1) return "Finished";
+  if (players.every((each) => !each.won && each.place === place)) return "Draw";
+  return players.length === 2 ? "Lost" : `Place ${place} of ${players.length}`;
+}
+
+function Words({ title, others, unix }: { title: string; others: string[]; unix: number }) {
+  return (
+    <span className="ph-room-words">
+      <strong>{title}</strong>
+      <span className="ph-muted">
+        {others.length > 0 && `With ${others.map(isolate).join(", ")} · `}
+        {ago(unix)}
+      </span>
+    </span>
+  );
+}
+
+export function GameRows({ open, finished, titles }: Omit<Games, "next"> & { titles: Titled }) {
+  const titleOf = (game: string) => titles.find(({ name }) => name === game)?.title ?? game;
+  return (
+    <ul>
+      {open.map((each) => (
+        <li key={`${each.game}/${each.room}`}>
+          <a className="ph-room-row ph-panel" href={address(`play/${each.game}/${each.room}`)}>
+            <Words title={titleOf(each.game)} others={each.others} unix={each.at_unix} />
+            {each.your_turn ? (
+              <Badge tone="warn">Your turn</Badge>
+            ) : (
+              <Badge>{each.phase === "waiting" ? "Not started" : "In play"}</Badge>
+            )}
+            <Icon name="arrow" />
+          </a>
+        </li>
+      ))}
+      {finished.map((each) => (
+        <li key={each.id} className="ph-room-row ph-panel">
+          <Words
+            title={`${outcome(each)} · ${titleOf(each.game)}`}
+            others={each.players.filter(({ you }) => !you).map(({ name }) => name)}
+            unix={each.at_unix}
+          />
+          {each.change !== null && <Change by={each.change} />}
+          {each.replay && (
+            <a className="ph-button ph-small" href={address(each.replay)}>
+              Rewatch
+            </a>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** It draws nothing for someone who has not played, so that a first visit stays simple. */
+export default function YourGames({ titles }: { titles: Titled }) {
+  const [games, setGames] = useState<Games>();
+  useEffect(() => {
+    // The lobby's own banner tells of an outage.
+    const refresh = () => document.hidden || askAsVisitor<Games>("v1/me/rooms").then(setGames, () => {});
+    const timer = setInterval(refresh, REFRESH_MS);
+    document.addEventListener("visibilitychange", refresh);
+    refresh();
+    return () => {
+      clearInterval(timer);
+      document.removeEventListener("visibilitychange", refresh);
+    };
+  }, []);
+  if (!games || games.open.length + games.finished.length === 0) return null;
+  const open = games.open.filter((each, index) => each.your_turn || index < OPEN_IN_LOBBY);
+  return (
+    <section className="ph-public-rooms" aria-labelledby="your-games">
+      <div className="ph-section-head">
+        <h2 id="your-games">Your games</h2>
+        <a href={address("me")}>All games and your record</a>
+      </div>
+      <GameRows open={open} finished={games.finished.slice(0, FINISHED_IN_LOBBY)} titles={titles} />
+    </section>
+  );
+}
