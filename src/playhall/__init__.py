@@ -21,6 +21,7 @@ from playhall.core.declare.declarations import (
 )
 from playhall.core.declare.frozen_map import Map
 from playhall.core.declare.game import Game
+from playhall.core.declare.phrases import Phrase, t, tn
 from playhall.core.declare.slices import DerivedSlice, PrivateSlice, Slice
 from playhall.core.declare.ticks import Inputs
 from playhall.core.declare.translators import Link, Translator
@@ -78,6 +79,7 @@ __all__ = [
     "OriginNoted",
     "OwnerChanged",
     "Participant",
+    "Phrase",
     "PlayerId",
     "PlayerView",
     "PlayhallDayBegan",
@@ -110,5 +112,7 @@ __all__ = [
     "name_key",
     "replace",
     "require",
+    "t",
+    "tn",
     "to",
 ]

@@ -17,6 +17,7 @@ import msgspec
 
 from playhall.core.declare.declarations import Refused
 from playhall.core.declare.game import Game
+from playhall.languages.folders import PSEUDO, catalogues_in, language_tag
 
 T = TypeVar("T")
 
@@ -69,6 +70,10 @@ class Settings:
     accent_color: str = setting("", "The colour of main buttons and links, such as '#0a66c2'.", "Your site")
     banner_color: str = setting("", "The colour of the front page's banner.", "Your site")
     style_sheet: Path | None = setting(None, "A CSS file that every page loads after our own.", "Your site")
+    language: list[str] | None = setting(
+        None, "A language to offer, such as es. The first is the default. Without it, all are.", "Your site"
+    )
+    locales: Path | None = setting(None, "A folder of PO files that override all others.", "Your site")
     frame_origin: list[str] | None = setting(
         None, "A site whose pages may frame ours, such as https://example.com.", "Your site"
     )
@@ -333,10 +338,38 @@ def _origins(flag: str, typed: list[str] | None) -> list[str] | None:
     return origins or None
 
 
+def _languages(flag: str, typed: list[str] | None) -> list[str] | None:
+    tags = []
+    for each in " ".join(map(tidy, typed or ())).replace(",", " ").split():
+        if (tag := language_tag(each)) is None:
+            raise BadSetting(f"--{flag} takes a tag such as es or pt-BR, not {each!r}.")
+        tags.append(tag)
+    return list(dict.fromkeys(tags)) or None
+
+
+def _locales(flag: str, typed: Path | None) -> Path | None:
+    if typed is None:
+        return None
+    from playhall.languages.catalogues import BadCatalogue, translations  # Only this needs Babel.
+
+    folder = Path(os.path.expanduser(tidy(str(typed)))).absolute()
+    found = {tag: path for tag, path in catalogues_in(folder).items() if tag != PSEUDO}
+    if not found:
+        raise BadSetting(f"--{flag} takes a folder of files such as es.po, and {str(folder)!r} has none.")
+    try:
+        for tag, path in found.items():
+            translations(path, tag)
+    except BadCatalogue as error:
+        raise BadSetting(str(error)) from None
+    return folder
+
+
 _CLEANERS: dict[str, Callable[[str, Any], Any]] = {
     **dict.fromkeys(("site_name", "tagline"), _words),
     **dict.fromkeys(("accent_color", "banner_color"), _color),
     **dict.fromkeys(("frame_origin", "allow_origin", "view_origin"), _origins),
+    "language": _languages,
+    "locales": _locales,
     "logo": partial(_file, LOGO_SUFFIXES),
     "style_sheet": partial(_file, (".css",)),
 }

@@ -1,4 +1,5 @@
 import type { Identity } from "./identity";
+import { problemOf, t } from "./language";
 import type { GameSchema } from "./schema";
 import type { Members, Problem } from "./types";
 
@@ -79,13 +80,15 @@ export async function request<Result>(
     ...post,
   } as const;
   const response = await fetch(new URL(path, base), options).catch(() => {
-    throw new RequestFailed("unreachable", "The server cannot be reached. Check your connection.");
+    throw new RequestFailed("unreachable", t("The server cannot be reached. Check your connection."));
   });
   const answer = await response.json().catch(() => null);
   if (response.ok && answer) return answer;
   throw new RequestFailed(
     answer?.code ?? "server_error",
-    answer?.message ?? `The server answered with status ${response.status}. Try again in a moment.`,
+    answer?.message
+      ? problemOf(answer).message
+      : t("The server answered with status {status}. Try again in a moment.", { status: response.status }),
   );
 }
 

@@ -2,6 +2,7 @@
 export type { GameListing, Lobby, NewRoom, RoomListing, Visit } from "./http";
 export { createRoom, fetchLobby, fetchSchema, RequestFailed, request } from "./http";
 export { Identity, type Profile } from "./identity";
+export { language, type Phrase, t, tn } from "./language";
 export { Motion, type MotionOptions } from "./motion";
 export { applyPatch, type Patch } from "./patch";
 export { joinQueue, type QueueState } from "./queue";

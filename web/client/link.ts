@@ -1,5 +1,6 @@
 import { monotonic } from "./clock";
 import type { Identity } from "./identity";
+import { problemOf } from "./language";
 import { isReachable, PROBE_MS, whenReachable } from "./probe";
 import type { Problem } from "./types";
 import { type ClientMessage, decode, encode, type ServerMessage } from "./wire";
@@ -195,7 +196,7 @@ export class Link {
       const { code, retry } = message;
       const unusable = presented !== null && (code === "bad_token" || code === "expired_token");
       if (unusable && identity.token === presented) identity.token = null;
-      this.#down({ code, message: message.message }, retry || (unusable && code === "bad_token"));
+      this.#down(problemOf(message), retry || (unusable && code === "bad_token"));
     } else if (message.t === "pong") {
       this.#failures = 0;
       if (this.#pingedAt !== null) onPong?.(message.at, this.#pingedAt);
@@ -209,7 +210,7 @@ export class Link {
       this.#introduced();
       this.#ping(SECOND_PING_MS);
       onMessage(message, true);
-    } else onMessage(message, false);
+    } else onMessage(message.t === "refused" ? { ...message, ...problemOf(message) } : message, false);
   }
 
   /** Without Web Locks (plain HTTP) two new tabs can both become guests; the token stored last wins. */

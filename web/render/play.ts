@@ -2,7 +2,7 @@
 import { useMembers, useSelect, useSession, useYou } from "playhall";
 import { createContext, useContext, useEffect, useMemo, useState } from "react";
 import { fits, narrow, routesOf, same } from "./picks";
-import { type Args, isPick, type Node, type Pick, picksIn, type ViewState } from "./tree";
+import { type Args, isPick, type Node, type Pick, picksIn, translated, type ViewState } from "./tree";
 
 interface Sent {
   command: string;
@@ -24,6 +24,10 @@ export function usePlayState() {
   const [begun, setBegun] = useState(NO_PICKS);
   const [sent, setSent] = useState<readonly Sent[]>([]);
 
+  const root = useMemo(
+    () => view && (Object.keys(view.phrases).length > 0 ? translated(view.root, view.phrases) : view.root),
+    [view],
+  );
   const offered = useMemo(() => picksIn(view?.root), [view]);
   const routes = useMemo(() => (live ? routesOf(legal, offered) : []), [live, legal, offered]);
   const listed = useMemo(
@@ -94,7 +98,7 @@ export function usePlayState() {
   }
 
   return {
-    root: view?.root,
+    root,
     picked,
     /** The picks of the move that is being made or sent. */
     path: moving ?? picked,

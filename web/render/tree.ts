@@ -1,4 +1,5 @@
 /** The elements of `playhall.ui`, as they arrive in the slice `playhall_view`. */
+import { type Phrase, translate } from "../client/language";
 
 /** One step of a move. Without a field, it stands for that value in any. */
 export interface Pick {
@@ -25,7 +26,7 @@ export interface Node {
 export type Content = Node | string | number | boolean | null | undefined;
 
 export interface ViewState {
-  playhall_view?: { root: Content; anytime: string[]; spectators: string[] };
+  playhall_view?: { root: Content; anytime: string[]; spectators: string[]; phrases: Record<string, Phrase> };
   playhall_moves?: Record<string, Args[]>;
   playhall_tried?: { moves: Record<string, Args[]> };
 }
@@ -33,6 +34,21 @@ export interface ViewState {
 export const isNode = (content: Content): content is Node => typeof content === "object" && content !== null;
 
 export const isPick = (press: Press | undefined): press is Pick => !!press && "command" in press;
+
+/** The fields that are shown. The others are for the page or the server, whatever they happen to spell. */
+const SHOWN = ["children", "content", "text", "title", "label", "labels", "hint", "submit", "rank", "props"];
+
+/** A tree in the reader's language. */
+export function translated<Part>(part: Part, phrases: Record<string, Phrase>): Part {
+  if (typeof part === "string")
+    return Object.hasOwn(phrases, part) ? (translate(part, phrases[part]) as Part) : part;
+  if (Array.isArray(part)) return part.map((each) => translated(each, phrases)) as Part;
+  if (typeof part !== "object" || part === null) return part;
+  const fields = Object.entries(part).map(([name, value]) => {
+    return [name, !("t" in part) || SHOWN.includes(name) ? translated(value, phrases) : value];
+  });
+  return Object.fromEntries(fields);
+}
 
 export function picksIn(content: Content): Pick[] {
   if (!isNode(content)) return [];

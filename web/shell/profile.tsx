@@ -1,5 +1,6 @@
 import { Avatar, Button, Dialog, type Person, type Profile, useSend } from "playhall";
 import { type FormEvent, useId, useState } from "react";
+import { LanguageSwitch } from "./language";
 import { visit } from "./site";
 
 const NAME_LENGTH_MAX = 24;
@@ -99,6 +100,7 @@ export function ProfileDialog({ me, onClose }: { me: Person; onClose(): void }) 
     <Dialog title="Name and colour" onClose={onClose}>
       <form className="ph-stack" onSubmit={save}>
         <ProfileFields profile={profile} nameIsFixed={me.account} onChange={setProfile} />
+        <LanguageSwitch />
         {refusal && (
           <p className="ph-form-error ph-bad" role="alert">
             {refusal}

@@ -28,13 +28,14 @@ export type PageData =
 export const pageData: PageData = JSON.parse(document.getElementById("page")?.textContent ?? "null");
 
 /** The host's own name and look, from `server/http/document.py`. */
-export const site: { name: string; tagline: string; logo: string | null } = JSON.parse(
+export const site: { name: string; tagline: string; logo: string | null; languages: string[] } = JSON.parse(
   document.getElementById("site")?.textContent ?? "null",
 );
 /** `?embed` takes the header away, for a page in another site's frame. */
 export const embedded = new URLSearchParams(location.search).has("embed");
 
 const base = document.baseURI;
+const askedLanguage = new URLSearchParams(location.search).get("lang");
 /** `?as=NAME` is another guest in the same browser, so that one person can play several seats. */
 const alias = new URLSearchParams(location.search).get("as");
 /** The pages that run `adoptIdentity`, and so take a token out of the address bar. */
@@ -51,6 +52,7 @@ export const visit: Visit = { base, identity };
 export function address(path: string): string {
   const url = new URL(path, base);
   if (alias) url.searchParams.set("as", alias);
+  if (askedLanguage && !url.searchParams.has("lang")) url.searchParams.set("lang", askedLanguage);
   if (embedded) url.searchParams.set("embed", "");
   return url.href;
 }

@@ -1,5 +1,6 @@
 import { Avatar, Badge, Button, classes, Panel, useMembers, useRemembered, useSession } from "playhall";
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
+import { translate } from "../client/language";
 import { Composer } from "./composer";
 import { withEmoticons } from "./emoticons";
 import { inOrder, isolateNames, keyOf, type SpokenLine } from "./lines";
@@ -86,10 +87,14 @@ export function Chat({ title = "Chat", className }: { title?: string; className?
 
 function Line({ line }: { line: SpokenLine }) {
   const { people } = useMembers();
-  if (line.player === null) {
-    return <p className="ph-chat-system">{isolateNames(line.text, Object.values(people))}</p>;
+  if (!("after" in line) && line.player === null) {
+    return (
+      <p className="ph-chat-system">
+        {isolateNames(translate(line.text, line.phrase), Object.values(people))}
+      </p>
+    );
   }
-  const { name, color } = people[line.player] ?? line;
+  const { name, color } = people[line.player ?? ""] ?? line;
   return (
     <p>
       <Avatar person={{ name, color }} size={18} /> <bdi className="ph-chat-name">{name}</bdi>{" "}
@@ -103,21 +108,23 @@ function Private({ line }: { line: PrivateLine }) {
   return (
     <div className={classes("ph-chat-private", line.tone === "problem" && "ph-warn")}>
       <small>Only you see this</small>
-      {line.text.split("\n").map((row) => {
-        const [, form, meaning] = /^(.+?)( – .*)$/.exec(row) ?? [];
-        return (
-          <p key={row}>
-            {line.tone === "info" && form ? (
-              <>
-                <b>{form}</b>
-                {meaning}
-              </>
-            ) : (
-              row
-            )}
-          </p>
-        );
-      })}
+      {translate(line.text, line.phrase)
+        .split("\n")
+        .map((row) => {
+          const [, form, meaning] = /^(.+?)( – .*)$/.exec(row) ?? [];
+          return (
+            <p key={row}>
+              {line.tone === "info" && form ? (
+                <>
+                  <b>{form}</b>
+                  {meaning}
+                </>
+              ) : (
+                row
+              )}
+            </p>
+          );
+        })}
     </div>
   );
 }

@@ -1,5 +1,6 @@
-import { Button, Countdown, classes, isolate, Panel, useMembers, useYou } from "playhall";
+import { Button, Countdown, classes, isolate, Panel, t, useMembers, useYou } from "playhall";
 import { useState } from "react";
+import { translate } from "../client/language";
 import { isolateNames } from "./lines";
 import { type Poll as OpenPoll, useMuted, useSelect, useSend } from "./state";
 
@@ -19,6 +20,9 @@ function Ballot({ poll, className }: { poll: OpenPoll; className?: string }) {
   const mine = yes.includes(you) ? "yes" : no.includes(you) && "no";
   const barred = muted ? "You are muted." : !voters.includes(you) && "It opened before you could vote.";
   const standing = mine ? `You voted ${mine}.` : sending ? "Sending your vote…" : barred || "";
+  const question = poll.deed
+    ? t("{deed}?", { deed: translate(poll.question.slice(0, -1), poll.deed) })
+    : poll.question;
   const proposer = people[poll.proposer]?.name;
 
   async function vote(choice: "yes" | "no") {
@@ -43,7 +47,7 @@ function Ballot({ poll, className }: { poll: OpenPoll; className?: string }) {
       actions={<Countdown deadline={poll.deadline} urgentBelow={11} />}
       className={classes("ph-poll", className)}
     >
-      <p className="ph-poll-question">{isolateNames(poll.question, Object.values(people))}</p>
+      <p className="ph-poll-question">{isolateNames(question, Object.values(people))}</p>
       <div className="ph-poll-tally" aria-hidden="true">
         <i className="ph-poll-yes" style={{ flexGrow: yes.length }} />
         <i style={{ flexGrow: voters.length - yes.length - no.length }} />

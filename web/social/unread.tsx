@@ -1,5 +1,6 @@
 import { Button, Icon, useMembers, usePage, useYou } from "playhall";
 import { type RefObject, useEffect, useState } from "react";
+import { translate } from "../client/language";
 import { withEmoticons } from "./emoticons";
 import { isolateNames, keyOf, type SpokenLine } from "./lines";
 import { useAction } from "./state";
@@ -20,7 +21,8 @@ export function Unread({ lines, log }: { lines: readonly SpokenLine[]; log: RefO
   const { people } = useMembers();
   const { toast } = usePage();
   useAction("Announced", (line) => {
-    if (line?.notice && outOfSight) toast(isolateNames(line.text, Object.values(people)));
+    if (line?.notice && outOfSight)
+      toast(isolateNames(translate(line.text, line.phrase), Object.values(people)));
   });
 
   useEffect(() => {

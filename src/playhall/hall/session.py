@@ -24,6 +24,7 @@ from playhall.protocol.messages import (
     Refusal,
     checked,
     decode_client_message,
+    phrase_of,
     refusal_of_unreadable,
     room_name,
 )
@@ -78,7 +79,7 @@ class SessionServices(NamedTuple):
 
 
 def bye(reason: Refused) -> bytes:
-    return checked(Bye(reason.code, reason.message, retry=reason.code in RETRY_CODES))
+    return checked(Bye(reason.code, reason.message, reason.code in RETRY_CODES, phrase_of(reason)))
 
 
 def inputs_per_second(game: Game) -> float:

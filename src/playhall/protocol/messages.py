@@ -4,10 +4,11 @@ import re
 from typing import Annotated, Any, TypeAlias
 
 import msgspec
-from msgspec import Meta, Raw, Struct
+from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
 from playhall.core.declare.codec import decoder, encode
 from playhall.core.declare.declarations import PlayerId, Refused
+from playhall.core.declare.phrases import Phrase
 from playhall.core.members.roster import Color
 from playhall.core.replicate.replication import Update as Update
 
@@ -61,12 +62,20 @@ class Refusal(Message, tag="refused"):
     id: CommandId | None
     code: str
     message: str
+    phrase: Phrase | UnsetType = UNSET
 
 
 class Bye(Message, tag="bye"):
     code: str
     message: str
     retry: bool
+    phrase: Phrase | UnsetType = UNSET
+
+
+def phrase_of(refusal: Refused) -> Phrase | UnsetType:
+    """A message without values is its own key, and needs none."""
+    phrase = Phrase.of(refusal.marked)
+    return phrase if phrase and phrase.values else UNSET
 
 
 class Pong(Message, tag="pong"):

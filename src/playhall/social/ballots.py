@@ -2,7 +2,7 @@
 
 from typing import Annotated, TypeAlias
 
-from playhall import Action, Command, Meta, PlayerId, State, replace
+from playhall import Action, Command, Meta, Phrase, PlayerId, State, replace
 from playhall.social.parameters import Value
 
 Subject: TypeAlias = int | str | None
@@ -47,6 +47,7 @@ class Poll(State):
     number: int = 0
     about: Subject = None
     yes_min: int = 1
+    deed: Phrase | None = None  # What the question asks for, to be translated.
 
 
 class Polling(State):

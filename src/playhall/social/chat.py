@@ -26,6 +26,7 @@ from playhall import (
     clean_text,
     field,
     require,
+    t,
 )
 from playhall.social.lines import (
     STORED,
@@ -49,9 +50,10 @@ from playhall.social.lines import (
     reduce_private,
     reduce_team,
 )
-from playhall.social.words import quoted, suggestion
+from playhall.social.words import joined, quoted, suggestion
 
 LINE_LENGTH_MAX = 500
+_TOO_LONG = t("A line has at most {most} characters.", most=LINE_LENGTH_MAX)
 
 SlashHandler = Callable[[Context, str], Actions]
 
@@ -143,7 +145,7 @@ class Chat:
             raise DeclarationError(f"A chat command needs a new name made of a-z and _, unlike {name!r}.")
 
         def declare(handle: SlashHandler) -> SlashHandler:
-            info = ChatCommandInfo(name, f"/{name} {usage}".rstrip(), help)
+            info = ChatCommandInfo(name, f"/{name} {usage}".rstrip(), str(help))
             self._commands[name] = _SlashCommand(info, handle, while_muted)
             return handle
 
@@ -156,9 +158,7 @@ class Chat:
         yield self.pace(room)
         text = clean_text(command.text)
         require(text, "empty_line", "Type something first.")
-        require(
-            len(text) <= LINE_LENGTH_MAX, "line_too_long", f"A line has at most {LINE_LENGTH_MAX} characters."
-        )
+        require(len(text) <= LINE_LENGTH_MAX, "line_too_long", _TOO_LONG)
         if typed := re.fullmatch(r"[/／] ?(\w*)[ ,:]*(.*)", text):
             try:
                 found = self._find(typed[1])
@@ -166,7 +166,7 @@ class Chat:
                     self._require_voice(room)
                 actions = begin(found.handle(room, typed[2]))
             except Refused as refusal:
-                yield self.tell(room, room.player, refusal.message, tone="problem")
+                yield self.tell(room, room.player, t(refusal.marked), tone="problem")
             else:
                 yield from actions
             return
@@ -197,19 +197,26 @@ class Chat:
         if name in self._commands:
             return self._commands[name]
         forms = ", ".join(info.usage for info in self._command_infos())
-        hint = (name and self._explain(name)) or f"{suggestion(name, self._commands, '/')}Type {forms}."
-        raise Refused("unknown_chat_command", f"There is no command {quoted('/' + typed)}. {hint}")
+        listing = [suggestion(name, self._commands, "/"), t("Type {commands}.", commands=forms)]
+        hint = (name and self._explain(name)) or joined(" ", listing)
+        raise Refused(
+            "unknown_chat_command",
+            t("There is no command {typed}. {hint}", typed=quoted("/" + typed), hint=hint),
+        )
 
     def _explain(self, topic: str) -> str:
-        return "\n".join(text for explain in self.help_topics if (text := explain(topic)))
+        return joined("\n", (explain(topic) or "" for explain in self.help_topics))
 
     def _help(self, room: Context, topic: str) -> Actions:
         wanted = topic.lstrip("/").casefold()
         listed = [
-            f"{info.usage} – {info.help}" for info in self._command_infos() if wanted in ("", info.name)
+            joined(" – ", [info.usage, t(info.help)])
+            for info in self._command_infos()
+            if wanted in ("", info.name)
         ]
-        text = "\n".join([*listed, self._explain(wanted)]).strip()
-        require(text, "unknown_topic", f"There is no help on {quoted(topic)}. Type /help for all of it.")
+        text = joined("\n", [*listed, self._explain(wanted)])
+        unknown = t("There is no help on {typed}. Type /help for all of it.", typed=quoted(topic))
+        require(text, "unknown_topic", unknown)
         yield self.tell(room, room.player, text)
 
     def _note_new_name(self, room: Room, action: Renamed) -> Actions:
@@ -217,7 +224,10 @@ class Chat:
         if action.old_name in ("", action.name) or self.is_muted(room, action.player):
             return
         if paced := self._spend_allowance(room, action.player):
-            yield from (paced, Announced(f"{action.old_name} is now called {action.name}."))
+            yield from (
+                paced,
+                Announced(t("{old} is now called {name}.", old=action.old_name, name=action.name)),
+            )
 
     def _mute_by_origin(self, room: Room, action: OriginNoted) -> Actions:
         """Such a guest's id is unmuted on leaving, or their reconnections would crowd out other mutes."""
@@ -239,17 +249,20 @@ class Chat:
         match action:
             case PlayhallTakenOver(_, name, bot):
                 yield Announced(
-                    f"{name} left, and a bot plays on." if bot else f"{name} is back.", notice=True
+                    t("{name} left, and a bot plays on." if bot else "{name} is back.", name=name),
+                    notice=True,
                 )
             case Joined(_, member):
-                yield Announced(f"{member.name} joined.")
+                yield Announced(t("{name} joined.", name=member.name))
             case Left(player, name):
-                yield Announced(f"{name} left.")
+                yield Announced(t("{name} left.", name=name))
                 if room[self.private, player].lines:
                     yield PrivateChatCleared(player)
             case OwnerChanged(player, owner) if player in room.members.people:
                 name = room.members.people[player].name
-                yield Announced(f"{name} is {'now' if owner else 'no longer'} an owner.")
+                yield Announced(
+                    t("{name} is now an owner." if owner else "{name} is no longer an owner.", name=name)
+                )
 
 
 def begin(actions: Actions | None) -> Actions:

@@ -2,7 +2,10 @@
 
 from typing import Annotated, Literal
 
+from msgspec import UNSET
+
 from playhall import Action, Meta, PlayerId, State, replace
+from playhall.social.words import Worded, Wording
 
 LINES_MAX = 100
 PRIVATE_LINES_MAX = 20
@@ -13,7 +16,7 @@ class ChatSettings(State):
     chat_lines_per_minute: Annotated[int, Meta(ge=1, description="Lines that one player may say")] = 240
 
 
-class ChatLine(State):
+class ChatLine(Worded, State):
     """A player's line, with their name and colour at the time; or, without a player, a system line."""
 
     id: int
@@ -21,6 +24,7 @@ class ChatLine(State):
     player: PlayerId | None = None
     name: str = ""
     color: str = ""
+    phrase: Wording = UNSET
 
 
 class ChatLog(State):
@@ -32,11 +36,12 @@ class ChatLog(State):
         return self.lines[-1].id if self.lines else 0
 
 
-class PrivateLine(State):
+class PrivateLine(Worded, State):
     id: int
     after: int  # The id of the public line that it follows.
     text: str
     tone: Literal["info", "problem"]
+    phrase: Wording = UNSET
 
 
 class PrivateChat(State):
@@ -84,16 +89,18 @@ class SaidToTeam(Action):
     text: str
 
 
-class Announced(Action, omit_defaults=True):
+class Announced(Worded, Action, omit_defaults=True):
     text: str
     notice: bool = False  # It also shows over the game, to those whose chat is off the screen.
+    phrase: Wording = UNSET
 
 
-class Told(Action):
+class Told(Worded, Action):
     player: PlayerId
     after: int
     text: str
     tone: Literal["info", "problem"]
+    phrase: Wording = UNSET
 
 
 class PrivateChatCleared(Action):
@@ -127,7 +134,7 @@ def reduce_log(state: ChatLog, action: Said | Announced | MuteChanged) -> ChatLo
         case Said(player, name, color, text):
             line = ChatLine(state.last_id + 1, text, player, name, color)
         case Announced(text):
-            line = ChatLine(state.last_id + 1, text)
+            line = ChatLine(state.last_id + 1, text, phrase=action.phrase)
         case MuteChanged(player, muted):
             return replace(state, muted=_with_mute(state.muted, player, muted))
     return replace(state, lines=(*state.lines, line)[-LINES_MAX:])
@@ -145,7 +152,8 @@ def _with_mute(mutes: tuple[str, ...], who: str, muted: bool) -> tuple[str, ...]
 def reduce_private(state: PrivateChat, action: Told | PrivateChatCleared) -> PrivateChat:
     if isinstance(action, PrivateChatCleared):
         return PrivateChat()
-    line = PrivateLine(state.lines[-1].id + 1 if state.lines else 1, action.after, action.text, action.tone)
+    number = state.lines[-1].id + 1 if state.lines else 1
+    line = PrivateLine(number, action.after, action.text, action.tone, action.phrase)
     return PrivateChat((*state.lines, line)[-PRIVATE_LINES_MAX:])
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from playhall import Actions, Kicked, Meta, OwnerChanged, PlayerId, Reader, Room, require
+from playhall import Actions, Kicked, Meta, OwnerChanged, PlayerId, Reader, Room, require, t
 from playhall.social.chat import Chat
 from playhall.social.options import Options
 from playhall.social.parameters import Culprit, Someone, Value
 from playhall.social.scores import ScoreSet, ScoresReset
 
-KICK_SECONDS = 600.0
+KICK_SECONDS = 600.0  # The option's text names it too.
 
 
 def needs_a_second(room: Reader, player: PlayerId, option: str, values: Sequence[Value]) -> bool:
@@ -27,12 +27,12 @@ def declare_moderation(options: Options, chat: Chat) -> None:
         member = room.members.people[player]
         require(room.members.owned, "no_owners", "This room has no owners. It runs on polls.")
         require(member.bot is None, "bot", "A bot cannot be an owner.")
-        require(not member.owner, "no_change", f"{member.name} is already an owner.")
+        require(not member.owner, "no_change", t("{name} is already an owner.", name=member.name))
         yield OwnerChanged(player, True)
 
     def demote(room: Room, player: Someone) -> Actions:
         member = room.members.people[player]
-        require(member.owner, "no_change", f"{member.name} is not an owner.")
+        require(member.owner, "no_change", t("{name} is not an owner.", name=member.name))
         yield OwnerChanged(player, False)
 
     def mute(room: Room, player: Culprit) -> Actions:
@@ -40,17 +40,18 @@ def declare_moderation(options: Options, chat: Chat) -> None:
         yield from chat.set_muted(room, player, True)
 
     def unmute(room: Room, player: Someone) -> Actions:
-        require(chat.is_muted(room, player), "no_change", f"{room.members.people[player].name} is not muted.")
+        name = room.members.people[player].name
+        require(chat.is_muted(room, player), "no_change", t("{name} is not muted.", name=name))
         yield from chat.set_muted(room, player, False)
 
     def kick(room: Room, player: Culprit) -> Actions:
         yield Kicked(player, KICK_SECONDS)
 
-    options.declare(owner, "Make {player} an owner", ())
-    options.declare(demote, "Remove {player} as an owner", ())
-    options.declare(mute, "Mute {player}", ())
-    options.declare(unmute, "Unmute {player}", ())
-    options.declare(kick, f"Kick {{player}} for {KICK_SECONDS / 60:g} minutes", ())
+    options.declare(owner, t("Make {player} an owner"), ())
+    options.declare(demote, t("Remove {player} as an owner"), ())
+    options.declare(mute, t("Mute {player}"), ())
+    options.declare(unmute, t("Unmute {player}"), ())
+    options.declare(kick, t("Kick {player} for 10 minutes"), ())
 
 
 def declare_scoring(options: Options) -> None:
@@ -62,5 +63,5 @@ def declare_scoring(options: Options) -> None:
     def reset_scores(room: Room) -> Actions:
         yield ScoresReset()
 
-    options.declare(set_score, "Set the score of {player} to {points}", ("score",))
-    options.declare(reset_scores, "Reset all scores to 0", ())
+    options.declare(set_score, t("Set the score of {player} to {points}"), ("score",))
+    options.declare(reset_scores, t("Reset all scores to 0"), ())

@@ -3,15 +3,15 @@
 import inspect
 import re
 import typing
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import msgspec
 
-from playhall import Actions, Configured, DeclarationError, Game, Reader, Refused, Room, Slice, State
+from playhall import Actions, Configured, DeclarationError, Game, Reader, Refused, Room, Slice, State, t
 from playhall.social.ballots import Subject
 from playhall.social.parameters import Parameter, ParameterInfo, Value, can_be_typed, read_values, word_key
-from playhall.social.words import quoted, suggestion
+from playhall.social.words import joined, quoted, suggestion
 
 OptionHandler = Callable[..., Actions | None]
 About = Callable[[Reader], Subject]
@@ -39,19 +39,28 @@ class Option:
         help: str | None = None,
         slice_name: str | None = None,
         about: About | None = None,
+        fixed: Mapping[str, str] | None = None,
     ) -> None:
         self.name = name
         self.parameters = parameters
         self.handle = handle
-        self._deed = deed
+        self._deed = str(deed)
+        self._fixed = dict(fixed or {})  # What else the deed names.
         self._about = about
         try:
-            general = deed.format(**{part.info.name: f"<{part.info.name}>" for part in parameters})
+            general = self._worded({part.info.name: f"<{part.info.name}>" for part in parameters})
         except (KeyError, IndexError, ValueError, AttributeError):
             raise DeclarationError(f"The braces in {deed!r} must name parameters of `{name}`.") from None
         usage = " ".join([name, *(part.placeholder for part in parameters)])
         infos = tuple(part.info for part in parameters)
-        self.info = OptionInfo(name, tuple(aliases), usage, help or general, infos, slice_name)
+        self._help = t(help) if help else general
+        self.info = OptionInfo(name, tuple(aliases), usage, str(self._help), infos, slice_name)
+
+    def _worded(self, values: Mapping[str, str]) -> str:
+        """A deed that uses more of `str.format` than names is not translated."""
+        english = self._deed.format(**self._fixed, **values)
+        marked = t(self._deed, **self._fixed, **values)
+        return marked if marked == english else english
 
     def about(self, room: Reader) -> Subject:
         return None if self._about is None else self._about(room)
@@ -61,18 +70,21 @@ class Option:
 
     def check(self, room: Reader, values: Sequence[Value]) -> tuple[Value, ...]:
         if len(values) != len(self.parameters):
-            raise Refused("bad_parameter", f"Give one value for each parameter: {self.info.usage}")
+            raise Refused(
+                "bad_parameter", t("Give one value for each parameter: {usage}", usage=self.info.usage)
+            )
         return tuple(part.check(room, value) for part, value in zip(self.parameters, values, strict=True))
 
     def deed(self, room: Reader, values: Sequence[Value]) -> str:
         """What it would do, such as "Mute Ada". Refuses if a player whom it names has left."""
         pairs = zip(self.parameters, values, strict=True)
-        return self._deed.format(**{part.info.name: part.show(room, value) for part, value in pairs})
+        return self._worded({part.info.name: part.show(room, value) for part, value in pairs})
 
     def explain(self) -> str:
-        notes = [part.info.expects for part in self.parameters if part.info.kind in ("int", "float")]
-        notes += [f"also “{alias}”" for alias in self.info.aliases]
-        return f"{self.info.usage} – {self.info.help}" + (f" ({'; '.join(notes)})" if notes else "")
+        notes = [part.expects for part in self.parameters if part.info.kind in ("int", "float")]
+        notes += [t("also “{alias}”", alias=alias) for alias in self.info.aliases]
+        line = joined(" – ", [self.info.usage, self._help])
+        return t("{line} ({notes})", line=line, notes=joined("; ", notes)) if notes else line
 
 
 class Options:
@@ -115,13 +127,15 @@ class Options:
                     rest = typed[word.end() :].lstrip(" ,:=")
                     return option.name, tuple(read_values(room, option.parameters, rest))
                 except Refused as refusal:
-                    form = f"Type /{command} {option.info.usage}"
-                    raise Refused(refusal.code, f"{refusal.message} {form}") from None
-        fault = "Name an option. "
+                    form = t("Type {command}", command=f"/{command} {option.info.usage}")
+                    raise Refused(refusal.code, joined(" ", [t(refusal.marked), form])) from None
+        fault = [t("Name an option.")]
         if words:
-            fault = f"There is no option {quoted(words[0][0])}. {suggestion(words[0][0], self._by_word)}"
+            first = words[0][0]
+            fault = [t("There is no option {typed}.", typed=quoted(first)), suggestion(first, self._by_word)]
         names = ", ".join(option.name for option in self)
-        raise Refused("unknown_option", f"{fault}Type /{command} <option> [params], with one of: {names}.")
+        form = t("Type /{command} <option> [params], with one of: {names}.", command=command, names=names)
+        raise Refused("unknown_option", joined(" ", [*fault, form]))
 
     def _add(self, option: Option) -> None:
         for word in (option.name, *option.info.aliases):
@@ -147,6 +161,5 @@ class Options:
             yield Configured({name: value})
 
         parameters = [Parameter("value", setting.type)]
-        return Option(
-            name, f"Set {name.replace('_', ' ')} to {{value}}", parameters, configure, (), help, piece.name
-        )
+        deed, fixed = t("Set {setting} to {value}"), {"setting": t(name.replace("_", " "))}
+        return Option(name, deed, parameters, configure, (), help, piece.name, fixed=fixed)

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, TypeAlias
 import msgspec
 from msgspec import inspect as types
 
-from playhall import DeclarationError, Meta, PlayerId, Reader, Refused, State, require
+from playhall import DeclarationError, Meta, PlayerId, Reader, Refused, State, replace, require, t
 from playhall.social.people import find_member
-from playhall.social.words import quoted
+from playhall.social.words import joined, quoted
 
 Someone: TypeAlias = Annotated[PlayerId, Meta(extra={"member": True})]
 """The type of a parameter that names a member of the room, by UID or by name."""
@@ -45,7 +45,9 @@ class Parameter:
         self.annotation = annotation
         self._choices: dict[str, Value] = {}
         self._may_have_left = False
-        self.info = self._describe(name)
+        described = self._describe(name)
+        self.expects = described.expects  # Still marked.
+        self.info = replace(described, expects=str(described.expects))
         self.placeholder = "|".join(self.info.choices) or f"<{name}>"
 
     def _describe(self, name: str) -> ParameterInfo:
@@ -53,15 +55,17 @@ class Parameter:
         if isinstance(described, types.Metadata):
             if described.extra and described.extra.get("member"):
                 self._may_have_left = described.extra.get("may_have_left", False)
-                return ParameterInfo(name, "player", "a name or UID")
+                return ParameterInfo(name, "player", t("a name or UID"))
             described = described.type
         if isinstance(described, types.BoolType):
             self._choices = dict(YES_NO)
-            return ParameterInfo(name, "bool", "on or off", choices=("on", "off"))
+            return ParameterInfo(name, "bool", t("on or off"), choices=("on", "off"))
         if isinstance(described, types.LiteralType):
             self._choices = {word_key(str(value)): value for value in _in_declared_order(self.annotation)}
             choices = tuple(map(str, self._choices.values()))
-            return ParameterInfo(name, "choice", f"one of {', '.join(choices)}", choices=choices)
+            return ParameterInfo(
+                name, "choice", t("one of {choices}", choices=", ".join(choices)), choices=choices
+            )
         if isinstance(described, types.IntType | types.FloatType):
             return _describe_number(name, described)
         raise DeclarationError(
@@ -85,7 +89,9 @@ class Parameter:
         raise self._unfit(typed)
 
     def _unfit(self, typed: str) -> Refused:
-        return Refused("bad_parameter", f"{quoted(typed)} is not {self.info.expects}.")
+        return Refused(
+            "bad_parameter", t("{typed} is not {expected}.", typed=quoted(typed), expected=self.expects)
+        )
 
     def read(self, room: Reader, typed: str) -> Value:
         try:
@@ -112,7 +118,7 @@ class Parameter:
                 raise Refused("player_gone", "That player has left.")
             return str(value) if member is None else member.name
         if isinstance(value, bool):
-            return "on" if value else "off"
+            return t("on") if value else t("off")
         return _plain(value) if isinstance(value, float) else str(value)
 
 
@@ -139,11 +145,13 @@ def _read_words(
 ) -> list[Value]:
     if not parameters:
         if words:
-            raise Refused("bad_parameter", f"{quoted(typed[words[0].start() :])} is more than it takes.")
+            surplus = quoted(typed[words[0].start() :])
+            raise Refused("bad_parameter", t("{typed} is more than it takes.", typed=surplus))
         return []
     first, *others = parameters
     if not words:
-        raise Refused("bad_parameter", f"It needs {first.info.expects} for {first.placeholder}.")
+        need = t("It needs {expected} for {parameter}.", expected=first.expects, parameter=first.placeholder)
+        raise Refused("bad_parameter", need)
     spaced = first.info.kind in ("player", "choice")
     unread: Refused | None = None
     later: Refused | None = None  # A fault after a value that was read says more than a value that was not.
@@ -185,20 +193,22 @@ def _describe_number(name: str, number: types.IntType | types.FloatType) -> Para
     step = 1 if whole else 0
     low = number.ge if number.gt is None else number.gt + step
     high = number.le if number.lt is None else number.lt - step
-    limits = []
-    if low is not None:
-        limits.append(f"{'from' if whole or number.gt is None else 'above'} {_plain(low)}")
-    if high is not None:
-        word = "up to" if whole or number.lt is None else "below"
-        if limits:
-            word = "to" if word == "up to" and limits[0].startswith("from") else f"and {word}"
-        limits.append(f"{word} {_plain(high)}")
-    elif limits and limits[0].startswith("from"):
-        limits.append("up")
+    parts = [t("a whole number") if whole else t("a number")]
+    parts.append(_limits(low, high, not whole and number.gt is not None, not whole and number.lt is not None))
     if number.multiple_of is not None:
-        limits.append(f"in steps of {_plain(number.multiple_of)}")
-    expects = " ".join(["a whole number" if whole else "a number", *limits])
-    return ParameterInfo(name, "int" if whole else "float", expects, low, high)
+        parts.append(t("in steps of {step}", step=_plain(number.multiple_of)))
+    return ParameterInfo(name, "int" if whole else "float", joined(" ", parts), low, high)
+
+
+def _limits(low: float | None, high: float | None, above: bool, below: bool) -> str:
+    ends = {name: _plain(end) for name, end in (("low", low), ("high", high)) if end is not None}
+    if low is None:
+        return "" if high is None else t("below {high}" if below else "up to {high}", **ends)
+    if high is None:
+        return t("above {low}" if above else "from {low} up", **ends)
+    if above:
+        return t("above {low} and below {high}" if below else "above {low} and up to {high}", **ends)
+    return t("from {low} and below {high}" if below else "from {low} to {high}", **ends)
 
 
 def _plain(number: float) -> str:

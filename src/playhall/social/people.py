@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from playhall import PlayerId, Reader, Refused, name_key
+from playhall import PlayerId, Reader, Refused, name_key, t
 from playhall.social.words import quoted
 
 UID_LENGTH_MIN = 4
@@ -31,9 +31,9 @@ def find_member(room: Reader, typed: str) -> PlayerId:
     if by_name and (typed.startswith("@") or len(by_uid) != 1 or not _is_whole_uid(room, by_uid[0], uid)):
         return by_name[0]
     if len(by_uid) > 1:
-        raise Refused("bad_parameter", f"More than one UID starts with {quoted(uid)}.")
+        raise Refused("bad_parameter", t("More than one UID starts with {typed}.", typed=quoted(uid)))
     if not by_uid:
-        raise Refused("bad_parameter", f"Nobody here has the name or UID {quoted(typed)}.")
+        raise Refused("bad_parameter", t("Nobody here has the name or UID {typed}.", typed=quoted(typed)))
     return by_uid[0]
 
 

@@ -3,7 +3,20 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from playhall import Actions, Context, DeclarationError, Left, Reader, Refused, Room, State, field, require
+from playhall import (
+    Actions,
+    Context,
+    DeclarationError,
+    Left,
+    Phrase,
+    Reader,
+    Refused,
+    Room,
+    State,
+    field,
+    require,
+    t,
+)
 from playhall.social.ballots import (
     PlayhallPropose,
     PlayhallSetOption,
@@ -22,7 +35,7 @@ from playhall.social.moderation import declare_moderation, declare_scoring, need
 from playhall.social.options import About, Option, OptionHandler, OptionInfo, Options
 from playhall.social.parameters import YES_NO, Value
 from playhall.social.scores import Scores
-from playhall.social.words import quoted
+from playhall.social.words import joined, quoted
 
 HandlerT = TypeVar("HandlerT", bound=OptionHandler)
 
@@ -87,14 +100,16 @@ class Polls:
 
     def _explain(self, topic: str) -> str | None:
         if topic in ("", "poll", "set"):
-            return "\n".join(["Options:", *(option.explain() for option in self._options)])
+            return joined("\n", [t("Options:"), *(option.explain() for option in self._options)])
         option = self._options.get(topic)
-        return None if option is None else f"Type /poll or /set, then {option.explain()}"
+        return None if option is None else t("Type /poll or /set, then {form}", form=option.explain())
 
     def _read_set(self, room: Context, typed: str) -> Actions:
         command = PlayhallSetOption(*self._options.read(room, "set", typed))
         owner = room.members.people[room.player].owner
-        require(owner, "not_owner", f"Only an owner can use /set. Ask the room with /poll {typed}")
+        require(
+            owner, "not_owner", t("Only an owner can use /set. Ask the room with /poll {typed}", typed=typed)
+        )
         return self._set(room, command)
 
     def _read_poll(self, room: Context, typed: str) -> Actions:
@@ -103,8 +118,10 @@ class Polls:
     def _read_vote(self, room: Context, typed: str) -> Actions:
         yes = YES_NO.get(typed.strip(".!, ").casefold())
         if yes is None:
-            fault = f"{quoted(typed)} is not a vote. " if typed else "Say which way you vote. "
-            raise Refused("bad_vote", f"{fault}Type /vote yes or /vote no.")
+            fault = (
+                t("{typed} is not a vote.", typed=quoted(typed)) if typed else t("Say which way you vote.")
+            )
+            raise Refused("bad_vote", joined(" ", [fault, t("Type /vote yes or /vote no.")]))
         return self._vote(room, PlayhallVote(room[self.polling].last_number, yes))
 
     def _handle(self, room: Context, command: PlayhallSetOption | PlayhallPropose | PlayhallVote) -> Actions:
@@ -123,7 +140,7 @@ class Polls:
     ) -> tuple[Option, tuple[Value, ...]]:
         option = self._options.get(command.option)
         if option is None:
-            raise Refused("unknown_option", f"There is no option {quoted(command.option)}.")
+            raise Refused("unknown_option", t("There is no option {typed}.", typed=quoted(command.option)))
         require(not option.has_moved_on(room, command.about), "moved_on", "The game has moved on since.")
         return option, option.check(room, command.values)
 
@@ -136,7 +153,7 @@ class Polls:
             require(not contested, "stand_in", "You only stand in for them. Put it to the vote.")
         deed = option.deed(room, values)
         actions = begin(option.handle(room, *values))
-        yield Announced(f"{member.name} decided: {deed}.", notice=True)
+        yield Announced(t("{name} decided: {deed}.", name=member.name, deed=deed), notice=True)
         yield from actions
         yield from self._close_if_decided(room)
 
@@ -144,11 +161,12 @@ class Polls:
         option, values = self._chosen(room, command)
         # A poll outlives its deadline only if its option's handler failed. It must not block all others.
         if (running := room[self.polling].poll) and running.deadline >= room.now:
-            raise Refused("poll_running", f"One poll runs at a time. The open one is: {running.question}")
+            busy = t("One poll runs at a time. The open one is: {deed}?", deed=_deed_of(running))
+            raise Refused("poll_running", busy)
         begin(option.handle(room, *values))
-        people = room.members.people
+        people, deed = room.members.people, option.deed(room, values)
         poll = Poll(
-            question=f"{option.deed(room, values)}?",
+            question=f"{deed}?",
             option=option.name,
             values=values,
             proposer=room.player,
@@ -162,12 +180,14 @@ class Polls:
             number=room[self.polling].last_number + 1,
             about=option.about(room),
             yes_min=2 if needs_a_second(room, room.player, option.name, values) else 1,
+            deed=Phrase.of(deed),
         )
         require(
             len(poll.voters) >= poll.yes_min, "lone_voter", "That takes two votes, and only you can vote."
         )
         yield PollOpened(poll)
-        yield Announced(f"{people[room.player].name} asks: {poll.question} Type /vote yes or /vote no.")
+        name = people[room.player].name
+        yield Announced(t("{name} asks: {deed}? Type /vote yes or /vote no.", name=name, deed=deed))
         yield Voted(room.player, True)
         yield from self._close_if_decided(room)
 
@@ -209,23 +229,29 @@ class Polls:
         poll = room[self.polling].poll
         if poll is None:
             return
+        deed = _deed_of(poll)
         if self._has_lapsed(room, poll):
             yield PollClosed(False)
-            deed = poll.question.removesuffix("?")
-            yield Announced(f"Poll dropped, since the game has moved on: {deed}.", notice=True)
+            yield Announced(t("Poll dropped, since the game has moved on: {deed}.", deed=deed), notice=True)
             return
         ahead = len(poll.yes) > len(poll.no)
         passed = ahead and len(poll.yes) >= poll.yes_min
-        verdict = f"Poll {'passed' if passed else 'failed'}, {len(poll.yes)} to {len(poll.no)}"
-        if ahead and not passed:
-            verdict += f", as it takes {poll.yes_min} votes"
+        tally = {"yes": len(poll.yes), "no": len(poll.no), "deed": deed}
+        if passed:
+            verdict = t("Poll passed, {yes} to {no}: {deed}.", **tally)
+        elif ahead:
+            verdict = t(
+                "Poll failed, {yes} to {no}, as it takes {least} votes: {deed}.", least=poll.yes_min, **tally
+            )
+        else:
+            verdict = t("Poll failed, {yes} to {no}: {deed}.", **tally)
         yield PollClosed(passed)
-        yield Announced(f"{verdict}: {poll.question.removesuffix('?')}.", notice=True)
+        yield Announced(verdict, notice=True)
         if passed:
             try:
                 actions = self._begin_carrying_out(room, poll)
             except Refused as refusal:
-                yield Announced(f"Nothing changed. {refusal.message}", notice=True)
+                yield Announced(t("Nothing changed. {reason}", reason=t(refusal.marked)), notice=True)
             else:
                 yield from actions
 
@@ -235,3 +261,7 @@ class Polls:
             raise Refused("unknown_option", "The game no longer has that option.")
         option.deed(room, poll.values)
         return begin(option.handle(room, *poll.values))
+
+
+def _deed_of(poll: Poll) -> str:
+    return poll.question.removesuffix("?") if poll.deed is None else poll.deed.text

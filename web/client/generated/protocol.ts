@@ -20,6 +20,7 @@ export interface Bye {
   code: string;
   message: string;
   retry: boolean;
+  phrase?: Phrase;
 }
 
 export interface CameBack {
@@ -132,6 +133,12 @@ export interface OwnerChanged {
   owner: boolean;
 }
 
+export interface Phrase {
+  key: string;
+  values?: Record<string, string | number | Phrase>;
+  plural?: string;
+}
+
 export interface Ping {
   t: "ping";
 }
@@ -165,6 +172,7 @@ export interface Refusal {
   id: number | null;
   code: string;
   message: string;
+  phrase?: Phrase;
 }
 
 export interface RemoveBot {

@@ -1,4 +1,4 @@
-"""JSON for everything that a game declares: msgspec, taught about `Map`."""
+"""JSON for everything that a game declares: msgspec, taught about `Map` and marked text."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,11 +6,14 @@ from typing import Any
 import msgspec
 
 from playhall.core.declare.frozen_map import Map
+from playhall.core.declare.phrases import Marked, Phrase
 
 
 def _encode_custom(value: object) -> object:
     if isinstance(value, Map):
         return value.to_dict()
+    if isinstance(value, Marked):
+        return str(value)
     raise TypeError(f"A {type(value).__name__} cannot be stored or sent as JSON.")
 
 
@@ -40,6 +43,19 @@ def decoder(kind: Any) -> Callable[[bytes | str | msgspec.Raw], Any]:
 def from_json(plain: object, kind: Any) -> Any:
     """Plain dicts and lists as that type. Raises `msgspec.ValidationError` naming the field."""
     return msgspec.convert(plain, kind, str_keys=True, dec_hook=_decode_custom)
+
+
+def phrases_in(value: object) -> dict[str, Phrase]:
+    """The marked text anywhere in a value, by its English."""
+    found: dict[str, Phrase] = {}
+
+    def note(part: object) -> object:
+        if isinstance(part, Marked) and (phrase := Phrase.of(part)):
+            found[str(part)] = phrase
+        return _encode_custom(part)
+
+    msgspec.json.encode(value, enc_hook=note)
+    return found
 
 
 def to_json(value: object) -> Any:

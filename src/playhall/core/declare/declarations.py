@@ -81,7 +81,8 @@ class Refused(Exception):
             raise TypeError("A refusal's code and message must both be strings.")
         super().__init__(code, message)
         self.code = code
-        self.message = message
+        self.message = str(message)
+        self.marked = message  # The same, but still marked if it came from `t`.
 
     def __str__(self) -> str:
         return f"{self.code}: {self.message}"

@@ -62,7 +62,7 @@ class Game:
     players are online; with "ready", once they have all sent `Start`. `rematch` lets them start it
     again after the end. `queue` and `table` put a matchmaking queue and a public, ownerless room in
     the lobby. `view` is an ES module, relative to the file that makes the game. A member who stays
-    offline for `grace_seconds` has left.
+    offline for `grace_seconds` has left. `locales` is the folder of its translations, relative like `view`.
     """
 
     def __init__(
@@ -80,6 +80,7 @@ class Game:
         table: bool = False,
         grace_seconds: float = 60.0,
         version: int = 1,
+        locales: str | PurePath | None = None,
     ) -> None:
         if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,63}", name):
             raise DeclarationError(f"A game's name is made of a-z, 0-9, - and _, unlike {name!r}.")
@@ -97,6 +98,7 @@ class Game:
         self._folder = PurePath(declared_in).parent
         self.view = None if view is None else self._folder / view
         self.assets = self.view and self.view.parent  # The folder whose web files are public.
+        self.locales = None if locales is None else self._folder / locales
         self.start: Literal["auto", "ready"] = start
         self.late_join = late_join
         self.rematch = rematch
@@ -195,7 +197,7 @@ class Game:
             return partial(self.render, assets=assets)
         if self.view is not None:
             raise DeclarationError("This game has both view=... and @game.render. Remove one.")
-        add_render(self.rules, show)
+        add_render(self.rules, show, translated=self.locales is not None)
         self.assets = None if assets is None else self._folder / assets
         return show
 

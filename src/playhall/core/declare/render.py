@@ -5,9 +5,11 @@ from functools import cache, wraps
 from inspect import isgeneratorfunction
 from typing import Any
 
+from playhall.core.declare.codec import phrases_in
 from playhall.core.declare.context import PlayerView
 from playhall.core.declare.declarations import DeclarationError, Frozen, State
 from playhall.core.declare.derived import send_moves_anyway
+from playhall.core.declare.phrases import Phrase
 from playhall.core.declare.rules import Rules, parameter_types
 from playhall.core.declare.slices import DerivedSlice
 
@@ -23,9 +25,10 @@ class PlayhallView(State):
     # The commands with each of these options, for those that no list of legal moves speaks for.
     anytime: tuple[str, ...] = ()
     spectators: tuple[str, ...] = ()
+    phrases: dict[str, Phrase] = {}  # The tree's marked text, by its English.
 
 
-def add_render(rules: Rules, show: Callable[[PlayerView], Element]) -> None:
+def add_render(rules: Rules, show: Callable[[PlayerView], Element], translated: bool) -> None:
     name = show.__name__
     if VIEW_SLICE in rules.derived:
         raise DeclarationError("This game already has a @game.render. Call one function from the other.")
@@ -49,7 +52,7 @@ def add_render(rules: Rules, show: Callable[[PlayerView], Element]) -> None:
         root = show(view)
         if not isinstance(root, Element):
             raise TypeError(f"It returned {root!r:.60}, and must return one element, such as ui.Column(...).")
-        return PlayhallView(root, *open_commands())
+        return PlayhallView(root, *open_commands(), phrases_in(root) if translated else {})
 
     rules.add_slice(DerivedSlice(PlayhallView, derive, "view"))
     send_moves_anyway(rules)

@@ -46,7 +46,7 @@ class Receipts:
 
     def note_refused(self, player: PlayerId, tab: str, command_id: int, refusal: Refused) -> None:
         refusals = self._refused.setdefault(player, {})
-        refusals[tab, command_id] = refusal.code, refusal.message
+        refusals[tab, command_id] = refusal.code, refusal.marked
         _trim(refusals, IDS_PER_TAB)
         _trim(self._refused, PLAYERS_MAX)
 

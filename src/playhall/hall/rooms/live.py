@@ -26,7 +26,7 @@ from playhall.hall.rooms.outbox import FAREWELL, Outbox
 from playhall.hall.rooms.pending import PendingCommit
 from playhall.hall.rooms.services import RoomListener, RoomServices
 from playhall.hall.session import STORAGE_UNAVAILABLE, RoomSession, bye
-from playhall.protocol.messages import Ack, CommandMessage, Pong, Refusal, Welcome, checked
+from playhall.protocol.messages import Ack, CommandMessage, Pong, Refusal, Welcome, checked, phrase_of
 from playhall.results.days import telling_today
 from playhall.results.seats import reseated, seat_key, seat_rows
 from playhall.results.spared import spared_rows
@@ -312,7 +312,7 @@ class LiveRoom:
             raise STORAGE_UNAVAILABLE.with_traceback(None)
         except Refused as refusal:
             receipts.note_refused(session.player, session.tab, command_id, refusal)
-            return checked(Refusal(command_id, refusal.code, refusal.message))
+            return checked(Refusal(command_id, refusal.code, refusal.message, phrase_of(refusal)))
 
     # Beyond the room.
 

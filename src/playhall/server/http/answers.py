@@ -10,6 +10,7 @@ from starlette.responses import PlainTextResponse, Response
 
 from playhall.core.declare.codec import encode
 from playhall.core.declare.declarations import Refused
+from playhall.protocol.messages import phrase_of
 from playhall.server.http.paths import route_path
 
 _STATUS = {
@@ -32,7 +33,10 @@ def json_response(value: object, status: int = 200, headers: Mapping[str, str] |
 
 
 async def answer_refusal(request: HTTPConnection, refusal: Refused) -> Response:
-    return json_response({"code": refusal.code, "message": refusal.message}, _STATUS.get(refusal.code, 400))
+    body: dict[str, object] = {"code": refusal.code, "message": refusal.message}
+    if phrase := phrase_of(refusal):
+        body["phrase"] = phrase
+    return json_response(body, _STATUS.get(refusal.code, 400))
 
 
 async def answer_http_error(request: HTTPConnection, error: HTTPException) -> Response:

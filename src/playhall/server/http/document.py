@@ -13,14 +13,16 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, Response
 
 from playhall.server.http.context import context_of, hall_of
+from playhall.server.http.languages import PageLanguage, page_language
 from playhall.settings import Settings
 
 STATIC = Path(__file__).parents[2] / "static"
 TAGLINE = "Play with friends or whoever is here. Nothing to install: a link is all it takes."
+TRANSLATED_PAGES = ("shell", "replay", "record")  # The author's tools are in English.
 PREVIEW_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif")  # Chat apps do not draw SVG.
 
 DOCUMENT = """<!doctype html>
-<html lang="en">
+<html lang="{language}">
 <head>
 <meta charset="utf-8">
 <base href="{base}">
@@ -76,7 +78,11 @@ def render(
     entries = [built["pages"][name] for name in (page, *context.extra_scripts)]
     styles = [*built["styles"], *(name for entry in entries for name in entry["styles"])]
     chunks = dict.fromkeys(name for entry in entries for name in entry["chunks"])
+    game = request.path_params.get("game", "").lower()
+    language = page_language(request, game) if page in TRANSLATED_PAGES else PageLanguage()
+    site = {"name": settings.site_name, "tagline": settings.tagline, "logo": branding.logo}
     files = [
+        *([f'<script defer src="{language.script}"></script>'] if language.script else []),
         *(f'<link rel="stylesheet" href="static/{name}">' for name in styles),
         *(f'<link rel="stylesheet" href="{address}">' for address in branding.styles),
         *(f'<link rel="modulepreload" href="static/{name}">' for name in chunks),
@@ -88,6 +94,7 @@ def render(
     if (picture := picture or branding.logo) and picture.endswith(PREVIEW_SUFFIXES):
         preview["image"] = own_origin(request) + base(request) + picture
     document = DOCUMENT.format(
+        language=language.tag,
         base=escape(base(request)),
         title=escape(" · ".join(dict.fromkeys([title, settings.site_name]))),
         summary=escape(summary),
@@ -97,7 +104,7 @@ def render(
         icon=branding.logo or f"static/{built['icon']}",
         import_map=import_map,
         data=_inert(data),
-        site=_inert({"name": settings.site_name, "tagline": settings.tagline, "logo": branding.logo}),
+        site=_inert({**site, "languages": language.offered}),
         files="\n".join(files),
     )
     headers = {
@@ -105,6 +112,7 @@ def render(
         "Cache-Control": "no-cache",
         "Referrer-Policy": "no-referrer",  # A room's address is its invitation.
         "X-Content-Type-Options": "nosniff",
+        "Vary": "Accept-Language, Cookie",
     }
     return HTMLResponse(document, status, headers)
 

@@ -1,0 +1,169 @@
+"""Finding marked text in Python and JavaScript, and bringing a folder's catalogues up to date with it."""
+
+import ast
+import os
+import re
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from babel.messages import Catalog
+from babel.messages.jslexer import unquote_string
+
+from playhall.languages.catalogues import (
+    BadCatalogue,
+    forms_of,
+    locale_of,
+    read_catalogue,
+    write_catalogue,
+)
+from playhall.languages.folders import PSEUDO, TEMPLATE, catalogues_in
+
+_SCRIPTS = (".js", ".mjs", ".jsx", ".ts", ".tsx")
+_SKIPPED_FOLDERS = ("node_modules", "__pycache__", "dist", "tests")
+_TESTS = re.compile(r"test_.*\.py|.*\.test\.\w+")
+
+# Calls whose text reaches players, with the position and the name of each such argument.
+_TEXT_ARGUMENTS: dict[str, list[tuple[int | None, str]]] = {
+    "t": [(0, "")],
+    "Refused": [(1, "message")],
+    "require": [(2, "message")],
+    "Game": [(None, "title"), (None, "summary")],
+    "Meta": [(None, "description")],
+    "command": [(1, "help")],
+    "option": [(0, "deed")],
+    "preset": [(0, "label")],
+}
+
+# Babel's own lexer loses its way in JSX and in nested html`` templates, so calls are found by their shape.
+_STRING = r"""(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\.)*`)"""
+_SCRIPT_CALL = re.compile(rf"(?<![\w$.])(?:t\(\s*({_STRING})|tn\(\s*({_STRING})\s*,\s*({_STRING}))\s*(.)")
+
+
+class Found(NamedTuple):
+    line: int
+    forms: tuple[str, ...]  # One, or two for a plural. Empty if the text is put together as the code runs.
+
+
+def source_files(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if _holds_sources(Path(parent, name)))
+        for path in (Path(parent, name) for name in sorted(names)):
+            if path.suffix in (".py", *_SCRIPTS) and not _TESTS.fullmatch(path.name):
+                yield path
+
+
+def _holds_sources(folder: Path) -> bool:
+    skipped = folder.name.startswith(".") or folder.name in _SKIPPED_FOLDERS
+    return not skipped and not (folder / "pyvenv.cfg").exists()
+
+
+def extract(files: Iterable[Path], root: Path) -> tuple[Catalog, list[str]]:
+    """The template for those files, and the places whose text cannot be translated as it is written."""
+    template, warnings = Catalog(), []
+    for path in files:
+        place = path.relative_to(root).as_posix()
+        try:
+            source = path.read_text(encoding="utf-8-sig")
+            found = sorted(_in_python(source) if path.suffix == ".py" else _in_script(source))
+        except (OSError, SyntaxError, UnicodeError) as error:
+            raise BadCatalogue(f"Cannot read {path}: {error}") from None
+        for line, forms in found:
+            if not forms:
+                warnings.append(f'{place}, line {line}: to translate this, write it as t("… {{name}} …").')
+            elif forms[0]:
+                template.add(forms if len(forms) > 1 else forms[0], locations=[(place, line)])
+    for message in template:
+        message.flags.discard("python-format")  # Babel takes any "% s" for one.
+    return template, warnings
+
+
+def _in_python(source: str) -> Iterator[Found]:
+    for call in ast.walk(ast.parse(source)):
+        if not isinstance(call, ast.Call):
+            continue
+        name = getattr(call.func, "id", None) or getattr(call.func, "attr", "")
+        if name == "tn":
+            forms = tuple(text for argument in call.args[:2] for text in _literals(argument))
+            yield Found(call.lineno, forms if len(forms) == 2 and all(forms) else ())
+        for position, keyword in _TEXT_ARGUMENTS.get(name, ()):
+            given = [] if position is None else call.args[position : position + 1]
+            for argument in [*given, *(each.value for each in call.keywords if each.arg == keyword)]:
+                for text in _literals(argument):
+                    yield Found(argument.lineno, (text,) if text else ())
+
+
+def _literals(node: ast.expr) -> Iterator[str]:
+    """Each text that the expression may be. An f-string gives an empty one."""
+    match node:
+        case ast.Constant(value=str(text)) if text:
+            yield text
+        case ast.IfExp(body=body, orelse=other):
+            yield from (*_literals(body), *_literals(other))
+        case ast.JoinedStr():
+            yield ""
+
+
+def _in_script(source: str) -> Iterator[Found]:
+    line, counted = 1, 0
+    for call in _SCRIPT_CALL.finditer(source):
+        line, counted = line + source.count("\n", counted, call.start()), call.start()
+        *literals, following = filter(None, call.groups())
+        whole = following in ",)" and not any(text[0] == "`" and "${" in text for text in literals)
+        yield Found(line, tuple(_unquoted(text) for text in literals) if whole else ())
+
+
+def _unquoted(literal: str) -> str:
+    """An emoji may be written as two escapes."""
+    return unquote_string(literal).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def merged_templates(paths: Iterable[Path]) -> Catalog:
+    merged = Catalog()
+    for path in paths:
+        for message in read_catalogue(path, PSEUDO):
+            if message.id:
+                merged.add(message.id, locations=message.locations)
+    return merged
+
+
+def update_folder(folder: Path, template: Catalog, project: str, new_tags: Iterable[str]) -> list[Path]:
+    """Write the template and each catalogue. A translation whose English is gone stays as a comment."""
+    paths = catalogues_in(folder)
+    # All are read before any is written.
+    catalogues = {tag: read_catalogue(path, tag) for tag, path in paths.items()}
+    earlier = catalogues.pop(PSEUDO, None)
+    unchanged = earlier is not None and _english(earlier) == _english(template)
+    template.creation_date = earlier.creation_date if earlier and unchanged else datetime.now(UTC)
+    for tag in new_tags:
+        if tag not in catalogues:
+            catalogues[tag] = _named(Catalog(locale_of(tag), fuzzy=False), project)
+            paths[tag] = folder / f"{tag.replace('-', '_')}.po"
+    folder.mkdir(parents=True, exist_ok=True)
+    write_catalogue(folder / TEMPLATE, _named(template, project))
+    for tag, catalogue in catalogues.items():
+        _update(catalogue, template)
+        write_catalogue(paths[tag], catalogue)
+    return [paths[tag] for tag in catalogues]
+
+
+def _update(catalogue: Catalog, template: Catalog) -> None:
+    for key, message in list(catalogue.obsolete.items()):
+        if key in template and key not in catalogue:  # Its English is back.
+            catalogue[message.id] = catalogue.obsolete.pop(key)
+    catalogue.update(template, no_fuzzy_matching=True)
+    catalogue.obsolete = {key: old for key, old in catalogue.obsolete.items() if any(forms_of(old.string))}
+
+
+def _english(catalogue: Catalog) -> set[tuple[str, ...]]:
+    return {forms_of(message.id) for message in catalogue}
+
+
+def _named(catalogue: Catalog, project: str) -> Catalog:
+    """Without Babel's placeholders for people and addresses."""
+    catalogue.project, catalogue.header_comment = project, f"# The text that players read in {project}."
+    catalogue.version = catalogue.msgid_bugs_address = catalogue.last_translator = ""
+    catalogue.language_team = ""
+    catalogue.revision_date = catalogue.creation_date
+    return catalogue
