@@ -12,7 +12,8 @@ from zlib import crc32
 from playhall.core.declare.game import Game
 
 _FOLDER_ENTRIES = ("__init__.py", "game.py", "rules.py")
-_ADOPTED = "variable:"  # Then the full name of one that holds a game.
+_ADOPTED = "variable:"  # Then a module's name or a script's path, a dot, and the variable that has the game.
+_MAIN = ("__main__", "__mp_main__")
 _loaded: dict[str, Game] = {}
 
 
@@ -28,8 +29,9 @@ def installed_games() -> dict[str, str]:
 def load_game(source: str) -> Game:
     """The one `Game` that the source makes. Errors in the game's own code pass through."""
     if source not in _loaded and source.startswith(_ADOPTED):
-        module_name, _, name = source.removeprefix(_ADOPTED).rpartition(".")
-        _loaded[source] = adopt_game(getattr(importlib.import_module(module_name), name))
+        place, _, name = source.removeprefix(_ADOPTED).rpartition(".")
+        holder = import_path(Path(place)) if Path(place).is_absolute() else importlib.import_module(place)
+        _loaded[source] = adopt_game(getattr(holder, name))
     if source not in _loaded:
         path = Path(source).expanduser()
         installed = installed_games()
@@ -59,7 +61,11 @@ def adopt_game(game: Game) -> Game:
     if game.source is None and holders:
         # Any will do, but one with the game's own state spares each worker the import of a whole site.
         own = {piece.kind.__module__ for piece in game.rules.slices.values()}
-        game.source = _ADOPTED + ".".join(max(holders, key=lambda holder: holder[0] in own))
+        place, name = max(holders, key=lambda holder: (holder[0] not in _MAIN, holder[0] in own))
+        if place in _MAIN:  # A worker has a main module of its own.
+            main = sys.modules[place]
+            place = main.__spec__.name if main.__spec__ else getattr(main, "__file__", "")
+        game.source = f"{_ADOPTED}{place}.{name}" if place else None
     return game
 
 

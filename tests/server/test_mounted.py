@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import inspect
 import json
 import logging
 import signal
@@ -18,6 +19,7 @@ from playhall.asgi import Account, Playhall
 from playhall.server.process.listening import listening
 from playhall.storage.interface import StorageError
 from tests.server.test_limits import answers_to, outcome, write
+from tests.support import unruly
 from tests.support.command import playhall
 from tests.support.sites import Site
 from tests.support.wire import Wire
@@ -108,6 +110,28 @@ async def test_a_bot_of_an_imported_game_moves_and_the_host_can_list_rooms(http,
     await wire.command("Place", {"cell": 4})
     await wire.until(lambda state: sum(mark is not None for mark in state["board"]["cells"]) >= 2)
     assert made["room"] in (await asyncio.to_thread(playhall, "rooms", "list", "--data", site.data)).stdout
+
+
+SCRIPT = """
+import sys, uvicorn
+from starlette.applications import Starlette
+from starlette.routing import Mount
+from playhall.asgi import Playhall
+{game}
+games = Playhall(game)
+if __name__ == "__main__":
+    uvicorn.run(Starlette(routes=[Mount("/games", games)], lifespan=games.lifespan), port=int(sys.argv[1]))
+"""
+
+
+async def test_jobs_run_for_a_game_in_the_script_that_starts_the_site(http, tmp_path):
+    script = tmp_path / "club.py"
+    script.write_text(SCRIPT.format(game=inspect.getsource(unruly)), encoding="utf-8")
+    with Site(tmp_path, script, server=None) as site:
+        wire = await Wire.join(http, site, "unruly", "den")
+        await wire.command("Do", {"where": "job"})
+        await wire.until(lambda state: state["plan"]["answer"])
+        assert wire.state["plan"]["answer"].startswith("worker ")
 
 
 async def test_what_was_acknowledged_survives_a_kill(http, site, room_name):

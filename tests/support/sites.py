@@ -12,7 +12,6 @@ from pathlib import Path
 from tests.support.server import STARTUP_SECONDS, eventually
 
 ROOT = Path(__file__).parents[2]
-_MAIN = {"uvicorn": "main", "hypercorn": "__main__"}  # What their commands run.
 
 
 def free_port():
@@ -21,7 +20,10 @@ def free_port():
 
 
 class Site:
-    """`app` is such as "examples.accounts.app:app". `url` is Playhall's, and `origin` the site's."""
+    """`app` is such as "examples.accounts.app:app", or with no `server` a script that takes a port.
+
+    `url` is Playhall's, and `origin` the site's.
+    """
 
     def __init__(self, folder, app, server="uvicorn", **variables):
         folder.mkdir(parents=True, exist_ok=True)
@@ -30,13 +32,8 @@ class Site:
         self.url = f"{self.origin}/games"
         self.data = folder / "data"
         where = {"uvicorn": [f"--port={self.port}"], "hypercorn": [f"--bind=127.0.0.1:{self.port}"]}
-        self._command = [
-            sys.executable,
-            "-c",
-            f"from {server}.{_MAIN[server]} import main; main()",
-            app,
-            *where[server],
-        ]
+        program = ["-m", server, app, *where[server]] if server else [app, str(self.port)]
+        self._command = [sys.executable, *program]
         self._env = os.environ | {"PYTHONPATH": str(ROOT)} | variables
         self._log = folder / "site.log"
 

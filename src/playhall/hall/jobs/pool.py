@@ -61,7 +61,7 @@ class WorkerProcesses:
 
     async def run(self, game: Game, work: Work, seed: int) -> Answer | None:
         if game.source is None:
-            raise RuntimeError("A worker can only run a game that `load_game` found.")
+            raise RuntimeError(f"A worker cannot import {game.name}. Keep its Game in a module's variable.")
         process, reply = await self._begin(framed(pickle.dumps(Order(self._load, game.source, work, seed))))
         try:
             while not isinstance(reply, Ended):
