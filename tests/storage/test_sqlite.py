@@ -8,6 +8,7 @@ import pytest
 from playhall.storage.interface import RoomWrite, StorageError
 from playhall.storage.sqlite.backup import back_up
 from playhall.storage.sqlite.folder import DATABASE_NAME, FORMAT_VERSION
+from playhall.storage.sqlite.log import SWEPT_ROWS_MAX
 from playhall.storage.sqlite.storage import SqliteStorage
 from tests.storage.test_contract import DEN, entries, record
 
@@ -127,6 +128,23 @@ async def test_commits_go_between_the_steps_of_a_sweep_which_outlasts_a_restart(
         await storage.commit([RoomWrite(2, seq, entries(seq, seq))], 0)
     assert seq > 10 and count_rows(tmp_path) == seq
     assert await storage.read_log(2) == entries(1, seq)
+    await storage.close()
+
+
+async def test_a_sweep_rests_after_every_step_while_a_commit_is_under_way(tmp_path, monkeypatch):
+    storage, rests = SqliteStorage(tmp_path), []
+    await storage.commit([RoomWrite(1, 1, entries(1, 10 * SWEPT_ROWS_MAX), record(1))], 0)
+    await storage.delete_rooms([1])
+
+    async def rest(seconds):
+        rests.append(seconds)
+
+    monkeypatch.setattr(asyncio, "sleep", rest)
+    sweep, seq = asyncio.create_task(storage.sweep()), 0
+    while not sweep.done():
+        seq += 1
+        await storage.commit([RoomWrite(2, seq, entries(seq, seq), record(2, "attic"))], 0)
+    assert len(rests) >= 10 and min(rests) > 0
     await storage.close()
 
 

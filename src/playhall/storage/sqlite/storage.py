@@ -13,6 +13,7 @@ import sqlite3
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import ExitStack, suppress
 from functools import cache, partial
+from math import inf
 from pathlib import Path
 from typing import Any, TypeVar
 from zlib import crc32
@@ -46,6 +47,7 @@ T = TypeVar("T")
 UNLINKED_ROWS_MAX = 5000
 _PROBE_BYTES_MIN = 16 * 1024
 _SWEEP_REST = 3  # Times as long as a step took.
+_PLAY_SECONDS = 1.0  # After a room's write, others are expected for so long.
 _BUSY_ROOMS = 24  # In one commit.
 _ROWS_PER_INSERT = 128
 _LOG_COLUMNS = 5
@@ -88,6 +90,7 @@ class SqliteStorage(Storage):
         self.clock: float = hall[1]
         self._heads: dict[int, int | None] = {}  # The last row of each hosted room.
         self._position: tuple[int, int] | None = None  # The last row, and `hall.linked`.
+        self._written_at = -inf  # When a room's write last came, on the event loop's clock.
         self._wanted_bytes = 0  # By the last commit, if it failed for lack of space.
         self._writer = Worker("sqlite-writer")
         self._reader = Worker("sqlite-reader")  # Long reads must not hold up commits.
@@ -121,6 +124,8 @@ class SqliteStorage(Storage):
     async def commit(self, writes: Sequence[RoomWrite], clock: float) -> None:
         # Under load the writer would interrupt the event loop each time that the interpreter lock is free.
         self._writer.set_patient(len(writes) >= _BUSY_ROOMS)
+        if writes:
+            self._written_at = asyncio.get_running_loop().time()
         await self._run(self._writer, self._commit_in_own_space, writes, clock)
 
     async def due_rooms(self, before: float) -> list[RoomKey]:
@@ -170,12 +175,12 @@ class SqliteStorage(Storage):
         await self._write_for_host(lambda: self._commit(writes, self.clock))
 
     async def sweep(self) -> None:
-        now, position = asyncio.get_running_loop().time, self._position
+        now = asyncio.get_running_loop().time
         while True:
             began = now()
             if not await self._write_for_host(self._sweep_some):
                 return
-            if position != (position := self._position):  # People are playing, and get most of the time.
+            if self._written_at > began - _PLAY_SECONDS:  # People are playing, and get most of the time.
                 await asyncio.sleep(_SWEEP_REST * (now() - began))
 
     async def read_clock_readings(self) -> list[ClockReading]:
