@@ -155,6 +155,19 @@ async def test_a_replay_that_loops_holds_up_the_others_once(http, tmp_path):
         assert server.output.count("unruly/den is set aside, since it hung in `misbehave`") == 1
 
 
+async def test_a_timer_that_loops_in_many_rooms_does_not_hold_up_a_restart(http, tmp_path):
+    trouble, rooms = tmp_path / "trouble", 30
+    with Server(tmp_path, unruly.__file__, LIMIT) as server:
+        for number in range(rooms):
+            await do(await Wire.join(http, server, "unruly", f"room{number}"), "timer", f"if:{trouble}:loop")
+        server.kill()
+        trouble.touch()
+        server.start()
+        eventually(lambda: "passed the time limit" in server.output)
+        assert (await do(await Wire.join(http, server, "unruly", "other")))["t"] == "ack"
+        assert server.output.count("passed the time limit") < rooms / 2
+
+
 async def test_a_slow_room_is_named_and_counted_and_lets_others_in_between(http, tmp_path):
     with Server(tmp_path, unruly.__file__, "--metrics-port=0") as server:
         slow, other = [await Wire.join(http, server, "unruly", room) for room in ("slow", "other")]

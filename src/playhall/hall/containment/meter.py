@@ -50,6 +50,7 @@ class Meters:
         self.now = now
         self.watchdog = Watchdog(settings.step_seconds_max)
         self.excesses: dict[RoomKey, Excess] = {}  # Of the rooms that last had one.
+        self.timers_wait_until: dict[str, float] = {}  # By game.
 
     def outside(self, room: RoomKey, version: int, doing: str) -> Step:
         """For a game's code that runs outside a live room. It is limited and counted, but not slowed."""
@@ -125,6 +126,18 @@ class Meter:
         """How long the room's timers and jobs must wait."""
         until = max(self._writes_wait_until, self._rest[0] if self._rest else 0.0)
         return until and max(until - self._meters.now(), 0.0)
+
+    def timers_delay(self) -> float:
+        """How long the timers of all the game's rooms must wait."""
+        until = self._meters.timers_wait_until.get(self._room.game, 0.0)
+        return until and max(until - self._meters.now(), 0.0)
+
+    def step_timers(self, fire: Callable[[], None]) -> None:
+        """A timer that loops here may do so in every room of its game, and after a restart all at once."""
+        earlier = self._overdue_steps
+        self.step(fire)
+        if self._overdue_steps > earlier:
+            self._meters.timers_wait_until[self._room.game] = self._meters.now() + AFTER_OVERDUE.seconds(1)
 
     def charge(self, began: float) -> None:
         watchdog = self.watchdog

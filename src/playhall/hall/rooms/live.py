@@ -397,17 +397,17 @@ class LiveRoom:
     def _set_timer(self, deadline: float) -> None:
         if self._timer is not None:
             self._timer[1].cancel()
-        due, held = deadline - self.now(), self._meter.delay()
+        due, held = deadline - self.now(), max(self._meter.delay(), self._meter.timers_delay())
         if held > 0 and held > due:
             self.machine.agenda.note_delayed()
         delay = min(max(due, held) + 0.001, 3600)
         self._timer = deadline, asyncio.get_running_loop().call_later(delay, self._timer_is_due)
 
     def _timer_is_due(self) -> None:
-        if self._meter.resting and self._timer is not None:
+        if self._timer is not None and (self._meter.resting or self._meter.timers_delay()):
             self._set_timer(self._timer[0])
         else:
-            self._meter.step(self._fire_timers)
+            self._meter.step_timers(self._fire_timers)
 
     def _fire_timers(self) -> None:
         self._run_gathered()
