@@ -10,17 +10,20 @@ export const monotonic = (): number => performance.now() / 1000;
 export class RoomClock {
   #samples: { least: number; most: number }[] = [];
   #offset = 0;
+  #passed = 0;
 
   now = (): number => monotonic() + this.#offset;
 
   /** A first guess, from a welcome. The room's clock may have stood still since the last connection. */
   reset(at: number): void {
     this.#samples = [];
+    this.#passed = at;
     this.#offset = at - monotonic();
   }
 
   /** An update was stamped before it arrived, so a new 20 s timer never shows 21. */
   passed(at: number): void {
+    this.#passed = at;
     this.#offset = Math.max(this.#offset, at - monotonic());
   }
 
@@ -32,6 +35,7 @@ export class RoomClock {
     this.#samples = [...agreeing, { least, most }].slice(-SAMPLES_KEPT);
     const lower = Math.max(...this.#samples.map((sample) => sample.least));
     const upper = Math.min(...this.#samples.map((sample) => sample.most));
-    this.#offset = (lower + upper) / 2;
+    // A pong that was slow on its way back must not turn the clock to before what the player has seen.
+    this.#offset = Math.max((lower + upper) / 2, this.#passed - monotonic());
   }
 }
