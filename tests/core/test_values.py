@@ -1,6 +1,8 @@
 """Values that JSON would change: what the author is told, and that none of them costs a room."""
 
 import math
+import re
+from collections import defaultdict
 from dataclasses import make_dataclass
 from enum import StrEnum
 from random import Random
@@ -15,7 +17,8 @@ from playhall.core.declare.values import BadValue
 from playhall.core.members.membership import Connect, CreateRoom, Profile
 from playhall.core.run.entries import read_entry
 from playhall.core.run.machine import Machine
-from playhall.testing import GameFault, TestRoom
+from playhall.testing import Checks, GameFault, TestRoom
+from playhall.testing.checker.budget import check
 
 
 class Put(Command):
@@ -93,6 +96,13 @@ def test_a_test_room_names_the_field_and_the_remedy(kind, good, bad, message):
     ann = TestRoom(game_of(kind, [good, bad])).join("ann")
     with pytest.raises(GameFault, match=message):
         ann.send(Put(1))
+
+
+@pytest.mark.parametrize(("kind", "good", "bad", "message"), SLIPS[:3])
+def test_so_does_the_checker(kind, good, bad, message):
+    game = game_of(kind, defaultdict(lambda: bad, {0: good}))
+    (problem, *_) = check(Checks(game), games=1, moves=20).problems
+    assert re.search(message, problem.message)
 
 
 @pytest.mark.parametrize(("kind", "good", "bad", "message"), SLIPS)

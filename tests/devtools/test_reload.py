@@ -6,6 +6,7 @@ import aiohttp
 import psutil
 import pytest
 
+from playhall import Refused
 from playhall.client import Client
 from tests.devtools.editing import Workshop, inspect
 from tests.devtools.pile.game import Add, Draw, Point, Wind
@@ -133,6 +134,15 @@ async def test_a_mutating_reducer_is_turned_down_and_an_endless_handler_is_stopp
         await drawing
         assert (room.state["hand"], room.state["pile"]["total"]) == ({"cards": ["ace"]}, 3)
         assert "without an end, and were stopped" in dev.output
+
+
+async def test_a_value_that_would_not_load_is_named_as_it_is_made(dev):
+    dev.edit("game.py", "replace(state, total=", "replace(state, weight=10 / 2, total=")
+    await until(lambda: "Reloaded the rules" in dev.output)
+    async with Client(dev.url) as client:
+        with pytest.raises(Refused):
+            await (await client.join("pile", "one")).send(Add(3))
+    assert "`pile.weight` does not match" in dev.output and "Divide with //" in dev.output
 
 
 def test_a_forgotten_yield_is_named_at_the_save(dev):
