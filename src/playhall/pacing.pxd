@@ -6,7 +6,8 @@ cdef double _ROUNDING
 
 @cython.final
 cdef class RateLimit:
-    cdef double _allowance, _burst, _per_second, _spent_at
+    cdef double _allowance, _burst, _per_second, _spare, _spent_at
+    cdef object _stall
 
     cpdef double allowance(self, double now) except? -1
 

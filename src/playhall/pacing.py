@@ -6,15 +6,23 @@ from typing import NamedTuple
 _ROUNDING = 1e-6
 
 
+class Stall(NamedTuple):
+    """A time in which the server read nothing."""
+
+    ended: float
+    seconds: float
+
+
 class RateLimit:
     """A token bucket: `burst` may come at once, and the allowance comes back at `per_second`."""
 
-    __slots__ = ("_allowance", "_burst", "_per_second", "_spent_at")
+    __slots__ = ("_allowance", "_burst", "_per_second", "_spare", "_spent_at", "_stall")
 
     def __init__(self, per_second: float, burst: float) -> None:
         self._per_second = per_second
         self._burst = self._allowance = burst
-        self._spent_at = 0.0
+        self._spent_at = self._spare = 0.0
+        self._stall: Stall | None = None
 
     def allowance(self, now: float) -> float:
         return min(self._allowance + (now - self._spent_at) * self._per_second, self._burst)
@@ -33,6 +41,13 @@ class RateLimit:
             return False
         self.spend(now, count)
         return True
+
+    def take_spare(self, stall: Stall | None) -> bool:
+        """What was sent during a stall comes all at once, and has an allowance of its own."""
+        if stall is not self._stall:
+            self._stall, self._spare = stall, stall.seconds * self._per_second if stall else 0.0
+        self._spare -= 1
+        return self._spare >= 0
 
 
 class RateLimits:

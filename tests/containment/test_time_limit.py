@@ -168,6 +168,17 @@ async def test_a_timer_that_loops_in_many_rooms_does_not_hold_up_a_restart(http,
         assert server.output.count("passed the time limit") < rooms / 2
 
 
+async def test_commands_that_pile_up_behind_a_loop_are_not_too_fast(http, tmp_path):
+    with Server(tmp_path, unruly.__file__, "--commands-per-second=5") as server:
+        looping, other = [await Wire.join(http, server, "unruly", room) for room in ("looping", "other")]
+        answer = asyncio.create_task(do(looping, "handler", "sleep:1000"))
+        for number in range(1, 15):  # Within the limit, but more than the ten that may come at once.
+            await asyncio.sleep(0.2)
+            await other.socket.send_json({"t": "command", "id": number, "name": "Do", "args": {}})
+        assert (await answer)["code"] == "game_error"
+        assert [(await other.expect("ack", "refused"))["t"] for _ in range(14)] == ["ack"] * 14
+
+
 async def test_a_slow_room_is_named_and_counted_and_lets_others_in_between(http, tmp_path):
     with Server(tmp_path, unruly.__file__, "--metrics-port=0") as server:
         slow, other = [await Wire.join(http, server, "unruly", room) for room in ("slow", "other")]

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from playhall.pacing import Backoff, RateLimit, RateLimits
+from playhall.pacing import Backoff, RateLimit, RateLimits, Stall
 
 
 def test_a_refusal_costs_nothing_and_a_debt_must_be_paid():
@@ -37,3 +37,11 @@ def test_pauses_double_up_to_their_limit():
     assert [backoff.seconds(failures) for failures in (0, 1, 2, 3, 4, 10**6)] == [0, 1, 2, 4, 5, 5]
     spread = {backoff.seconds(3, Random(seed)) for seed in range(20)}
     assert len(spread) == 20 and all(2 <= pause <= 4 for pause in spread)
+
+
+def test_a_stall_earns_its_allowance_once():
+    limit, stall = RateLimit(10, 20), Stall(ended=5, seconds=3)
+    assert not limit.take_spare(None)
+    assert sum(limit.take_spare(stall) for _ in range(100)) == 30
+    assert limit.take_spare(Stall(ended=9, seconds=3))
+    assert not limit.take_spare(None)

@@ -3,8 +3,8 @@ cimport cython
 
 @cython.final
 cdef class Clock:
-    cdef object _loop_time
-    cdef double _zero, _uptime_zero, _runs_until
+    cdef object _loop_time, _stall
+    cdef double _zero, _uptime_zero, _runs_until, _seen_running
 
     @cython.locals(loop_time=double)
     cpdef double now(self) except? -1

@@ -142,7 +142,7 @@ class Session:
         elif self._input_rate and type(message) is CommandMessage and message.name == self._input_name:
             if self._input_rate.take(self._clock.now()):  # The rest would only push others out of the buffer.
                 self.command(message)
-        elif not self.rate.take(self._clock.now()):
+        elif not self.rate.take(self._clock.now()) and not self.rate.take_spare(self._clock.recent_stall()):
             self.too_fast(message)
         elif type(message) is CommandMessage:
             self.command(message)
