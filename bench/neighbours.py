@@ -1,8 +1,9 @@
 """What one badly behaved client or game costs the other players, and how long a stop takes.
 
-python -m bench.neighbours
+python -m bench.neighbours [--only deletion|games|clients]
 """
 
+import argparse
 import asyncio
 import contextlib
 import itertools
@@ -15,6 +16,7 @@ import statistics
 import sys
 import time
 from collections import Counter
+from collections.abc import AsyncIterator
 from pathlib import Path
 
 import aiohttp
@@ -59,11 +61,10 @@ CASES = {  # What the neighbour sends without a pause.
     "A flood of WebSocket pings": b"\x89\x80\0\0\0\0" * 50_000,
     "A client that never reads": b"",
 }
-UNRULY_SECONDS = 30
-UNRULY_CASES = {  # Where another game misbehaves, how, and in how many rooms.
-    "A looping handler, sent each second": ("handler", "loop", 1),
-    "A handler of 0.5 s, sent each second": ("handler", "compute:{}", 1),
-    "A flood of jobs: 100 rooms want 0.5 s each, every second": ("job", "compute:{}", 100),
+UNRULY_CASES = {  # Where another game misbehaves, how, in how many rooms, and for how many seconds.
+    "A looping handler, sent again and again": ("handler", "loop", 1, 30),
+    "A handler of 0.5 s, sent again and again": ("handler", "compute:{}", 1, 10),
+    "A flood of jobs: 100 rooms want 0.5 s each, every second": ("job", "compute:{}", 100, 10),
 }
 
 
@@ -140,40 +141,61 @@ async def store_old_logs(folder: Path) -> None:
     await storage.close()
 
 
-async def beside_a_deletion(http: aiohttp.ClientSession) -> str:
+async def beside_a_deletion(http: aiohttp.ClientSession) -> AsyncIterator[str]:
     with scratch_folder() as folder:
         server = Server(folder, *FLAGS, python=sys.executable)
         await store_old_logs(server.data)
         with server:
+            yield f"| Before the deletion | {await measure(http, server, 'hut', None, False)} |"
             deleting = asyncio.create_task(ask_live_server(server.data, call(Admin.delete, "ledger", "old")))
             row = await measure(http, server, "den", None, False)
             if deleting.done():
                 print("The deletion ended before the players did.", file=sys.stderr)
             await deleting
-    return f"| Deleting {OLD_LOGS} logs of {OLD_ENTRIES:,} entries | {row} |"
+    yield f"| Deleting {OLD_LOGS} logs of {OLD_ENTRIES:,} entries | {row} |"
 
 
-async def beside_unruly_rooms(http: aiohttp.ClientSession, where: str, how: str, rooms: int) -> str:
-    """Each of those rooms asks for it again and again."""
+async def beside_unruly_rooms(
+    http: aiohttp.ClientSession, where: str, how: str, rooms: int, seconds: int
+) -> str:
+    """Each of those rooms asks for it again, a second after each answer."""
 
     async def pester(wire: Wire, index: int) -> None:
-        await asyncio.sleep(1)
         for number in itertools.count():
-            await wire.command("Do", {"where": where, "how": how.format(0.5 + (number + index) / 1e6)})
             await asyncio.sleep(1)
+            args = {"where": where, "how": how.format(0.5 + (number + index) / 1e6)}
+            await wire.socket.send_json(command("Do", number, **args))
+            while json.loads(await wire.socket.receive_str()).get("id") != number:
+                pass
 
     with scratch_folder() as folder, Server(folder, unruly.__file__, *FLAGS, python=sys.executable) as server:
         wires = [await Wire.join(http, server, "unruly", f"room{number}") for number in range(rooms)]
-        pests = [asyncio.create_task(pester(wire, index)) for index, wire in enumerate(wires)]
-        row = await measure(http, server, "den", None, False, UNRULY_SECONDS)
-        for pest in pests:
-            pest.cancel()
+        async with asyncio.TaskGroup() as group:  # A pest that fails ends the run.
+            pests = [group.create_task(pester(wire, index)) for index, wire in enumerate(wires)]
+            row = await measure(http, server, "den", None, False, seconds)
+            for pest in pests:
+                pest.cancel()
+        if "held up every room" not in server.output and not await count_waiting_jobs(http, server):
+            raise SystemExit("The other game did not misbehave.")
     return row
 
 
-async def count_byes(http: aiohttp.ClientSession, server: Server) -> Counter[str]:
+async def beside_games(http: aiohttp.ClientSession) -> AsyncIterator[str]:
+    for title, case in UNRULY_CASES.items():
+        yield f"| {title} | {await beside_unruly_rooms(http, *case)} |"
+
+
+async def read_metrics(http: aiohttp.ClientSession, server: Server) -> str:
     async with http.get(eventually(lambda: re.search(r"\S+/metrics", server.output))[0]) as response:
-        rows = re.findall(r'byes_total{code="(\w+)"} (\d+)', await response.text())
+        return await response.text()
+
+
+async def count_waiting_jobs(http: aiohttp.ClientSession, server: Server) -> int:
+    return sum(map(int, re.findall(r"jobs_waiting{.*} (\d+)", await read_metrics(http, server))))
+
+
+async def count_byes(http: aiohttp.ClientSession, server: Server) -> Counter[str]:
+    rows = re.findall(r'byes_total{code="(\w+)"} (\d+)', await read_metrics(http, server))
     return Counter({code: int(count) for code, count in rows})
 
 
@@ -187,23 +209,32 @@ async def time_a_stop(http: aiohttp.ClientSession, server: Server) -> str:
     return f"SIGTERM to exit: {took:.2f} s, status {status}; {told} of {len(wires)} told to retry."
 
 
-async def main() -> None:
+async def beside_clients(http: aiohttp.ClientSession) -> AsyncIterator[str]:
+    with scratch_folder() as folder, Server(folder, *FLAGS, python=sys.executable) as server:
+        for number, (title, flood) in enumerate(CASES.items()):
+            yield f"| {title} | {await measure(http, server, f'den{number}', flood, True)} |"
+        stop = await time_a_stop(http, server)
+    # In their room, an unlimited flood would measure how fast these players can read its updates.
+    unlimited = (*FLAGS, "--commands-per-second=1000000")
+    with scratch_folder() as folder, Server(folder, *unlimited, python=sys.executable) as server:
+        row = await measure(http, server, "den", WRITES, False)
+    yield f"| A flood in another room, with the rate limit lifted | {row} |\n\n{stop}"
+
+
+PARTS = {"deletion": beside_a_deletion, "games": beside_games, "clients": beside_clients}
+
+
+async def main(parts: list[str]) -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (2 * CONNECTIONS_AT_STOP, open_files_max()))
     print("| Beside | Median | p99 | Closed as |\n|---|---|---|---|")
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as http:
-        with scratch_folder() as folder, Server(folder, *FLAGS, python=sys.executable) as server:
-            for number, (title, flood) in enumerate(CASES.items()):
-                print(f"| {title} | {await measure(http, server, f'den{number}', flood, True)} |", flush=True)
-            stop = await time_a_stop(http, server)
-        print(await beside_a_deletion(http), flush=True)
-        for title, case in UNRULY_CASES.items():
-            print(f"| {title} | {await beside_unruly_rooms(http, *case)} |", flush=True)
-        # In their room, an unlimited flood would measure how fast these players can read its updates.
-        unlimited = (*FLAGS, "--commands-per-second=1000000")
-        with scratch_folder() as folder, Server(folder, *unlimited, python=sys.executable) as server:
-            row = await measure(http, server, "den", WRITES, False)
-            print(f"| A flood in another room, with the rate limit lifted | {row} |\n\n{stop}")
+        for part in parts:
+            async for row in PARTS[part](http):
+                print(row, flush=True)
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=PARTS)
+    only = parser.parse_args().only
+    asyncio.run(main([only] if only else list(PARTS)))
