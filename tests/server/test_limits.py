@@ -206,10 +206,10 @@ async def test_a_full_server_makes_no_more_rooms(http, start_server, flag):
 
 def test_the_table_in_the_docs_matches_the_settings():
     text = (Path(__file__).parents[2] / "docs/limits.md").read_text()
-    rows = re.findall(r"^\| `(?:--set GAME\.|--)([\w-]+)[^`]*` \| ([\d,]+) \|", text, re.MULTILINE)
+    rows = re.findall(r"^\| `(?:--set GAME\.|--)([\w-]+)[^`]*` \| ([\d,.]+) \|", text, re.MULTILINE)
     fields = (
         field for field in dataclasses.fields(Settings) if field.metadata["rich_help_panel"] == "Limits"
     )
     expected = {field.name.replace("_", "-"): getattr(Settings(), field.name) for field in fields}
     expected["chat_lines_per_minute"] = ChatSettings().chat_lines_per_minute
-    assert {name: int(value.replace(",", "")) for name, value in rows} == expected
+    assert {name: float(value.replace(",", "")) for name, value in rows} == expected
