@@ -27,6 +27,7 @@ from playhall.core.declare.ticks import Inputs
 from playhall.core.declare.translators import Link, Translator
 from playhall.core.members.membership import AddBot, Leave, RemoveBot, Rename, Sit, Start
 from playhall.core.members.names import clean_text, name_key
+from playhall.core.members.party import PlayhallStartNow
 from playhall.core.members.roster import (
     CameBack,
     Configured,
@@ -85,6 +86,7 @@ __all__ = [
     "PlayhallDayBegan",
     "PlayhallRecordRead",
     "PlayhallResult",
+    "PlayhallStartNow",
     "PlayhallTakenOver",
     "PrivateSlice",
     "Reader",

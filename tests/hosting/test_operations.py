@@ -16,6 +16,7 @@ import segno
 from prometheus_client.parser import text_string_to_metric_families
 
 from playhall.client import Client, Disconnected
+from playhall.server import network
 from playhall.server.process import invitation
 from playhall.server.process.logs import Formatter
 from playhall.settings import BadSetting, LogFormat, Settings
@@ -167,7 +168,7 @@ def test_the_qr_code_holds_the_address_that_is_printed(capsys):
 def test_the_home_network_is_offered_before_virtual_ones():
     names = ["lo", "docker0", "eth0", "eth1", "wlan0"]
     addresses = ["127.0.0.1", "172.17.0.1", "10.0.0.5", "169.254.3.4", "192.168.1.20"]
-    ranked = invitation.likeliest_first(zip(names, addresses, strict=True))
+    ranked = network.likeliest_first(zip(names, addresses, strict=True))
     assert ranked == ["192.168.1.20", "10.0.0.5", "172.17.0.1"]
 
 

@@ -26,6 +26,8 @@ export interface GameListing {
   queue: boolean;
   bots: string[];
   table: boolean;
+  /** It has displays and short codes. */
+  party: boolean;
   presets: string[];
   /** The presets that have a queue, and "" for the default one. */
   queues: string[];
@@ -44,6 +46,8 @@ export interface NewRoom {
   listed?: boolean;
   /** As the lobby makes it: the creator's seat is held until the start, and clocks are lenient. */
   casual?: boolean;
+  /** The visitor takes no seat, and the first to come owns the room. */
+  display?: boolean;
   bot?: string;
   preset?: string;
   settings?: object;

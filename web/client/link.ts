@@ -21,6 +21,7 @@ export interface LinkOptions {
   url: URL;
   identity: Identity;
   watch?: boolean;
+  display?: boolean;
   after?: string;
   /** The name of the tab that this one goes on from. */
   tab?: string;
@@ -142,7 +143,7 @@ export class Link {
   }
 
   #open(): void {
-    const { url, identity, watch = false, after } = this.#options;
+    const { url, identity, watch = false, display, after } = this.#options;
     const socket = new WebSocket(url.href.replace(/^http/, "ws"));
     let token: string | null = null;
     this.#socket = socket;
@@ -154,7 +155,7 @@ export class Link {
     };
     socket.onopen = () => {
       token = identity.token;
-      socket.send(encode({ t: "hello", token, tab: this.tab, watch, after, ...identity.profile }));
+      socket.send(encode({ t: "hello", token, tab: this.tab, watch, display, after, ...identity.profile }));
       this.#openedAt = monotonic();
       this.#awaitWelcome(socket);
     };

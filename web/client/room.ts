@@ -18,6 +18,8 @@ export interface RoomOptions extends Visit {
   game: string;
   room: string;
   watch?: boolean;
+  /** Shows a party game's room as its shared display, which is no member. */
+  display?: boolean;
   /** Commands that are unanswered when the page is reloaded go again from the new page. */
   surviveReload?: boolean;
 }
@@ -62,7 +64,10 @@ export class RoomClient<G extends GameTypes = AnyGame> implements Session<G> {
     return this.#refusals.listen(listener);
   };
 
-  constructor({ base, identity, game, room, watch, surviveReload }: RoomOptions, schema: GameSchema) {
+  constructor(
+    { base, identity, game, room, watch, display, surviveReload }: RoomOptions,
+    schema: GameSchema,
+  ) {
     this.game = game;
     this.room = room;
     this.schema = schema;
@@ -74,6 +79,7 @@ export class RoomClient<G extends GameTypes = AnyGame> implements Session<G> {
       url,
       identity,
       watch,
+      display,
       tab: surviveReload ? this.#carryOverReloads(url) : undefined,
       isUrgent: () => this.#isUrgent(),
       onMessage: (message, first) => this.#receive(message, first),

@@ -4,7 +4,13 @@ import { useLatest } from "./latest";
 
 export interface Page {
   /** How the game was declared. */
-  game?: { name: string; seats: [least: number, most: number]; rematch: boolean; queue: boolean };
+  game?: {
+    name: string;
+    seats: [least: number, most: number];
+    rematch: boolean;
+    queue: boolean;
+    party?: boolean;
+  };
   /** Shows a short message for a few seconds. */
   toast(text: string): void;
   /** Tells screen readers. The signal withdraws the text, once it is no longer true. */

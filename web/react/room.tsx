@@ -56,6 +56,9 @@ export const useMembers = (): Members => useSelect((state: AnyGame["state"]) => 
 
 export const useYou = (): string => useSelect((_, you) => you);
 
+/** Whether this is a party game's shared display, which is nobody's and sees no secret. */
+export const useOnDisplay = (): boolean => useYou() === "$display";
+
 /** The args of each such command that this player may send now, in a game that has `game.moves`. */
 export function useMoves<Args = Record<string, unknown>>(name: string): readonly Args[] {
   const moves = useSelect(

@@ -10,7 +10,7 @@ import {
 } from "playhall";
 import { Signal } from "../client/signal";
 import { followDeploys } from "./deploys";
-import { visit } from "./site";
+import { displayed, visit } from "./site";
 
 const RETRY_MS = 1000;
 const PASSING = ["unreachable", "server_error", "too_many_requests"];
@@ -44,9 +44,10 @@ export async function openRoom(game: string, room: string, view: ViewAddress | n
     set({ problem: { code: "bad_view", message: `The game's view could not be loaded. ${error}` } });
   });
   const watch = new URLSearchParams(location.search).has("watch");
+  const display = displayed || undefined;
   while (!current.client) {
     try {
-      const client = await joinRoom({ ...visit, game, room, watch, surviveReload: true });
+      const client = await joinRoom({ ...visit, game, room, watch, display, surviveReload: true });
       followDeploys(client);
       set({ client });
     } catch (error) {

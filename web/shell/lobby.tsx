@@ -11,7 +11,7 @@ import {
   type RoomListing,
   Spinner,
 } from "playhall";
-import { type ComponentType, useEffect, useState } from "react";
+import { type ComponentType, lazy, Suspense, useEffect, useState } from "react";
 import { queuePage } from "../client/queue";
 import { GameFelt } from "./art";
 import { ConnectionBanner, Header, SignInLink } from "./frame";
@@ -19,6 +19,8 @@ import { Hero } from "./hero";
 import { ProfileFields, tidyName } from "./profile";
 import { address, type PageData, visit } from "./site";
 import { BotButtons, useStart } from "./start";
+
+const JoinByCode = lazy(async () => ({ default: (await import("./code")).JoinByCode }));
 
 const REFRESH_MS = 4000;
 /** Stands in for a token while the site around these pages has someone signed in, and is left over after. */
@@ -83,6 +85,7 @@ export function LobbyPage({ icons, game: only, account }: Extract<PageData, { ki
                 </article>
               ))}
         </Hero>
+        <Suspense>{lobby?.games.some((game) => game.party) && <JoinByCode />}</Suspense>
         {lobby?.guests === false && !account && (visit.identity.token ?? SIGNED_IN) === SIGNED_IN && (
           <div className="ph-form-error ph-warn ph-row">
             <p>To play here, sign in{lobby.sign_in ? "" : " on the site that sent you"}.</p>
@@ -158,6 +161,11 @@ function WaysToPlay({ game }: { game: GameListing }) {
         </Button>
       </div>
       <div className="ph-game-extras">
+        {game.party && (
+          <Button small icon="eye" disabled={starting} onClick={() => start({ display: true })}>
+            Use this screen as a display
+          </Button>
+        )}
         <BotButtons small levels={game.bots} disabled={starting} onPick={(bot) => start({ bot })} />
         {game.presets.map((preset) =>
           game.queues.includes(preset) ? (

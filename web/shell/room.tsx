@@ -17,14 +17,16 @@ import {
   type ViewAddress,
   type ViewModule,
 } from "playhall";
-import { type MouseEvent, useEffect, useState, useSyncExternalStore } from "react";
+import { lazy, type MouseEvent, Suspense, useEffect, useState, useSyncExternalStore } from "react";
 import { NEW_ROOM, NoShow, useOpenedNewRoom } from "./arrival";
 import { currentRoom, openRoom, watchRoom } from "./current";
 import { ConnectionBanner, Farewell, Header } from "./frame";
 import { ProfileDialog } from "./profile";
 import { Rated } from "./rated";
-import type { GameCard } from "./site";
+import { displayed, type GameCard } from "./site";
 import { WaitingRoom } from "./waiting";
+
+const Display = lazy(() => import("./display"));
 
 export function RoomPage({
   game,
@@ -37,6 +39,13 @@ export function RoomPage({
 }) {
   const { client, view, problem } = useSyncExternalStore(watchRoom, currentRoom);
   useEffect(() => void openRoom(game.name, room, address), [game.name, room, address]);
+  if (client && view && displayed) {
+    return (
+      <Suspense>
+        <Display game={game} client={client} view={view} />
+      </Suspense>
+    );
+  }
   if (client && view) return <OpenRoom game={game} client={client} view={view} />;
   return (
     <>

@@ -14,6 +14,7 @@ export interface GameCard {
   queue: boolean;
   late_join: boolean;
   rated: boolean;
+  party: boolean;
   icon: string | null;
 }
 
@@ -33,6 +34,8 @@ export const site: { name: string; tagline: string; logo: string | null; languag
 );
 /** `?embed` takes the header away, for a page in another site's frame. */
 export const embedded = new URLSearchParams(location.search).has("embed");
+/** `?display` shows a party game's room as its shared display. */
+export const displayed = new URLSearchParams(location.search).has("display");
 
 const base = document.baseURI;
 const askedLanguage = new URLSearchParams(location.search).get("lang");

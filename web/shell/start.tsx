@@ -10,7 +10,8 @@ export function useStart(game: string) {
   async function start(options?: NewRoom) {
     setStarting(true);
     try {
-      go(`play/${game}/${await createRoom(visit, game, { casual: true, ...options })}`);
+      const room = await createRoom(visit, game, { casual: true, ...options });
+      go(`play/${game}/${room}${options?.display ? "?display" : ""}`);
     } catch (error) {
       toast((error as Error).message);
       setStarting(false);

@@ -5,6 +5,7 @@ import {
   InviteButton,
   isolate,
   Panel,
+  StartNow,
   useAnnounce,
   useMembers,
   useSelect,
@@ -12,13 +13,15 @@ import {
   useYou,
   type ViewModule,
 } from "playhall";
-import type { ReactNode } from "react";
+import { lazy, type ReactNode, Suspense } from "react";
 import { Chat } from "../social/chat";
 import { Poll } from "../social/poll";
 import { GameFelt } from "./art";
 import { InviteLink } from "./frame";
 import type { GameCard } from "./site";
 import { BotButtons } from "./start";
+
+const CodeAndDisplay = lazy(async () => ({ default: (await import("./code")).CodeAndDisplay }));
 
 /** Before any game starts: who is here, and the ways to fill the other seats. */
 export function WaitingRoom({
@@ -84,6 +87,12 @@ export function WaitingRoom({
           <Button kind="primary" icon="check" disabled={people[you]?.ready} onClick={() => send("Start")}>
             I am ready
           </Button>
+        )}
+        <StartNow />
+        {game.party && !matched && (
+          <Suspense>
+            <CodeAndDisplay />
+          </Suspense>
         )}
         {!matched && (
           <>

@@ -65,6 +65,24 @@ export function Rewatch(props: { round?: number; className?: string; children?: 
   );
 }
 
+/** In a party game, lets an owner start although some are not ready. It draws nothing for anyone else. */
+export function StartNow() {
+  const { phase, people, seats } = useMembers();
+  const you = useYou();
+  const send = useSend();
+  const { game } = usePage();
+  if (!game?.party || !people[you]?.owner) return null;
+  const open = phase === "waiting" || (phase === "finished" && game.rematch);
+  const enough = seats.filter((id) => people[id]?.online).length >= game.seats[0];
+  const others = seats.filter((id) => id !== you).map((id) => people[id]);
+  if (!open || !enough || others.every((who) => who?.bot || (who?.ready && who.online))) return null;
+  return (
+    <Button icon="play" once onClick={() => send("PlayhallStartNow")}>
+      Start without waiting
+    </Button>
+  );
+}
+
 /** What comes after a game: back to the queue for those it matched, and a rematch for the rest. */
 export function PlayAgain() {
   const { live } = useSession();
@@ -96,6 +114,7 @@ export function PlayAgain() {
           Rematch
         </Button>
       )}
+      <StartNow />
       {game.rematch && !complete && <InviteButton />}
       <Button onClick={() => leaveFor(game.queue ? `play/${game.name}` : "")}>
         {game.queue ? (withFriends ? "Leave for a new game" : "New game") : "Back to the lobby"}

@@ -153,7 +153,7 @@ class Relay:
 
     def _attach_to(self, node: int) -> None:
         session = self._session
-        hello = Hello(session.tab, session.visitor.token, session.watch)
+        hello = Hello(session.tab, session.visitor.token, session.watch, display=session.display)
         if not self._welcomed:  # The name was for joining; the room knows of any later change.
             hello.name, hello.color = session.visitor.profile.name, session.visitor.profile.color
         tunnel = self._tunnel = self._outbound.tunnel_to(node)

@@ -12,7 +12,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from playhall.calls import Call, call, remote
-from playhall.core.declare.declarations import PlayerId, Refused
+from playhall.core.declare.declarations import DISPLAY, PlayerId, Refused
 from playhall.core.members.membership import Expel
 from playhall.core.members.names import name_key
 from playhall.core.members.roster import Member
@@ -90,7 +90,7 @@ class Admin:
                 rows.append(RoomRow(*key, "damaged", 0, record.updated_unix))
         for key, room in hall.rooms.items():
             if room.machine is not None:
-                online = len(set(room.outbox.sessions.values()))
+                online = len(set(room.outbox.sessions.values()) - {DISPLAY})
                 used = time.time() if online else room.journal.record.updated_unix
                 rows.append(RoomRow(*key, room.machine.members.phase, online, used))
         return rows

@@ -13,6 +13,7 @@ from playhall.core.declare.game import Game
 from playhall.core.members.membership import CreateRoom
 from playhall.hall.admission import LOOPBACK, Admission
 from playhall.hall.clock import Clock
+from playhall.hall.codes import Codes
 from playhall.hall.containment.meter import Meters
 from playhall.hall.containment.quarantine import Quarantine
 from playhall.hall.directory import RoomDirectory, SingleNode
@@ -78,6 +79,7 @@ class Hall:
         self.now = self.clock.now
         self.identity = Identity(storage.signing_key, self.random, settings)
         self.admission = Admission(settings, self.now)
+        self.codes = Codes(storage, settings, self.random, self.now)
         self.committer = Committer(storage, self.clock)
         self.scheduler = Scheduler(workers or WorkerProcesses(), settings)
         self.meters = Meters(settings, self.now)

@@ -15,7 +15,7 @@ cdef class Session:
 
 
 cdef class RoomSession(Session):
-    cdef readonly object key, player, room, tab, watch, welcomed
+    cdef readonly object key, display, player, room, tab, watch, welcomed
     cdef object _find_room
 
     cpdef command(self, message)

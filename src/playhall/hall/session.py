@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from playhall.core.declare.codec import encode
-from playhall.core.declare.declarations import PlayerId, Refused
+from playhall.core.declare.declarations import DISPLAY, PlayerId, Refused
 from playhall.core.declare.game import Game
 from playhall.core.run.machine import Machine
 from playhall.core.run.receipts import Receipts
@@ -218,7 +218,7 @@ class Session:
 
 
 class RoomSession(Session):
-    __slots__ = ("_find_room", "key", "player", "room", "tab", "watch", "welcomed")
+    __slots__ = ("_find_room", "display", "key", "player", "room", "tab", "watch", "welcomed")
     player: PlayerId
     room: RoomHandle
 
@@ -240,7 +240,10 @@ class RoomSession(Session):
         return self.services.identity.identify_in(self.key, token, name, color)
 
     def prepare(self, hello: Hello) -> None:
-        self.player, self.tab, self.watch = self.visitor.player, hello.tab, hello.watch
+        if hello.display and not self.game.party:
+            raise Refused("not_a_party", f"{self.game.title} cannot be shown on a display.")
+        self.tab, self.watch, self.display = hello.tab, hello.watch, hello.display
+        self.player = DISPLAY if hello.display else self.visitor.player
         self.room = self._find_room(self)
 
     def welcome(self, message: bytes) -> None:
@@ -261,7 +264,12 @@ class RoomSession(Session):
         self.room.dismiss(self)
 
     def command(self, message: CommandMessage) -> None:
-        self.room.command(self, message)
+        if self.display:
+            self.peer.send(
+                checked(Refusal(message.id, "not_seated", "This is a display. Play on your phone."))
+            )
+        else:
+            self.room.command(self, message)
 
     def too_fast(self, message: object) -> None:
         if type(message) is CommandMessage and message.id is not None:

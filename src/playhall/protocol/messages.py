@@ -30,6 +30,7 @@ class Hello(Message, tag="hello", omit_defaults=True):
     after: Annotated[str, Meta(max_length=64)] | None = (
         None  # For a queue: the room that a rival never came to.
     )
+    display: bool = False  # For a party game's room: a shared screen, which is no member.
 
 
 class CommandMessage(Message, tag="command", omit_defaults=True):

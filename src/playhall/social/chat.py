@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from inspect import signature
 from typing import Annotated, Literal, NamedTuple
 
 from playhall import (
@@ -56,6 +57,7 @@ LINE_LENGTH_MAX = 500
 _TOO_LONG = t("A line has at most {most} characters.", most=LINE_LENGTH_MAX)
 
 SlashHandler = Callable[[Context, str], Actions]
+LineHandler = Callable[[Context, str], Actions | None]
 
 
 class Say(Command):
@@ -94,6 +96,7 @@ class Chat:
         self.private.reducer(reduce_private)
         self._pace.reducer(reduce_pace)
         self._commands: dict[str, _SlashCommand] = {}
+        self._interceptors: list[LineHandler] = []
         self.help_topics: list[Callable[[str], str | None]] = []  # Each explains a topic, or all for "".
 
         class ChatCommands(State):
@@ -151,6 +154,13 @@ class Chat:
 
         return declare
 
+    def intercept(self, handle: LineHandler) -> LineHandler:
+        """See each public line first. If the function yields anything, that happens in the line's place."""
+        if not callable(handle) or len(signature(handle).parameters) != 2:
+            raise DeclarationError("Put @chat.intercept on `def ...(room, text)`.")
+        self._interceptors.append(handle)
+        return handle
+
     def _command_infos(self) -> tuple[ChatCommandInfo, ...]:
         return tuple(command.info for command in self._commands.values())
 
@@ -171,6 +181,12 @@ class Chat:
                 yield from actions
             return
         self._require_voice(room)
+        for intercept in self._interceptors:
+            actions = iter(intercept(room, text) or ())
+            if (first := next(actions, None)) is not None:
+                yield first
+                yield from actions
+                return
         member = room.members.people[room.player]
         yield Said(room.player, member.name, member.color, text)
 

@@ -21,6 +21,7 @@ class Secret:
     hidden_from: Callable[[Reader, Any, PlayerId], object] | None
     until: tuple[type[Action], ...]
     vary: Callable[[Room, Any], Any] | None
+    hint: Callable[[Reader, Any], object] | None = None
 
     def __str__(self) -> str:
         return f"{self.kind.__name__}.{'/'.join(self.fields)}"
@@ -53,12 +54,14 @@ class Checks:
         hidden_from: Callable[[Reader, Carrier, PlayerId], object] | None = None,
         until: type[Action] | tuple[type[Action], ...] = (),
         vary: Callable[[Room, Carrier], Carrier] | None = None,
+        hint: Callable[[Reader, Carrier], object] | None = None,
     ) -> None:
         """State that these fields of an action or command stay hidden until one of the `until` actions.
 
         They are hidden from all but the action's `player` or `team`, or the command's sender. Or, given
         `hidden_from(room, action, viewer)`, from each viewer until it is first false for them.
         `vary(room, action)` makes another that could have happened, if other games' values will not do.
+        `hint(room, action)` is what everyone is meant to learn by now, such as a word's length.
         """
         rules, name = self.game.rules, kind.__name__
         ends = until if isinstance(until, tuple) else (until,)
@@ -70,4 +73,6 @@ class Checks:
             raise DeclarationError(f"Name the secret fields of {name}: {', '.join(kind.__struct_fields__)}.")
         if not all(end in rules.actions for end in ends):
             raise DeclarationError("`until` takes actions of this game. For a condition, use `hidden_from`.")
-        self.secrets.append(Secret(kind, fields, hidden_from, ends, vary))
+        if hint is not None and not callable(hint):
+            raise DeclarationError("`hint` is a function: hint=lambda room, action: len(action.word).")
+        self.secrets.append(Secret(kind, fields, hidden_from, ends, vary, hint))

@@ -10,7 +10,7 @@ import msgspec
 
 from playhall.core.declare.codec import encode, to_json
 from playhall.core.declare.context import Reader, read_view
-from playhall.core.declare.declarations import Command, PlayerId, Refused, ServerCommand, replace
+from playhall.core.declare.declarations import DISPLAY, Command, PlayerId, Refused, ServerCommand, replace
 from playhall.core.declare.game import Game
 from playhall.core.declare.slices import AnySlice, RoomState, S
 from playhall.core.declare.values import BadValue
@@ -108,7 +108,7 @@ class Player:
     def connect(self) -> None:
         room = self._room
         self.online = False
-        transition = room.machine.server_command(self._arrival, room.now)
+        transition = None if self.id == DISPLAY else room.machine.server_command(self._arrival, room.now)
         self._arrival = replace(self._arrival, profile=Profile(self.id))
         publish(room, transition)
         view = encode(room.machine.view(self.id))
@@ -169,6 +169,12 @@ class TestRoom(Reader):
         )
         player.connect()
         return player
+
+    def display(self) -> Player:
+        """Connect a party game's shared display. It is read like a player, and is no member."""
+        if not self.game.party:
+            raise TypeError("This game has no displays. Declare it with Game(..., party=True).")
+        return self.join(DISPLAY)
 
     def fork(self) -> Self:
         """A room that goes on from here by itself, with its own `players` and the same chance to come."""
@@ -329,7 +335,8 @@ def publish(room: TestRoom, transition: Transition | None) -> None:
     for player in room.players.values():
         if player.online and (update := transition.updates.to(player.id)):
             _deliver(player, update)
-        player.online = player.online and player.id in people and not people[player.id].bot
+        if player.id != DISPLAY:
+            player.online = player.online and player.id in people and not people[player.id].bot
     if room.machine.needs_tick:
         publish(room, room.machine.tick(room.now))
 

@@ -69,6 +69,7 @@ export interface Hello {
   name?: string | null;
   color?: string | null;
   after?: string | null;
+  display?: boolean;
 }
 
 export interface Joined {

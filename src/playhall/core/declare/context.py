@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Mapping
 from random import Random
 from typing import Any, TypeAlias, TypeVar, overload
 
-from playhall.core.declare.declarations import Command, PlayerId, State
+from playhall.core.declare.declarations import DISPLAY, Command, PlayerId, State
 from playhall.core.declare.slices import AnySlice, DerivedSlice, PrivateSlice, RoomState, S, Slice
 from playhall.core.members.roster import Members, bans, members
 
@@ -113,11 +113,13 @@ class Context(Room):
 class PlayerView:
     """What one player sees: a private slice is their own copy, and a server slice is absent."""
 
-    __slots__ = ("_view", "player")
+    __slots__ = ("_view", "on_display", "player")
 
     def __init__(self, view: RoomState, player: PlayerId) -> None:
         self._view = view
-        self.player = player  # Empty for a viewer who is not in the room, as in a replay.
+        self.on_display = player == DISPLAY
+        # Empty for a viewer who is not in the room, as on a display or in a replay.
+        self.player = "" if self.on_display else player
 
     def __getitem__(self, key: AnySlice[S]) -> S:
         return read_view(self._view, key)

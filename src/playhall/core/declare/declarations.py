@@ -7,6 +7,7 @@ import msgspec
 from msgspec import field as field
 
 PlayerId: TypeAlias = str
+DISPLAY = "$display"  # Stands where a viewer's id does, for a shared screen. No member has it.
 
 if TYPE_CHECKING:
     # Type checkers verify each field of a dataclass, which they do not do for msgspec's `replace`.

@@ -39,6 +39,7 @@ from playhall.core.declare.translators import Translator
 from playhall.core.declare.versions import UpgradeT, Versioned
 from playhall.core.members.absence import absence_rule
 from playhall.core.members.membership import add_membership
+from playhall.core.members.party import add_party
 from playhall.core.members.roster import Configured
 from playhall.core.results.declare import Hook, ResultRules, Results, WaitingFor
 from playhall.core.results.today import PlayhallToday, today
@@ -63,6 +64,7 @@ class Game:
     again after the end. `queue` and `table` put a matchmaking queue and a public, ownerless room in
     the lobby. `view` is an ES module, relative to the file that makes the game. A member who stays
     offline for `grace_seconds` has left. `locales` is the folder of its translations, relative like `view`.
+    A `party` game has shared displays and short codes, and an owner who may start before everyone is ready.
     """
 
     def __init__(
@@ -81,6 +83,7 @@ class Game:
         grace_seconds: float = 60.0,
         version: int = 1,
         locales: str | PurePath | None = None,
+        party: bool = False,
     ) -> None:
         if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,63}", name):
             raise DeclarationError(f"A game's name is made of a-z, 0-9, - and _, unlike {name!r}.")
@@ -104,6 +107,7 @@ class Game:
         self.rematch = rematch
         self.queue = queue
         self.table = table
+        self.party = party
         self.grace_seconds = grace_seconds
         self.version = version
         self.versions = Versioned(name, version, is_add_on=False)
@@ -115,6 +119,8 @@ class Game:
         self.source: str | None = None  # What `load_game` found it by, so that a worker can too.
         self.rules = Rules()
         self._membership = add_membership(self)
+        if party:
+            add_party(self._membership)
         self.result_rules = ResultRules(self.rules, self._membership)
 
     def common(

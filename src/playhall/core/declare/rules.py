@@ -83,6 +83,7 @@ class Rules:
         self.candidates: dict[type[Command], tuple[Command, ...]] | None = None  # Listed when first needed.
         self.rounds: RoundsRule | None = None
         self.may_hold_seats = False
+        self.party = False  # Whether displays are among its viewers.
         self.tick: TickRule | None = None
         self.inputs: InputRule | None = None
         self.engine = new_engine()

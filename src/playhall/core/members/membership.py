@@ -302,15 +302,29 @@ class Membership:
         yield from self.start_if_ready(room)
 
     def start(self, room: Context, command: Start) -> Actions:
-        phase = room.members.phase
         require(room.player in room.seats, "not_seated", "Take a seat first.")
+        self._check_start(room)
+        if not room.members.people[room.player].ready:
+            yield Readied(room.player)
+        yield from self.start_if_ready(room)
+
+    def start_without_waiting(self, room: Context) -> Actions:
+        """Those who are idle or offline keep their seats, and may join in late."""
+        require(room.members.people[room.player].owner, "not_owner", "Only an owner can start for everyone.")
+        for player in room.members.held if room.members.phase == "waiting" else ():
+            yield from self._remove(room, player, may_start=False)
+        self._check_start(room)
+        present = [room.members.people[seat] for seat in room.seats if room.members.people[seat].online]
+        enough = len(present) >= self.game.seats[0] and not all(member.bot for member in present)
+        require(enough, "too_few", "Too few players are here to start.")
+        yield Started()
+
+    def _check_start(self, room: Reader) -> None:
+        phase = room.members.phase
         require(phase != "playing", "already_started", "The game has already started.")
         require(phase == "waiting" or self.game.rematch, "finished", "The game is over.")
         if refusal := self._why_no_start(room):
             raise refusal
-        if not room.members.people[room.player].ready:
-            yield Readied(room.player)
-        yield from self.start_if_ready(room)
 
     def rename(self, room: Context, command: Rename) -> Actions:
         member = room.members.people[room.player]
@@ -365,7 +379,7 @@ class Membership:
         if profile.origin is not None:
             yield OriginNoted(profile.player, profile.origin)
 
-    def _remove(self, room: Room, player: PlayerId) -> Actions:
+    def _remove(self, room: Room, player: PlayerId, may_start: bool = True) -> Actions:
         member = room.members.people.get(player)
         if member is None:
             return
@@ -374,7 +388,8 @@ class Membership:
             yield OriginNoted(player, None)
         if member.owner:
             yield from _pass_on_ownership(room)
-        yield from self.start_if_ready(room)
+        if may_start:
+            yield from self.start_if_ready(room)
 
     def _other_names(self, room: Reader, player: PlayerId) -> list[str]:
         return [member.name for other, member in room.members.people.items() if other != player]

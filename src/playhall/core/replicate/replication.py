@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import UNSET, Struct, UnsetType
 
 from playhall.core.declare.codec import encode
-from playhall.core.declare.declarations import PlayerId
+from playhall.core.declare.declarations import DISPLAY, PlayerId
 from playhall.core.declare.rules import Rules
 from playhall.core.declare.slices import AnySlice, RoomState
 from playhall.core.declare.values import BadValue, unsendable
@@ -75,6 +75,8 @@ class Replicator:
                     diff(old, new, (name,), own.setdefault(player, []))
         for piece in self._rules.team_slices:
             _diff_teams(piece, before, after, own)
+        if self._rules.party:
+            own[DISPLAY] = []  # Whatever an action was led to put under its name.
         if self._rules.derived:
             self._diff_derived(transition, viewer, patch, own)
         for effect in transition.effects:
@@ -83,7 +85,8 @@ class Replicator:
                     own.setdefault(player, [])
         personal = {}
         for player, operations in own.items():
-            personal[player] = _encode_update(transition, player, patch + operations)
+            hearer = None if player == DISPLAY else player
+            personal[player] = _encode_update(transition, hearer, patch + operations)
         updates = Updates(_encode_update(transition, None, patch), personal)
         _note_slips(updates, patch)
         for operations in own.values():
@@ -107,6 +110,8 @@ class Replicator:
             viewers = [
                 who for who, member in people.items() if who in were and not (member.bot and were[who].bot)
             ]
+            if self._rules.party:
+                viewers.append(DISPLAY)
         places = [
             (name, who)
             for name, piece in self._rules.derived.items()

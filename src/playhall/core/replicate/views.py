@@ -6,10 +6,10 @@ from itertools import chain
 from typing import Any, TypeAlias
 
 from playhall.core.declare.context import MOVES, PlayerView, Reader
-from playhall.core.declare.declarations import Command, PlayerId
+from playhall.core.declare.declarations import DISPLAY, Command, PlayerId
 from playhall.core.declare.derived import candidates
 from playhall.core.declare.rules import MovesRule, Rules
-from playhall.core.declare.slices import DerivedSlice, RoomState
+from playhall.core.declare.slices import AnySlice, DerivedSlice, RoomState
 from playhall.core.declare.values import encode_finite, stored_form
 from playhall.core.members.roster import members
 from playhall.core.run.mistakes import FAULTS, Overdue, Report
@@ -115,7 +115,9 @@ class Views:
     def derived(self, state: RoomState, name: str, player: PlayerId | None) -> Any:
         """A derived slice, or `MOVES`. It is the same object for as long as it is equal."""
         piece = None if name == MOVES else self._rules.derived[name]
-        if (piece is not None and piece.given == "room") or player not in state["members"].people:
+        if player == DISPLAY:  # It is a stranger, and only a `PlayerView` can tell the two apart.
+            player = DISPLAY if piece is not None and piece.given == "view" else None
+        elif (piece is not None and piece.given == "room") or player not in state["members"].people:
             player = None
         key = name, player
         memo = self._memos.get(key)
@@ -134,7 +136,9 @@ class Views:
         return memo.value
 
     def keep_only(self, players: Container[PlayerId]) -> None:
-        self._memos = {key: memo for key, memo in self._memos.items() if key[1] is None or key[1] in players}
+        self._memos = {
+            key: memo for key, memo in self._memos.items() if key[1] in (None, DISPLAY) or key[1] in players
+        }
 
     def report_faults(self, report: Report) -> None:
         faults, self.faults = self.faults, ()
@@ -210,11 +214,7 @@ class Views:
             return self.derived(state, name, player)
         if piece.visibility == "server":
             raise KeyError(name)
-        return (
-            state[name]
-            if piece.visibility == "common"
-            else piece.copy_in(state, owner_for(state, piece, player))
-        )
+        return state[name] if piece.visibility == "common" else _own_copy(state, piece, player)
 
     def _read(self, state: RoomState, key: Any) -> Any:
         piece, player = key if type(key) is tuple else (key, None)
@@ -230,8 +230,12 @@ def view_of(rules: Rules, state: RoomState, player: PlayerId | None) -> RoomStat
         if piece.visibility == "common":
             view[name] = state[name]
         elif piece.visibility == "private":
-            view[name] = piece.copy_in(state, owner_for(state, piece, player))
+            view[name] = _own_copy(state, piece, player)
     return view
+
+
+def _own_copy(state: RoomState, piece: AnySlice[Any], player: PlayerId | None) -> Any:
+    return piece.copy_in(state, None if player == DISPLAY else owner_for(state, piece, player))
 
 
 def listed_moves(rule: MovesRule, view: RoomState, player: PlayerId | None) -> tuple[Command, ...]:

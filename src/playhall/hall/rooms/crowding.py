@@ -16,6 +16,7 @@ from playhall.hall.session import RoomSession
 PLACES_KEPT = 8  # An address with no more than this loses none while its people are online.
 CROWDED_OUT = Refused("crowded_out", "Many here are from your network, so your place went to someone else.")
 TOO_MANY_TABS = Refused("too_many_tabs", "This room is open in too many of your tabs. This was the oldest.")
+TOO_MANY_DISPLAYS = Refused("too_many_displays", "This room is on too many displays. Close one of them.")
 
 
 class Crowd:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from math import inf
 
 from playhall.core.declare.codec import encode
-from playhall.core.declare.declarations import PlayerId, Refused, ServerCommand
+from playhall.core.declare.declarations import DISPLAY, PlayerId, Refused, ServerCommand
 from playhall.core.declare.dispatch import CommandRule
 from playhall.core.members.membership import Connect, Disconnect, is_taken_over
 from playhall.core.members.roster import bans, is_deserted
@@ -20,7 +20,7 @@ from playhall.core.run.work import Answer, Work
 from playhall.hall.containment.meter import Meter
 from playhall.hall.jobs.running import RoomJobs
 from playhall.hall.rooms.committer import CommitListener
-from playhall.hall.rooms.crowding import CROWDED_OUT, TOO_MANY_TABS, Crowd
+from playhall.hall.rooms.crowding import CROWDED_OUT, TOO_MANY_DISPLAYS, TOO_MANY_TABS, Crowd
 from playhall.hall.rooms.journal import Journal, is_fork
 from playhall.hall.rooms.outbox import FAREWELL, Outbox
 from playhall.hall.rooms.pending import PendingCommit
@@ -34,6 +34,7 @@ from playhall.storage.interface import RoomKey
 
 WAKE_EARLY_SECONDS = 2.0  # A sleeping room is loaded so long before it is due.
 _SLEEP_SECONDS_MIN = 5.0  # A room with a nearer deadline stays in memory.
+_KICKED = Refused("kicked", "You were removed from this room.")
 _TIMER_SLACK_SECONDS = 0.002  # A timer may fire this early.
 _ANSWERS_FOR_NOBODY_MAX = 100  # Jobs that keep asking for more end here, once their room is deserted.
 STALLED = Refusal(
@@ -81,7 +82,7 @@ class LiveRoom:
         """Give everyone who is connected the whole state, and answer the commands whose commit failed."""
         outbox, people = self._outbox, self.machine.members.people
         for session in list(outbox.sessions):
-            if session.player in people:
+            if session.player in people or session.display:
                 self._welcome(session)
             elif not session.welcomed:
                 session.end(STORAGE_UNAVAILABLE)
@@ -112,6 +113,8 @@ class LiveRoom:
     def admit(self, session: RoomSession) -> None:
         if session.ended:
             return None
+        if session.display:
+            return self._admit_display(session)
         defaults = self._services.defaults.get(self.key.game, {})
         try:
             displaced = self._crowd.make_way(session, self.machine.members)
@@ -133,11 +136,30 @@ class LiveRoom:
             self._jobs.note_visitor()
         return self._turn_out_strangers()
 
+    def _admit_display(self, session: RoomSession) -> None:
+        """It is no member, so the rules never hear of it, and nothing is logged."""
+        for earlier in self._outbox.of(DISPLAY):
+            if earlier.tab == session.tab:  # It has come back before its old socket was found dead.
+                self._outbox.remove(earlier)
+                self._outbox.send(earlier, bye(TOO_MANY_DISPLAYS), FAREWELL)
+        if self._is_kicked(session):
+            self._outbox.send(session, bye(_KICKED), FAREWELL)
+        elif len(self._outbox.of(DISPLAY)) >= self._services.settings.displays_max:
+            self._outbox.send(session, bye(TOO_MANY_DISPLAYS), FAREWELL)
+        else:
+            self._outbox.add(session)
+            self._listener.note_busy(self.key)
+            self._welcome(session)
+        self._note_if_idle()
+
+    def _is_kicked(self, session: RoomSession) -> bool:
+        return bool(self.machine.state[bans.name].until.get(session.visitor.player, 0) > self.now())
+
     def dismiss(self, session: RoomSession) -> None:
         self._run_gathered()
         if self._outbox.remove(session):
             self._note_if_idle()
-            if not self._outbox.of(session.player):
+            if not (session.display or self._outbox.of(session.player)):
                 self._disconnect((session.player,))
 
     def ping(self, session: RoomSession) -> None:
@@ -167,13 +189,15 @@ class LiveRoom:
             member = people.get(session.player)
             if member is not None and not (member.bot and is_taken_over(session.player, member)):
                 continue
-            self._outbox.remove(session)
-            if self.machine.state[bans.name].until.get(session.player, 0) > self.now():
-                reason = Refused("kicked", "You were removed from this room.")
+            if self._is_kicked(session):
+                reason = _KICKED
+            elif session.display:
+                continue
             elif session.player == self._crowd.making_way:
                 reason = CROWDED_OUT
             else:
                 reason = Refused("left", "You have left this room.")
+            self._outbox.remove(session)
             self._outbox.send(session, bye(reason), FAREWELL)
         self._note_if_idle()
 

@@ -22,6 +22,8 @@ _STATUS = {
     "still_playing": 409,
     "too_large": 413,
     "too_many_rooms": 429,
+    "too_many_guesses": 429,
+    "unknown_code": 404,
     "game_error": 500,
 }
 

@@ -32,6 +32,7 @@ class NewRoom(Struct, forbid_unknown_fields=True):
     color: Color | None = None
     listed: bool = False
     casual: bool = False
+    display: bool = False  # The caller takes no seat, and the first to come owns the room.
     bot: str | None = None
     preset: str | None = None
     settings: dict[str, Any] = {}
@@ -48,6 +49,7 @@ async def list_games(request: Request) -> Response:
     games = [
         {
             **{name: getattr(game, name) for name in ("name", "title", "summary", "seats", "queue", "table")},
+            "party": game.party,
             "bots": list(game.rules.bots),
             "presets": list(game.presets),
             "queues": list(game.queues),
@@ -77,8 +79,8 @@ async def create_room(request: Request) -> Response:
     plan = CreateRoom(
         settings={**game.presets.get(wish.preset or "", {}), **wish.settings},
         listed=wish.listed,
-        reserved=(visitor.profile,),
-        creator=visitor.player,
+        reserved=() if wish.display else (visitor.profile,),
+        creator=None if wish.display else visitor.player,
         casual=wish.casual,
         bots=() if wish.bot is None else (wish.bot,) * max(1, game.seats[0] - 1),
     )

@@ -9,7 +9,7 @@ from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import BaseRoute
 
-from playhall.server.http import api, inspector, languages, pages, records, replays, results
+from playhall.server.http import api, codes, inspector, languages, pages, records, replays, results
 from playhall.server.http.answers import ERROR_HANDLERS
 from playhall.server.http.context import Context
 from playhall.server.http.limits import LimitRequests
@@ -17,7 +17,7 @@ from playhall.server.http.paths import TidyPaths
 from playhall.server.websocket import gateways, sockets
 
 # Each has `routes(context)`.
-_ROUTED = (sockets, gateways, api, replays, results, records, inspector, languages, pages)
+_ROUTED = (sockets, gateways, api, codes, replays, results, records, inspector, languages, pages)
 
 
 def make_app(context: Context, extra_routes: Sequence[BaseRoute] = ()) -> Starlette:

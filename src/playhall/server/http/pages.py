@@ -165,7 +165,7 @@ async def _game_page(request: Request, game: Game, **data: object) -> Response:
 
 
 def _shown_of(game: Game, files: GameFiles) -> dict[str, Any]:
-    shown = ("name", "title", "summary", "seats", "start", "late_join", "rematch", "queue")
+    shown = ("name", "title", "summary", "seats", "start", "late_join", "rematch", "queue", "party")
     card = {name: getattr(game, name) for name in shown} | {"bots": list(game.rules.bots), "icon": files.icon}
     card["rated"] = any(rule.by == "rating" for rule in game.result_rules.boards.values())
     return {"game": card, "view": files.view}

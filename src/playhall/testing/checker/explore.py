@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from playhall.core.declare.context import Context
-from playhall.core.declare.declarations import Command
+from playhall.core.declare.declarations import DISPLAY, Command
 from playhall.core.declare.derived import move_kinds
 from playhall.core.declare.game import Game
 from playhall.protocol.schema import Schema
@@ -16,6 +16,7 @@ from playhall.testing.checks import Checks
 
 _NAMES = ("ann", "bob", "cat", "dan", "eve", "fay", "gus", "hal")
 _PLAYERS_USUAL_MAX = 6
+_NEAR_MISS_SHARE = 0.25
 
 
 def own_commands(game: Game) -> list[str]:
@@ -41,14 +42,18 @@ class Explorer:
 
     def play(self, moves_max: int) -> None:
         for move in self._moves():
-            self._run.play(move._replace(seed=self._random.randrange(10**6)))
-            if len(self._run.moves) > moves_max:
-                return
+            move = move._replace(seed=self._random.randrange(10**6))
+            for each in filter(None, (self._near_miss(move), move)):
+                self._run.play(each)
+                if len(self._run.moves) > moves_max:
+                    return
 
     def _moves(self) -> Iterator[Move]:
         random = self._random
         yield Move("create", args=self._room_options())
         room = self._run.room
+        if self._game.party:
+            yield Move("display")
         for index, player in enumerate(self._cast[: self._player_count]):
             if index and self._game.rules.bots and random.random() < 0.15:
                 yield self._add_bot(self._cast[0])
@@ -57,7 +62,7 @@ class Explorer:
         if random.random() < 0.7:
             yield Move("watch", self._cast[-1])
         while room.members.phase != "finished" or random.random() < 0.85:
-            online = [player.id for player in room.players.values() if player.online]
+            online = [player.id for player in room.players.values() if player.online and player.id != DISPLAY]
             if room.machine.agenda.work and random.random() < 0.6:
                 yield Move("work", name=random.choice(list(room.machine.agenda.work)))
             elif not online or random.random() < self._unrest:
@@ -89,6 +94,8 @@ class Explorer:
             player = random.choice(online)
             options += [Move("drop", player), self._random_command(player, "Rename")]
             options += [Move("send", player, name, {}) for name in ("Leave", "Sit", "Start")]
+            if self._game.party:
+                options += [Move("display"), Move("send", player, "PlayhallStartNow", {})]
             if self._game.rules.bots:
                 options.append(self._add_bot(player))
             bots = [bot for bot, member in self._run.room.members.people.items() if member.bot]
@@ -139,6 +146,24 @@ class Explorer:
             seated = [player for player in online if player in room.seats]
             legal = self._run.stage.listing(lambda: self._picker.pick(room.machine, seated, room.now))
         yield legal or self._random_command(random.choice(online), name)
+
+    def _near_miss(self, move: Move) -> Move | None:
+        """A likely mistake of the player who is about to move. Legal moves never show what a refusal tells.
+
+        The last accepted move is seldom legal again, and gets further into a handler than chance does.
+        """
+        if not self._checks.secrets or move.name not in self._move_names:
+            return None
+        room, random = self._run.room, Random(move.seed)
+        if random.random() > _NEAR_MISS_SHARE:
+            return None
+        played = zip(reversed(self._run.moves), reversed(self._run.outcomes), strict=True)
+        latest = next((old for old, outcome in played if old.name == move.name and not outcome.refusal), None)
+        if latest is None or move.player not in room.seats or room.members.phase != "playing":
+            return None
+        miss = move._replace(args=latest.args)
+        refused = self._run.stage.listing(lambda: MovePicker(random).is_refused(room.machine, miss, room.now))
+        return miss if refused else None
 
     def _random_command(self, player: str, name: str) -> Move:
         inputs = Inputs(self._schema["$defs"], self._random, self._run.room.players[player].state)

@@ -3,14 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import count
+from operator import itemgetter
 from random import Random
-from typing import Any
+from typing import Any, TypeAlias
 
 import msgspec
 
 from playhall.core.declare.codec import from_json, to_json
 from playhall.core.declare.context import Reader, Room
-from playhall.core.declare.declarations import Action
+from playhall.core.declare.declarations import DISPLAY, Action
 from playhall.core.declare.derived import MOVES_SLICE, move_kinds
 from playhall.testing.checker.inputs import leaves
 from playhall.testing.checker.moves import moves_in
@@ -24,6 +25,12 @@ REROLLS_WHILE_SHORTENING = 40
 _REROLLS_THAT_COUNT_MIN = 8
 _REROLLED_SHARE = 0.25
 _OCCURRENCES_PER_GAME_MAX = 5
+_BEFORE_REFUSALS_MAX = 3  # Of those occurrences.
+_BEFORE_ANY_HANDLER = ("bad_arguments", "not_seated", "not_started", "finished")
+_TRIES_FOR_SAME_HINT = 40
+_HEAD_BYTES = 50
+
+_Place: TypeAlias = tuple[int, int, Any]  # A move's index, which of its carriers, and that carrier.
 
 
 class Leak(GameFault):
@@ -60,19 +67,60 @@ def variations(
     ]
     samples = samples + [values_of(secret, carrier) for _, _, carrier in places]
     rerolled = random.random() < _REROLLED_SHARE and issubclass(secret.kind, Action)
-    for index, nth, carrier in random.sample(places, min(len(places), _OCCURRENCES_PER_GAME_MAX)):
+    random.shuffle(places)
+    for index, nth, carrier in _worth_varying(places, run):
         real, outcome = values_of(secret, carrier), run.outcomes[index]
-        if secret.vary is None:
-            values = _other_values(real, samples, random)
-        else:
-            room = Room(outcome.after[0])
-            room.now, room.random = outcome.after[1], random
-            values = values_of(secret, secret.vary(room, carrier))
-        if values and values != real:
-            yield index, Variation(secret, nth, real, values)
+        for _ in range(_TRIES_FOR_SAME_HINT if secret.hint else 1):
+            if secret.vary is None:
+                values = _other_values(real, samples, random)
+            else:
+                room = Room(outcome.after[0])
+                room.now, room.random = outcome.after[1], random
+                values = values_of(secret, secret.vary(room, carrier))
+            if values and values != real and _keeps_hint(secret, outcome, carrier, values):
+                yield index, Variation(secret, nth, real, values)
+                break
         if rerolled and outcome.draws:
             rerolled = False
             yield index, Variation(secret, nth, real, rerolls=REROLLS_TO_BE_SURE)
+
+
+def _worth_varying(places: list[_Place], run: Run) -> list[_Place]:
+    """Most secrets are over before a refusal could tell them, so a few are chosen for the rarest ones."""
+    refused: dict[str, list[int]] = {}
+    for index, outcome in enumerate(run.outcomes):
+        if outcome.refusal and outcome.refusal.code not in _BEFORE_ANY_HANDLER:
+            refused.setdefault(outcome.refusal.code, []).append(index)
+    chosen: dict[tuple[int, int], _Place] = {}
+    for *_, last in sorted(refused.values(), key=len):
+        asker = run.moves[last].player
+        others = [place for place in places if place[0] < last and getattr(place[2], "player", "") != asker]
+        if others and len(chosen) < _BEFORE_REFUSALS_MAX:
+            latest = max(others, key=itemgetter(0))
+            chosen[latest[:2]] = latest
+    chosen |= {place[:2]: place for place in places}
+    return list(chosen.values())[:_OCCURRENCES_PER_GAME_MAX]
+
+
+def _args_with(carrier: Any, values: dict[str, Any]) -> dict[str, Any]:
+    json_names = {field.name: field.encode_name for field in msgspec.structs.fields(carrier)}
+    return {**to_json(carrier), **{json_names[name]: value for name, value in values.items()}}
+
+
+def _keeps_hint(secret: Secret, outcome: Outcome, carrier: Any, values: dict[str, Any]) -> bool:
+    try:
+        other = secret.hint and from_json(_args_with(carrier, values), secret.kind)
+    except msgspec.ValidationError:
+        return False
+    return _same_hint(secret, (outcome, carrier), (outcome, other))
+
+
+def _same_hint(secret: Secret, *games: tuple[Outcome, Any]) -> bool:
+    """Two games that differ in what viewers are meant to learn cannot be compared."""
+    if secret.hint is None:
+        return True
+    one, other = (secret.hint(Reader(outcome.after[0]), carrier) for outcome, carrier in games)
+    return bool(one == other)
 
 
 def _other_values(values: Any, samples: list[Any], random: Random) -> Any:
@@ -133,8 +181,7 @@ class Comparison:
     def _replace(self, move: Move, real: Outcome, values: dict[str, Any]) -> None:
         """Give the secret other values, and follow both games for as long as it is hidden."""
         kind, nth, seen = self._secret.kind, self._variation.nth, count()
-        json_names = {field.name: field.encode_name for field in msgspec.structs.fields(kind)}
-        args = to_json(self._carrier) | {json_names[name]: value for name, value in values.items()}
+        args = _args_with(self._carrier, values)
         twin = self._real.fork(self.index)
         try:
             other = from_json(args, kind)
@@ -147,7 +194,7 @@ class Comparison:
             return  # The made-up values may be ones that the rules could never meet.
         if varied.refusal or self._revealed(varied, after=other):
             return
-        while True:
+        while _same_hint(self._secret, (real, self._carrier), (varied, other)):
             hidden = self._hidden_from((real, self._carrier), (varied, other))
             # Someone who knows the secret may act on it, and what they choose to do is no leak.
             own_affair = move.player not in hidden and (real.refusal is None) != (varied.refusal is None)
@@ -216,6 +263,8 @@ class Comparison:
             others = carriers(self._secret, move, varied)[self._variation.nth :]
             if not others or values_of(self._secret, others[0]) == secret_values:
                 continue
+            if not _same_hint(self._secret, (real, self._carrier), (varied, others[0])):
+                continue
             self.compared = True
             for viewer in list(suspects):
                 if real.received.get(viewer) == varied.received.get(viewer):
@@ -238,7 +287,7 @@ class Comparison:
         return any(isinstance(action, self._secret.until) for action in outcome.actions[start:])
 
     def _hidden_from(self, *games: tuple[Outcome, Any]) -> list[str]:
-        """The members who may know the secret in none of these games."""
+        """The members who may know the secret in none of these games; and the display, which they all see."""
         rooms = [(Reader(outcome.after[0]), carrier) for outcome, carrier in games]
         viewers = [
             who for who in games[0][0].received if all(who in room.members.people for room, _ in rooms)
@@ -251,12 +300,15 @@ class Comparison:
                     self._knowing |= {
                         who for who in viewers for room, _ in rooms if team_of(room, who) == team
                     }
-        return [viewer for viewer in viewers if viewer not in self._knowing]
+        hidden = [viewer for viewer in viewers if viewer not in self._knowing]
+        displayed = (hidden or rule is None) and DISPLAY in games[0][0].received
+        return [*hidden, DISPLAY] if displayed else hidden
 
 
 def _excerpt(got: bytes, other: bytes) -> str:
-    """The part of a viewer's bytes around the first difference."""
+    """How a viewer's bytes begin, which says what they are, and the part around the first difference."""
     same = next((index for index in range(len(got)) if got[index : index + 1] != other[index : index + 1]), 0)
-    start = max(0, same - 60)
-    text = got[start : start + 100].decode(errors="replace")
-    return f"{'…' * bool(start)}{text}{'…' * (len(got) > start + 100)}" or "nothing"
+    start, end = same - 40, same + 40
+    parts = [got[:_HEAD_BYTES], got[start:end]] if start > _HEAD_BYTES else [got[: max(end, 100)]]
+    text = "…".join(part.decode(errors="replace") for part in parts)
+    return text + "…" * (len(got) > max(end, 100)) or "nothing"

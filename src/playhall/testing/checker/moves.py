@@ -82,6 +82,12 @@ class MovePicker:
             options += [(player, command) for command in listed]
         return sending(*self._random.choice(options)) if options else None
 
+    def is_refused(self, machine: Machine, move: Move, now: float) -> bool:
+        rules, machine = machine.rules, machine.fork()
+        machine.state = _apart(rules, machine.state)
+        command = from_json(move.args, rules.commands[move.name].kind)
+        return self._is_accepted(machine, move.player, command, now) is False
+
     def _some(self, commands: list[Command]) -> list[Command]:
         return self._random.sample(commands, min(len(commands), _TRIES_MAX))
 

@@ -198,6 +198,8 @@ class Run:
         match move.kind:
             case "join" | "watch" if not online:
                 room.join(move.player, watch=move.kind == "watch")
+            case "display":
+                room.display()
             case "drop" if online:
                 online.disconnect()
             case "send" if online:

@@ -22,7 +22,7 @@ class Variation(NamedTuple):
 
 
 class Move(NamedTuple):
-    kind: Literal["create", "join", "watch", "drop", "send", "wait", "work", "restart"]
+    kind: Literal["create", "join", "watch", "display", "drop", "send", "wait", "work", "restart"]
     player: str = ""
     name: str = ""  # Of the command or the work.
     args: Any = None  # Those of the command or the room, or the seconds to wait.
@@ -34,11 +34,14 @@ Script: TypeAlias = Sequence[Move]
 
 
 def shorten(script: Script, still_fails: Callable[[Script], bool]) -> Script:
-    """Drop players and runs of moves, and merge waits, until nothing more can go."""
+    """Drop players, bots and runs of moves, and merge waits, until nothing more can go."""
     while True:
         length = len(script)
         for player in dict.fromkeys(move.player for move in script if move.player):
             without = [move for move in script if move.player != player]
+            script = next(filter(still_fails, _redealt(without)), script)
+        for added in [move for move in script if move.name == "AddBot"]:
+            without = [move for move in script if move is not added]
             script = next(filter(still_fails, _redealt(without)), script)
         for size in _sizes(len(script)):
             start = len(script) - size
@@ -83,6 +86,8 @@ def as_code(game: Game, move: Move) -> str:
             return f"room = TestRoom(game, seed={move.seed}{options}{waits})"
         case "join" | "watch":
             return f"{move.player} = room.join({move.player!r}{', watch=True' * (move.kind == 'watch')})"
+        case "display":
+            return "display = room.display()"
         case "drop":
             return f"{move.player}.disconnect()"
         case "send":

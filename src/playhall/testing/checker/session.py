@@ -17,6 +17,7 @@ from playhall.testing.checks import Checks, Secret
 from playhall.testing.room import GameFault
 
 _SAMPLE_GAMES_MAX, _SAMPLES_WANTED = 20, 12
+_SAMPLES_WANTED_WITH_HINT = 40  # Only those that give the same hint are of use.
 
 
 def empty_report(checks: Checks) -> Report:
@@ -50,7 +51,10 @@ class Session:
         """Values that secrets really take, from fixed games, so that one seed is enough to repeat a leak."""
         found: dict[Secret, list[dict[str, Any]]] = {secret: [] for secret in self._checks.secrets}
         for number in range(_SAMPLE_GAMES_MAX):
-            if all(len(values) >= _SAMPLES_WANTED for values in found.values()):
+            if all(
+                len(values) >= (_SAMPLES_WANTED_WITH_HINT if secret.hint else _SAMPLES_WANTED)
+                for secret, values in found.items()
+            ):
                 break
             run = Run(self._stage, check_purity=False)
             try:
