@@ -123,6 +123,15 @@ def test_the_board_goes_by_moves_and_then_time_and_keeps_each_players_best(hall)
     assert refusal(ann, SubmitDaily(MONDAY, ())) == "not_solved"
 
 
+def test_two_times_that_read_the_same_share_a_place(hall):
+    players = [begin(hall, name)[1] for name in ("ann", "bob")]
+    hall.advance(5)
+    for player in players:
+        hall.advance(0.3)
+        solve(player)
+    assert [(entry.rank, entry.value[1]) for entry in hall.leaderboard("daily").entries] == [(1, 5), (1, 5)]
+
+
 def test_a_streak_counts_solved_days_in_a_row(hall):
     streaks = []
     for solves in (True, True, False, True):

@@ -182,7 +182,8 @@ def submit_daily(room: Context, command: SubmitDaily) -> Actions:
     if sent is not None and len(sent.moves) <= len(moves):
         return
     yield DailySolved(player, room.members.people[player].name, moves)
-    seconds = max(0.0, round(room[today].zero_unix + room.now - known.seen_unix, 1))
+    # Whole seconds, as the page shows them, so that two entries which read the same share a place.
+    seconds = max(0, int(round(room[today].zero_unix + room.now - known.seen_unix, 2)))
     yield _counted(player, Effort(known.seen_unix, len(moves), seconds))
 
 

@@ -13,7 +13,7 @@ class Effort(State):
 
     seen_unix: float
     moves: int | None = None
-    seconds: float = 0.0  # From first seeing the puzzle to the solution of that length.
+    seconds: int = 0  # From first seeing the puzzle to the solution of that length.
 
     def beats(self, other: "Effort") -> bool:
         if self.moves is None or other.moves is None:
