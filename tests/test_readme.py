@@ -3,7 +3,7 @@ from pathlib import Path
 
 from playhall import Start
 from playhall.loading import load_game
-from playhall.testing import TestRoom
+from playhall.testing import Screen, TestRoom
 
 ROOT = Path(__file__).parent.parent
 
@@ -17,8 +17,11 @@ def test_the_readmes_game_can_be_won(tmp_path):
     for each in (player, *others):
         each.send(Start())
     assert len(room.members.seats) == 6
+    screen = Screen(player)
     for number in range(1, 11):
         if room.members.phase == "playing":
-            player.send(game.rules.commands["Guess"].kind(number))
+            assert screen.lit == [str(left) for left in range(number, 11)]
+            screen.press(str(number))
+    assert "ann won" in Screen(others[0]).text
     assert room.members.winners == ("ann",)
     assert "secret" not in player.state

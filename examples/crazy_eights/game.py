@@ -4,19 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated
 
 import playhall
-from playhall import (
-    Action,
-    Actions,
-    Command,
-    Context,
-    PlayerId,
-    PlayerView,
-    Room,
-    State,
-    replace,
-    require,
-    ui,
-)
+from playhall import Action, Actions, Command, Context, PlayerId, Room, State, replace, require, ui
 from playhall.agents import add_bots
 
 SUMMARY = "Follow the suit or the rank, and be the first with no cards."
@@ -100,9 +88,8 @@ def update_table(
         case Stocked(cards, top):
             return replace(state, stock=len(cards), pile=(top,))
         case Drew(player):
-            return replace(
-                state, counts=state.counts | {player: state.counts[player] + 1}, stock=state.stock - 1
-            )
+            counts = state.counts | {player: state.counts[player] + 1}
+            return replace(state, counts=counts, stock=state.stock - 1)
         case Played(player, Play(card, suit)):
             counts = state.counts | {player: state.counts[player] - 1}
             return replace(state, counts=counts, pile=(*state.pile, card), suit=suit)
@@ -112,9 +99,8 @@ def update_table(
 def options(state: Table, own: Hand) -> list[Play | Draw]:
     top, suit = state.pile[-1], state.suit or SUITS[state.pile[-1] // 13]
     fitting = (card for card in own.cards if card % 13 in (EIGHT, top % 13) or SUITS[card // 13] == suit)
-    return [Play(card, wish) for card in fitting for wish in (SUITS if card % 13 == EIGHT else [None])] or [
-        Draw()
-    ]
+    plays = [Play(card, wish) for card in fitting for wish in (SUITS if card % 13 == EIGHT else [None])]
+    return [*plays] or [Draw()]
 
 
 @game.on
@@ -149,7 +135,7 @@ def walk_out(room: Room, action: playhall.Left) -> Actions:
 
 
 @game.moves
-def moves(view: PlayerView) -> Iterable[Play | Draw]:
+def moves(view: playhall.PlayerView) -> Iterable[Play | Draw]:
     return options(view[table], view[hand]) if view[table].turn == view.player else ()
 
 
@@ -172,23 +158,26 @@ def face(card: Card, on_click: ui.Pick | None = None) -> ui.Card:
 
 
 def rival(state: Table, seat: PlayerId) -> ui.Element:
-    backs = ui.Hand([ui.Card()] * state.counts[seat], small=True)
+    has_room = len(state.counts) == 2  # On a phone.
+    backs = has_room and ui.Hand([ui.Card()] * state.counts[seat], small=True)
     return ui.Column(ui.Player(seat, ui.Badge(state.counts[seat]), marked=seat == state.turn), backs)
 
 
 @game.render(assets="assets")
-def show(view: PlayerView) -> ui.Element:
+def show(view: playhall.PlayerView) -> ui.Element:
     state = view[table]
     top, suit = state.pile[-1], state.suit or SUITS[state.pile[-1] // 13]
-    hint = "Nothing fits. Draw a card." if Draw() in view.moves else "Play a card."
+    hint = "Nothing fits. Draw a card." if Draw() in view.moves else "Play a card. Eights are wild."
+    own = [face(card, ui.Pick(Play, card)) for card in view[hand].cards]
     wishes = [ui.Button(ui.Shape(each), ui.Pick(Play, each)) for each in SUITS]
+    follow = ui.Text("Follow ", ui.Shape(suit), f" or {RANKS[top % 13]}", size="large", announce=True)
     return ui.Column(
         ui.Turn(state.turn, hint=hint),
         ui.Felt(
             ui.Row(rival(state, seat) for seat in view.seats if seat != view.player and seat in state.counts),
             ui.Row(ui.Card(count=state.stock, on_click=Draw(), label=f"Draw, {state.stock} left"), face(top)),
-            ui.Text("Follow ", ui.Shape(suit), f" or {RANKS[top % 13]}", size="large", announce=True),
-            ui.Hand(face(card, ui.Pick(Play, card)) for card in view[hand].cards),
+            view.members.phase == "playing" and follow,
+            ui.Hand(own) if own else None,
         ),
         ui.Prompt("Name a suit", wishes),
         ui.PlayAgain(),

@@ -18,6 +18,7 @@ Path = tuple[int, ...]  # Squares count row by row from the top left, with red a
 START = "".join("www..rrr"[at // 8] if (at // 8 + at) % 2 else "." for at in range(64))  # Kings are capitals.
 HEADINGS = {"r": (-9, -7), "w": (7, 9), "R": (-9, -7, 7, 9), "W": (-9, -7, 7, 9)}
 COLORS = {"r": "red", "w": "white"}
+NAMES = [f"{file}{rank}" for rank in range(8, 0, -1) for file in "abcdefgh"]
 QUIET_MOVES_MAX = 50  # So many moves of kings with no capture are a draw.
 
 
@@ -125,9 +126,8 @@ def forfeit(room: Room, action: playhall.Left) -> Actions:
 @game.moves
 def moves(view: PlayerView) -> Iterable[Move]:
     state = view[board]
-    return (
-        map(Move, legal_paths(state.squares, state.side)) if state.players[state.side] == view.player else ()
-    )
+    if state.players[state.side] == view.player:
+        yield from map(Move, legal_paths(state.squares, state.side))
 
 
 add_bots(game, "easy", think_seconds=0.05)
@@ -138,8 +138,7 @@ def square(state: Board, at: int) -> ui.Cell:
     piece = state.squares[at]
     crown = ui.Shape("crown", "yellow" if piece == "R" else "brown", "king") if piece.isupper() else None
     counter = None if piece == "." else ui.Piece(COLORS[piece.lower()], crown)
-    name = f"{'abcdefgh'[at % 8]}{8 - at // 8}"
-    return ui.Cell(counter, on_click=ui.Pick(Move, at), label=name, marked=at in state.last)
+    return ui.Cell(counter, on_click=ui.Pick(Move, at), label=NAMES[at], marked=at in state.last)
 
 
 def player_tag(state: Board, side: str) -> ui.Element:
@@ -154,6 +153,7 @@ def show(view: PlayerView) -> ui.Element:
     squares = [square(state, at if near == "r" else 63 - at) for at in range(64)]
     must_jump = any(map(captured, legal_paths(state.squares, state.side)))
     hint = "You must jump." if must_jump else "Tap or drag a piece."
+    last = " to ".join(NAMES[at] for at in state.last)
     may_resign = view.members.phase == "playing" and view.player in view.seats
     return ui.Sidebar(
         ui.Column(
@@ -164,6 +164,7 @@ def show(view: PlayerView) -> ui.Element:
         ui.Panel(
             player_tag(state, far),
             player_tag(state, near),
+            ui.Text(f"Last move: {last}" if last else "Red begins.", tone="muted", announce=True),
             may_resign and ui.Button("Resign", Resign(), confirm="Give up this game?"),
         ),
         ui.Chat(),

@@ -118,6 +118,11 @@ def assert_accessible(page):
     assert width <= page.viewport_size["width"], f"The page is {width} px wide"
 
 
+def centre(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
 def expect_above(upper, lower):
     def clear():
         box = upper.bounding_box()

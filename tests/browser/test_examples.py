@@ -5,7 +5,7 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.helpers import ROOT, assert_accessible, screenshot
+from tests.browser.helpers import ROOT, assert_accessible, centre, heading, screenshot
 from tests.support.server import Server, eventually
 
 # Read in one go, so that it is of one moment. Null while a move is on its way.
@@ -61,6 +61,34 @@ def test_draughts(player, site):
     phone.get_by_role("button", name="Resign").tap()
     phone.get_by_role("dialog", name="Give up this game?").get_by_role("button", name="Resign").tap()
     expect(desktop.get_by_role("heading", name="You won!")).to_be_visible()
+
+
+def test_a_piece_is_dragged_by_finger_and_moved_by_keyboard(player, site):
+    desktop, phone = sit_down(player, f"{site.url}/play/draughts/hands")
+    expect(desktop.get_by_role("button", name="a3")).to_be_enabled()
+    desktop.get_by_role("button", name="a3").focus()
+    for key in ("Enter", "ArrowUp", "ArrowRight", "Enter"):
+        desktop.keyboard.press(key)
+    expect(phone.get_by_role("status").filter(has_text="Last move: a3 to b4")).to_be_visible()
+
+    finger = phone.context.new_cdp_session(phone)
+    for kind, square in (("touchStart", "h6"), ("touchMove", "h5"), ("touchMove", "g5")):
+        x, y = centre(phone.get_by_role("button", name=square))
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    expect(desktop.get_by_text("Last move: h6 to g5")).to_be_visible()
+    assert phone.evaluate("scrollY") == 0
+
+
+def test_five_at_crazy_eights_fit_a_phone(player, site):
+    phone = player(f"{site.url}/play/crazy-eights/five", name="Ada", phone=True)
+    for _ in range(4):
+        phone.get_by_role("button", name="Random bot", exact=True).tap()
+    expect(phone.get_by_role("button", name="Remove Random bot 4")).to_be_visible()
+    phone.get_by_role("button", name="ready").tap()
+    for part in (heading(phone, "Your turn"), phone.get_by_role("group", name="Your hand")):
+        expect(part).to_be_in_viewport(ratio=1)
+    screenshot(phone, "crazy-eights-five")
 
 
 def test_crazy_eights(player, site):

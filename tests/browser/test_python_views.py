@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.helpers import ROOT, assert_accessible, heading, screenshot
+from tests.browser.helpers import ROOT, assert_accessible, centre, heading, screenshot
 from tests.browser.network import Line
 from tests.support.server import Server
 
@@ -17,11 +17,6 @@ def site(tmp_path_factory):
 
 def button(page, name):
     return page.get_by_role("button", name=name)
-
-
-def centre(locator):
-    box = locator.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def test_a_game_is_played_by_tap_and_by_keyboard_and_then_rewatched(player, site):

@@ -97,7 +97,11 @@ function Square({
   const press = usePress(node);
   const color = useColor(node.color);
   const text = isNode(content) || typeof content === "boolean" ? "" : String(content ?? "");
-  const longestWord = Math.max(1, ...text.split(/\s+/).map((word) => [...word].length));
+  // 9 is drawn no larger than the 10 beside it.
+  const longestWord = Math.max(
+    typeof content === "number" ? 2 : 1,
+    ...text.split(/\s+/).map((word) => [...word].length),
+  );
   const said = [color.name, node.label ?? place, node.marked && "marked"].filter(Boolean).join(", ");
   return (
     <button
