@@ -67,6 +67,43 @@ def test_one_that_all_see_alike_goes_in_the_common_update(room):
     assert transition.updates.to("cat") is transition.updates.common
 
 
+@pytest.mark.parametrize("asks_who", [False, True])
+def test_a_view_is_derived_once_for_all_unless_it_asks_whose_it_is(asks_who):
+    shared, derived = playhall.Game("shared", seats=2), []
+
+    @shared.derived
+    def people(view: PlayerView) -> Page:
+        derived.append(view)
+        is_personal = asks_who and len(view.members.people) > 3
+        return Page((Line(view.player if is_personal else str(len(view.members.people))),))
+
+    room = TestRoom(shared, careful=False)
+    ann, bob, _ = room.join("ann"), room.join("bob"), room.join("cat")
+    assert ann[people] == bob[people] == Page((Line("3"),))
+    derived.clear()
+    dan = room.join("dan")
+    assert len(derived) == (4 if asks_who else 1)
+    texts = [each.state["page"]["lines"][0]["text"] for each in (ann, bob, dan)]
+    assert texts == (["ann", "bob", "dan"] if asks_who else ["4"] * 3)
+    dan.leave()
+    assert ann.state["page"] == bob.state["page"] == {"lines": [{"text": "3"}]}
+    room.verify_clients()
+
+
+@pytest.mark.parametrize("number", [2**53 + 1, -(2**53) - 1, 10**30])
+def test_a_number_that_browsers_round_is_reported(number):
+    large = playhall.Game("large", seats=1)
+
+    @large.derived
+    def counted(view: PlayerView) -> Count:
+        return Count(number if len(view.members.people) > 1 else 2**53)
+
+    room = TestRoom(large)
+    room.join("ann")
+    with pytest.raises(GameFault, match=r"`count.number` is a whole number beyond"):
+        room.join("bob")
+
+
 def test_a_value_that_is_built_afresh_still_gives_a_small_patch(room):
     for number in range(20):
         room.players["ann"].send(Write(str(number)))

@@ -18,7 +18,8 @@ Content: TypeAlias = Element | str | int | float | Enum | None
 Child: TypeAlias = "Content | Iterable[Child]"
 
 _set: Any = force_setattr
-_CONTENT = (str, Element, int, float, Enum)
+_CONTENT = (Element, str, int, float, Enum)
+_PLAIN = frozenset({str, int, type(None)})
 
 
 class Pick(Frozen, omit_defaults=True):
@@ -61,11 +62,13 @@ class Pressable(Element):
 
     def __post_init__(self: Any) -> None:
         press, content = self.on_click, getattr(self, "content", None)
-        if content is not None and not isinstance(content, _CONTENT):
+        if type(content) not in _PLAIN and not isinstance(content, _CONTENT):
             raise _not_content(content)
+        if press is None or type(press) is Pick:
+            return
         if isinstance(press, Command):
             _set(self, "on_click", (type(press).__name__, press))  # Its JSON lacks its name.
-        elif press is not None and type(press) is not Pick:
+        else:
             given = f"the class {press.__name__}" if isinstance(press, type) else f"{press!r:.60}"
             raise TypeError(f"on_click takes a command, such as Place(4), or a ui.Pick. This is {given}.")
 

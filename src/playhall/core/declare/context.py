@@ -122,15 +122,20 @@ class PlayerView:
         self.player = "" if self.on_display else player
 
     def __getitem__(self, key: AnySlice[S]) -> S:
+        if type(key) is Slice and key.visibility == "common":
+            value: S = self._view[key.name]
+            return value
         return read_view(self._view, key)
 
     @property
     def members(self) -> Members:
-        return self[members]
+        table: Members = self._view["members"]
+        return table
 
     @property
     def seats(self) -> tuple[PlayerId, ...]:
-        return self[members].seats
+        seats: tuple[PlayerId, ...] = self._view["members"].seats
+        return seats
 
     @property
     def moves(self) -> tuple[Command, ...]:

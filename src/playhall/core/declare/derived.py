@@ -78,7 +78,10 @@ def _add_moves(rules: Rules, rule: MovesRule) -> None:
     grouped: Any = msgspec.defstruct("PlayhallMoves", fields, bases=bases, module=__name__)
 
     def moves(view: PlayerView) -> Any:
-        return grouped(*(tuple([move for move in view.moves if type(move) is kind]) for kind in rule.kinds))
+        legal = view.moves
+        if len(rule.kinds) == 1:
+            return grouped(legal)
+        return grouped(*[tuple([move for move in legal if type(move) is kind]) for kind in rule.kinds])
 
     if rule.sent:
         rules.derived.pop(TRIED_SLICE, None)

@@ -68,6 +68,7 @@ class RoundsRule(NamedTuple):
 class Rules:
     def __init__(self) -> None:
         self.slices: dict[str, AnySlice[Any]] = {}
+        self.common: set[str] = set()  # The names of those that everyone sees.
         self.derived: dict[str, DerivedSlice[Any]] = {}
         self.team_slices: list[AnySlice[Any]] = []
         self.actions: dict[type, ActionRule] = {}
@@ -129,6 +130,8 @@ class Rules:
             self.derived[piece.name] = piece
         else:
             self.slices[piece.name] = piece
+        if piece.visibility == "common":
+            self.common.add(piece.name)
         if _is_built_in(kind):
             self.engine.names.add(piece.name)
         if piece.team_of:

@@ -15,6 +15,8 @@ from playhall.core.declare.frozen_map import Map
 Path: TypeAlias = tuple[Any, ...]
 
 EXACT_INTEGER_MAX = 2**53  # In a browser, where every number is a float.
+_NUMBER_SHAPES = bytes.maketrans(b"123456789:[-", b"000000000,,,")
+_LONG_INTEGER = b"," + b"0" * len(str(EXACT_INTEGER_MAX))
 _PLAIN = frozenset({str, bool, type(None)})
 
 
@@ -77,6 +79,11 @@ def unsendable(value: Any, path: Path) -> BadValue | None:
         f"`{place}` is a whole number beyond 2**53, which a browser rounds. "
         "Show it as a string or in smaller parts, or keep it in a server slice."
     )
+
+
+def may_hold_odd_number(encoded: bytes | None) -> bool:
+    """False if `unsendable` would find nothing in what was encoded. This is far quicker."""
+    return encoded is not None and (b"null" in encoded or _LONG_INTEGER in encoded.translate(_NUMBER_SHAPES))
 
 
 def encode_finite(value: Any, name: str) -> bytes:

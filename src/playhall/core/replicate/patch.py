@@ -84,6 +84,10 @@ def _diff_sequence(
     old: Sequence[Any], new: Sequence[Any], path: Path, patch: list[Operation], by_value: bool
 ) -> None:
     shorter = min(len(old), len(new))
+    if not shorter:
+        if old or new:
+            patch.append((path, 0, len(old), new))
+        return
     moved = [index for index in range(shorter) if old[index] is not new[index]]
     if by_value:
         moved = [index for index in moved if old[index] != new[index]]

@@ -8,7 +8,7 @@ from playhall.core.declare.codec import encode
 from playhall.core.declare.declarations import DISPLAY, PlayerId
 from playhall.core.declare.rules import Rules
 from playhall.core.declare.slices import AnySlice, RoomState
-from playhall.core.declare.values import BadValue, unsendable
+from playhall.core.declare.values import BadValue, may_hold_odd_number, unsendable
 from playhall.core.replicate.patch import Operation, diff
 from playhall.core.replicate.views import Views
 from playhall.core.run.reduction import NOBODY, Changed, Effect, owner_for
@@ -89,8 +89,9 @@ class Replicator:
             personal[player] = _encode_update(transition, hearer, patch + operations)
         updates = Updates(_encode_update(transition, None, patch), personal)
         _note_slips(updates, patch)
-        for operations in own.values():
-            _note_slips(updates, operations)
+        for player, operations in own.items():
+            if operations and may_hold_odd_number(personal[player]):
+                _note_slips(updates, operations)
         for effect in transition.effects:
             if updates.slip is None and effect.told != NOBODY and effect.readers != NOBODY:
                 updates.slip = unsendable(effect.action, (effect.name,))
@@ -120,10 +121,15 @@ class Replicator:
         # All old values first, since one slice may read another, and only its latest value is kept.
         olds = [views.derived(before, name, who) for name, who in places]
         views.now = transition.at
-        for (name, who), old in zip(places, olds, strict=True):
-            new = views.derived(after, name, who)
+        last_old = last_new = None
+        operations: list[Operation] = []
+        for index, (name, who) in enumerate(places):
+            old, new = olds[index], views.derived(after, name, who)
             if new is not old:
-                diff(old, new, (name,), patch if who is None else own.setdefault(who, []), True)
+                if old is not last_old or new is not last_new:  # Viewers who see alike share their values.
+                    last_old, last_new, operations = old, new, []
+                    diff(old, new, (name,), operations, True)
+                (patch if who is None else own.setdefault(who, [])).extend(operations)
         if people is not were:
             views.keep_only(people)
 

@@ -18,6 +18,7 @@ from playhall.core.run.trial import accepted_moves
 
 # What a function read, and found. A key is a name in its player's view, or what a `Reader` takes.
 _Reads: TypeAlias = dict[Any, Any]
+_VIEWER = object()  # Among the reads of a function that asked whose view it has.
 
 
 class LazyView(dict[str, Any]):
@@ -30,6 +31,21 @@ class LazyView(dict[str, Any]):
 
     def __missing__(self, name: str) -> Any:
         value = self[name] = self._find(name)
+        return value
+
+
+class _NotingView(PlayerView):
+    """It leaves out all that tells one viewer from another, until it is asked."""
+
+    __slots__ = ("_reads", "_viewer")
+
+    def __init__(self, view: RoomState, viewer: PlayerId, reads: _Reads) -> None:
+        self._view, self._viewer, self._reads = view, viewer, reads
+
+    def __getattr__(self, name: str) -> Any:
+        self._reads[_VIEWER] = None
+        value = getattr(PlayerView(self._view, self._viewer), name)
+        setattr(self, name, value)
         return value
 
 
@@ -67,12 +83,13 @@ class Views:
     caller can finish its work first.
     """
 
-    __slots__ = ("_busy", "_check_purity", "_memos", "_rules", "faults", "now")
+    __slots__ = ("_alike", "_busy", "_check_purity", "_memos", "_rules", "faults", "now")
 
     def __init__(self, rules: Rules, now: float = 0.0, check_purity: bool = False) -> None:
         self._rules = rules
         self._check_purity = check_purity
         self._memos: dict[tuple[str, PlayerId | None], _Memo] = {}
+        self._alike: dict[str, _Memo] = {}  # The latest that any viewer would get.
         self._busy: tuple[tuple[str, PlayerId | None], ...] = ()
         self.now = now  # The clock that handlers see when moves are tried.
         self.faults: tuple[tuple[str, BaseException], ...] = ()
@@ -123,6 +140,10 @@ class Views:
         memo = self._memos.get(key)
         if memo is not None and memo.state is state:
             return memo.value
+        alike = self._alike.get(name)
+        if alike is not None and alike.state is state:
+            self._memos[key] = alike
+            return alike.value
         if key in self._busy:
             raise RecursionError(f"`{name}` is derived from itself.")
         busy, self._busy = self._busy, (*self._busy, key)
@@ -131,6 +152,8 @@ class Views:
                 memo.state = state
             else:
                 memo = self._memos[key] = self._derive(piece, state, player, memo)
+                if piece is not None and piece.given == "view" and self._rules.common.issuperset(memo.reads):
+                    self._alike[name] = memo
         finally:
             self._busy = busy
         return memo.value
@@ -146,11 +169,16 @@ class Views:
             report(f"`{name}` failed, so what it derives is blank", error)
 
     def _holds(self, memo: _Memo, state: RoomState, player: PlayerId | None) -> bool:
+        common = self._rules.common
         try:
             for key, was in memo.reads.items():
-                found = self._seen(state, player, key) if type(key) is str else self._read(state, key)
-                if found is not was and not (self._is_copy(key) and found == was):
-                    return False
+                if key in common:
+                    if state[key] is not was:
+                        return False
+                elif key is not _VIEWER:
+                    found = self._seen(state, player, key) if type(key) is str else self._read(state, key)
+                    if found is not was and not (self._is_copy(key) and found == was):
+                        return False
         except Exception:
             return False  # The function meets the same fault, and that is reported.
         return True
@@ -196,7 +224,7 @@ class Views:
             return piece.derive(room) if piece.given == "room" else piece.derive(room, player)
         view = self.lazy(state, player)
         try:
-            return piece.derive(PlayerView(view, player or ""))
+            return piece.derive(_NotingView(view, player or "", reads))
         finally:
             reads |= view
 
