@@ -23,6 +23,10 @@ export const language = loaded?.tag ?? "en";
 const plurals = loaded && new Intl.PluralRules(language);
 const numbers = loaded && new Intl.NumberFormat(language, { maximumFractionDigits: 15 });
 
+/** A `context` among the values tells two meanings of the same English apart. */
+const lookUp = (text: string, values?: Record<string, unknown>) =>
+  catalogue.get(values?.context ? `${values.context}\x04${text}` : text);
+
 function fill(text: string, values: Record<string, unknown> = {}): string | unknown[] {
   const parts = text.split(/\{(\w+)\}/).map((part, index) => {
     if (index % 2 === 0) return part;
@@ -36,7 +40,7 @@ function fill(text: string, values: Record<string, unknown> = {}): string | unkn
 export function t(text: string, values?: Record<string, Plain>): string;
 export function t<Part>(text: string, values: Record<string, Part>): (Part | string)[];
 export function t(text: string, values?: Record<string, unknown>) {
-  const found = catalogue.get(text) ?? text;
+  const found = lookUp(text, values) ?? text;
   return fill(typeof found === "string" ? found : (found.one ?? found.other ?? text), values);
 }
 
@@ -48,7 +52,7 @@ export function tn<Part>(
   values: { count: number } & Record<string, Part>,
 ): (Part | string)[];
 export function tn(one: string, other: string, values: { count: number }) {
-  const forms = catalogue.get(one);
+  const forms = lookUp(one, values);
   const found = plurals && typeof forms === "object" && (forms[plurals.select(values.count)] ?? forms.other);
   return fill(found || (values.count === 1 ? one : other), values);
 }

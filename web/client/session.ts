@@ -1,3 +1,4 @@
+import { t } from "./language";
 import { Store } from "./store";
 import type { AnyGame, GameTypes, Send } from "./types";
 
@@ -34,6 +35,6 @@ export function stillSession<G extends GameTypes = AnyGame>(still: {
     store,
     live: false,
     now: () => store.snapshot().at,
-    send: async () => ({ ok: false, code: "not_live", message: "This is a recording." }),
+    send: async () => ({ ok: false, code: "not_live", message: t("This is a recording.") }),
   };
 }

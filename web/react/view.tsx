@@ -7,6 +7,7 @@ import {
   useSyncExternalStore,
 } from "react";
 import type { Session } from "../client";
+import { t } from "../client/language";
 import { Notice, Spinner } from "../ui/basics";
 import { explain } from "./errors";
 import { SessionContext } from "./room";
@@ -63,7 +64,7 @@ export function GameView({ session, view }: { session: Session; view: ViewModule
     <SessionContext value={session}>
       <div className={`ph-view ph-view-${view.layout ?? "column"}`}>
         <ErrorBoundary resetBy={attempt}>
-          <Suspense fallback={<Spinner label="Loading the game" />}>
+          <Suspense fallback={<Spinner label={t("Loading the game")} />}>
             <view.default />
           </Suspense>
         </ErrorBoundary>
@@ -97,10 +98,10 @@ export class ErrorBoundary extends Component<BoundaryProps, BoundaryState> {
   render() {
     if (this.state.error === null) return this.props.children;
     return (
-      <Notice title="This could not be drawn" text="The game itself is safe on the server.">
+      <Notice title={t("This could not be drawn")} text={t("The game itself is safe on the server.")}>
         <pre>{this.state.error}</pre>
         <button type="button" className="ph-button ph-primary" onClick={() => this.setState({ error: null })}>
-          Try again
+          {t("Try again")}
         </button>
       </Notice>
     );

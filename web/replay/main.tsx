@@ -10,6 +10,7 @@ import {
   type RequestFailed,
   request,
   Spinner,
+  t,
   useKeys,
   usePage,
   type ViewAddress,
@@ -37,11 +38,11 @@ const path = `${page.name}/${encodeURIComponent(page.room)}/${page.kind}/${page.
 const SPEEDS = [1, 2, 4];
 const FIRST_PAUSE_SECONDS = 1;
 const TITLES: Record<string, string> = {
-  unknown_replay: "There is no such replay",
-  bad_room_name: "There is no such replay",
-  still_playing: "Still being played",
-  guests_off: "Sign in to watch",
-  expired_token: "Your sign-in has expired",
+  unknown_replay: t("There is no such replay"),
+  bad_room_name: t("There is no such replay"),
+  still_playing: t("Still being played"),
+  guests_off: t("Sign in to watch"),
+  expired_token: t("Your sign-in has expired"),
 };
 
 async function fetchTape(): Promise<Tape> {
@@ -61,24 +62,29 @@ function ReplayPage() {
   useEffect(() => void fetchTape().then(setTape, setProblem), []);
   return (
     <>
-      <Header title={page.title}>
+      <Header title={t(page.title)}>
         <Badge tone="warn">
-          Replay<span className="ph-roomy-only">{` of ${page.kind} ${page.number}`}</span>
+          {t("Replay")}
+          <span className="ph-roomy-only">
+            {page.kind === "game"
+              ? ` ${t("of game {number}", { number: page.number })}`
+              : ` ${t("of round {number}", { number: page.number })}`}
+          </span>
         </Badge>
         {tape && (
           <Button small kind="quiet" icon="link" onClick={() => share(tape.recording.link)}>
-            <span className="ph-roomy-only">Share</span>
+            <span className="ph-roomy-only">{t("Share")}</span>
           </Button>
         )}
         <a className="ph-button ph-quiet ph-small" href={address(`play/${page.name}`)}>
           <Icon name="arrow" />
-          <span className="ph-roomy-only">Play {page.title}</span>
+          <span className="ph-roomy-only">{t("Play {game}", { game: t(page.title) })}</span>
         </a>
       </Header>
       {tape ? (
         <Player tape={tape} />
       ) : (
-        <main>{problem ? <Missing problem={problem} /> : <Spinner label="Rewinding" />}</main>
+        <main>{problem ? <Missing problem={problem} /> : <Spinner label={t("Rewinding")} />}</main>
       )}
     </>
   );
@@ -86,11 +92,11 @@ function ReplayPage() {
 
 function Missing({ problem }: { problem: RequestFailed }) {
   return (
-    <Notice title={TITLES[problem.code] ?? "That did not work"} text={problem.message}>
+    <Notice title={TITLES[problem.code] ?? t("That did not work")} text={problem.message}>
       <a className="ph-button ph-primary" href={address("")}>
-        See all games
+        {t("See all games")}
       </a>
-      <Button onClick={reload}>Try again</Button>
+      <Button onClick={reload}>{t("Try again")}</Button>
     </Notice>
   );
 }
@@ -129,18 +135,20 @@ function Player({ tape }: { tape: Tape }) {
           <Still session={tape.session} view={view} fault={fault} />
         </PageContext>
       </div>
-      {ended && tape.recording.cut && <p className="ph-replay-cut ph-warn">The rest is too long to show.</p>}
+      {ended && tape.recording.cut && (
+        <p className="ph-replay-cut ph-warn">{t("The rest is too long to show.")}</p>
+      )}
       <Transport
         value={position}
         min={0}
         max={tape.length}
-        label={`Step ${position} of ${tape.length}, at ${time}`}
+        label={t("Step {step} of {steps}, at {time}", { step: position, steps: tape.length, time })}
         onSeek={show}
         onStep={(by) => show(position + by)}
         main={
           <Button
             kind="primary"
-            aria-label={playing ? "Pause" : ended ? "Watch again" : "Play"}
+            aria-label={playing ? t("Pause") : ended ? t("Watch again") : t("Play", { context: "recording" })}
             onClick={toggle}
           >
             {playing ? <Icon path={PAUSE} /> : <Icon name={ended ? "again" : "play"} />}
@@ -152,13 +160,13 @@ function Player({ tape }: { tape: Tape }) {
           <span className="ph-muted"> / {formatSeconds(tape.secondsAt(tape.length))}</span>
         </span>
         <Button
-          aria-label={`Speed: ${speed}×`}
+          aria-label={t("Speed: {speed}×", { speed })}
           onClick={() => setSpeed(SPEEDS[SPEEDS.indexOf(speed) + 1] ?? 1)}
         >
           {speed}×
         </Button>
         <span className="ph-muted ph-roomy-only">
-          {tape.recording.took_part ? "As you saw it" : "As a spectator"}
+          {tape.recording.took_part ? t("As you saw it") : t("As a spectator")}
         </span>
       </Transport>
     </main>

@@ -1,4 +1,4 @@
-import { GameView, Notice, type Session, Spinner, type ViewAddress, type ViewModule } from "playhall";
+import { GameView, Notice, type Session, Spinner, t, type ViewAddress, type ViewModule } from "playhall";
 import { useEffect, useState, useSyncExternalStore } from "react";
 import { currentRoom, showView, watchRoom } from "../shell/current";
 
@@ -17,8 +17,8 @@ export function Still(props: { session: Session; view?: ViewModule; fault: strin
     store.subscribe,
     () => store.snapshot().state.members.phase === "waiting",
   );
-  if (!view && fault) return <Notice title="The game's view could not be loaded" text={fault} />;
-  if (!view) return <Spinner label="Loading the game" />;
-  if (waiting && view.waitingRoom !== false) return <Notice title="Waiting for players" />;
+  if (!view && fault) return <Notice title={t("The game's view could not be loaded")} text={fault} />;
+  if (!view) return <Spinner label={t("Loading the game")} />;
+  if (waiting && view.waitingRoom !== false) return <Notice title={t("Waiting for players")} />;
   return <GameView session={session} view={view} />;
 }

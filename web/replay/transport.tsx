@@ -1,4 +1,4 @@
-import { Button, Icon, useKeys } from "playhall";
+import { Button, Icon, t, useKeys } from "playhall";
 import type { ReactNode } from "react";
 import "./transport.css";
 
@@ -28,19 +28,19 @@ export function Transport({ value, min, max, label, onSeek, onStep, main, childr
     end: () => onSeek(max),
   });
   return (
-    <section className="ph-transport" aria-label="Time">
+    <section className="ph-transport" aria-label={t("Time")}>
       <div className="ph-transport-buttons">
-        <Button aria-label="Step back" onClick={() => onStep(-1)}>
+        <Button aria-label={t("Step back")} onClick={() => onStep(-1)}>
           <Icon path={BACK} />
         </Button>
         {main}
-        <Button aria-label="Step forward" onClick={() => onStep(1)}>
+        <Button aria-label={t("Step forward")} onClick={() => onStep(1)}>
           <Icon path={FORWARD} />
         </Button>
       </div>
       <input
         type="range"
-        aria-label="Position"
+        aria-label={t("Position")}
         aria-valuetext={label}
         min={min}
         max={max}

@@ -1,5 +1,7 @@
 /** Inputs made from a command's type, and its arguments read back from them. */
+
 import type { GameSchema, Schema } from "playhall";
+import { t } from "playhall";
 
 export function resolve(field: Schema, schema: GameSchema): Schema {
   const { $ref, anyOf, ...own } = field;
@@ -46,10 +48,10 @@ export function Field({ name, field, required }: { name: string; field: Schema; 
   if (field.enum) {
     return (
       <select name={name}>
-        {!required && <option value="">(default)</option>}
+        {!required && <option value="">{t("(default)")}</option>}
         {field.enum.map((choice) => (
           <option key={choice} value={JSON.stringify(choice)}>
-            {String(choice)}
+            {t(String(choice))}
           </option>
         ))}
       </select>
@@ -70,6 +72,8 @@ export function Field({ name, field, required }: { name: string; field: Schema; 
     );
   }
   const hint =
-    field.type === "string" ? undefined : `JSON, such as ${field.type === "array" ? "[1, 2]" : '{"x": 1}'}`;
+    field.type === "string"
+      ? undefined
+      : t("JSON, such as {example}", { example: field.type === "array" ? "[1, 2]" : '{"x": 1}' });
   return <input name={name} maxLength={field.maxLength} placeholder={hint} autoComplete="off" />;
 }

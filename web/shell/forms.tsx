@@ -9,6 +9,7 @@ import {
   PlayerTag,
   type RoomClient,
   type Schema,
+  t,
   useRoom,
   useSession,
 } from "playhall";
@@ -29,7 +30,7 @@ export default function Forms() {
     <div className="ph-forms">
       <div className="ph-stack">
         {live && members.phase === "finished" && (
-          <Panel title="Game over">
+          <Panel title={t("Game over")}>
             <PlayAgain />
           </Panel>
         )}
@@ -38,12 +39,12 @@ export default function Forms() {
         ))}
       </div>
       <div className="ph-stack">
-        <Panel title="Players">
+        <Panel title={t("Players")}>
           <div className="ph-row">
             {members.seats.map((id) => (
               <span key={id} className="ph-row">
                 {members.people[id] && <PlayerTag person={members.people[id]} you={id === you} />}
-                {members.winners.includes(id) && <Badge tone="good">winner</Badge>}
+                {members.winners.includes(id) && <Badge tone="good">{t("winner")}</Badge>}
               </span>
             ))}
           </div>
@@ -79,7 +80,7 @@ function CommandForm({ name, command, schema }: { name: string; command: Schema;
           </label>
         ))}
         <Button kind="primary" type="submit">
-          Send {name}
+          {t("Send {command}", { command: name })}
         </Button>
       </form>
     </Panel>

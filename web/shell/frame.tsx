@@ -9,16 +9,18 @@ import {
   PageContext,
   type Problem,
   request,
+  t,
   usePage,
 } from "playhall";
 import { type MouseEvent, type ReactNode, useEffect, useMemo, useState } from "react";
+import { translate } from "../client/language";
 import { clickForSecondFingers, guardDoubleClicks } from "./pointers";
 import { address, embedded, go, onHeldUp, pageData, reload, site, visit } from "./site";
 import { surviveTranslation } from "./translation";
 
 const TOAST_MS = 4500;
 const TOASTS_MAX = 3;
-const plainTitle = document.title;
+const plainTitle = site.title ? translate(document.title, site.title) : document.title;
 const roomLink = location.origin + location.pathname;
 
 guardDoubleClicks();
@@ -45,7 +47,7 @@ export function Frame({ children }: { children: ReactNode }) {
           await navigator.share({ title: plainTitle, text, url: link });
         } else {
           await navigator.clipboard.writeText(whole);
-          toast(text ? "Copied. Send it to a friend." : "Link copied. Send it to a friend.");
+          toast(text ? t("Copied. Send it to a friend.") : t("Link copied. Send it to a friend."));
         }
       } catch (error) {
         // Plain HTTP, as on a home network, has neither sharing nor a clipboard.
@@ -75,7 +77,7 @@ export function Frame({ children }: { children: ReactNode }) {
   }, []);
 
   useEffect(
-    () => onHeldUp(() => page.toast("No connection. The page will open as soon as it is back.")),
+    () => onHeldUp(() => page.toast(t("No connection. The page will open as soon as it is back."))),
     [page],
   );
 
@@ -99,7 +101,7 @@ export function Frame({ children }: { children: ReactNode }) {
       </div>
       {shownLink && (
         <Dialog
-          title={shownLink === roomLink ? "Invite a friend" : "Share this link"}
+          title={shownLink === roomLink ? t("Invite a friend") : t("Share this link")}
           onClose={() => setShownLink(null)}
         >
           <InviteLink link={shownLink} />
@@ -112,7 +114,9 @@ export function Frame({ children }: { children: ReactNode }) {
 export function InviteLink({ link = roomLink }: { link?: string }) {
   return (
     <label className="ph-field ph-invite-link">
-      <span>Anyone with this link can {link === roomLink ? "join" : "open it"}</span>
+      <span>
+        {link === roomLink ? t("Anyone with this link can join") : t("Anyone with this link can open it")}
+      </span>
       <input readOnly value={link} onFocus={(event) => event.target.select()} />
     </label>
   );
@@ -149,7 +153,12 @@ export function Header(props: { title?: string; onLogo?(event: MouseEvent): void
   }
   return (
     <header className="ph-header">
-      <a className="ph-brand" href={address("")} aria-label={`${site.name} lobby`} onClick={onLogo}>
+      <a
+        className="ph-brand"
+        href={address("")}
+        aria-label={t("{site} lobby", { site: site.name })}
+        onClick={onLogo}
+      >
         {site.logo ? <img src={site.logo} alt="" /> : <Logo />}
         <span className={title ? "ph-roomy-only" : undefined}>{site.name}</span>
       </a>
@@ -177,19 +186,19 @@ export function ConnectionBanner(props: BannerProps) {
       {props.sending && !props.lost && (
         <div className="ph-banner ph-warn">
           <span>
-            <strong>Sending…</strong> The connection is slow.
+            <strong>{t("Sending…")}</strong> {t("The connection is slow.")}
           </span>
         </div>
       )}
       {props.lost && (
         <div className="ph-banner ph-warn">
           <span>
-            <strong>Connection lost.</strong> {props.problem?.message}{" "}
-            {props.sending ? "Sending as soon as it is back…" : "Reconnecting…"}
+            <strong>{t("Connection lost.")}</strong> {props.problem?.message}{" "}
+            {props.sending ? t("Sending as soon as it is back…") : t("Reconnecting…")}
           </span>
           {props.onRetry && (
             <Button small onClick={props.onRetry}>
-              Try now
+              {t("Try now")}
             </Button>
           )}
         </div>
@@ -199,20 +208,20 @@ export function ConnectionBanner(props: BannerProps) {
 }
 
 const FAREWELLS: Record<string, string> = {
-  kicked: "You cannot stay here",
-  left: "See you next time",
-  banned: "You cannot play here",
-  room_deleted: "This room is gone",
-  room_full: "This room is full",
-  server_full: "The hall is full",
-  too_many_connections: "One moment, please",
-  too_many_rooms: "One moment, please",
-  replaced: "You are waiting in another tab",
-  too_many_tabs: "You are playing in other tabs",
-  guests_off: "Sign in to play",
-  expired_token: "Your sign-in has expired",
-  unknown_game: "There is no such game",
-  bad_room_name: "There is no such room",
+  kicked: t("You cannot stay here"),
+  left: t("See you next time"),
+  banned: t("You cannot play here"),
+  room_deleted: t("This room is gone"),
+  room_full: t("This room is full"),
+  server_full: t("The hall is full"),
+  too_many_connections: t("One moment, please"),
+  too_many_rooms: t("One moment, please"),
+  replaced: t("You are waiting in another tab"),
+  too_many_tabs: t("You are playing in other tabs"),
+  guests_off: t("Sign in to play"),
+  expired_token: t("Your sign-in has expired"),
+  unknown_game: t("There is no such game"),
+  bad_room_name: t("There is no such room"),
 };
 
 /** The way to the host's sign-in, which leads back to this page. */
@@ -223,7 +232,7 @@ export function SignInLink({ template }: { template: string }) {
   );
   return (
     <a className="ph-button ph-primary" href={template.replaceAll("{page}", () => page)}>
-      Sign in
+      {t("Sign in")}
     </a>
   );
 }
@@ -241,12 +250,12 @@ export function Farewell({ problem }: { problem: Problem | null }) {
     );
   }, [signedOut]);
   return (
-    <Notice title={FAREWELLS[problem?.code ?? ""] ?? "That did not work"} text={problem?.message}>
+    <Notice title={FAREWELLS[problem?.code ?? ""] ?? t("That did not work")} text={problem?.message}>
       {signIn && <SignInLink template={signIn} />}
       <Button kind={signIn ? undefined : "primary"} onClick={() => go("")}>
-        Back to the lobby
+        {t("Back to the lobby")}
       </Button>
-      <Button onClick={reload}>{problem?.code === "left" ? "Join again" : "Try again"}</Button>
+      <Button onClick={reload}>{problem?.code === "left" ? t("Join again") : t("Try again")}</Button>
     </Notice>
   );
 }
@@ -256,10 +265,10 @@ export function DeadEnd({ title, text }: { title: string; text: string }) {
     <>
       <Header />
       <main>
-        <h1 className="ph-hidden">Not found</h1>
+        <h1 className="ph-hidden">{t("Not found")}</h1>
         <Notice title={title} text={text}>
           <a className="ph-button ph-primary" href={address("")}>
-            See all games
+            {t("See all games")}
           </a>
         </Notice>
       </main>

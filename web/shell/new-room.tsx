@@ -1,5 +1,5 @@
 /** A link that gives each visitor a room of their own, with the settings in its query. */
-import { createRoom, type Problem, Spinner } from "playhall";
+import { createRoom, type Problem, Spinner, t } from "playhall";
 import { useEffect, useState } from "react";
 import { Farewell, Header } from "./frame";
 import { type GameCard, go, visit } from "./site";
@@ -23,8 +23,8 @@ export function NewRoomPage({ game, given }: { game: GameCard; given: Record<str
   }, [game.name, given]);
   return (
     <>
-      <Header title={game.title} />
-      <main>{problem ? <Farewell problem={problem} /> : <Spinner label="Setting the table" />}</main>
+      <Header title={t(game.title)} />
+      <main>{problem ? <Farewell problem={problem} /> : <Spinner label={t("Setting the table")} />}</main>
     </>
   );
 }

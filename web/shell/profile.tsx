@@ -1,18 +1,18 @@
-import { Avatar, Button, Dialog, type Person, type Profile, useSend } from "playhall";
+import { Avatar, Button, Dialog, type Person, type Profile, t, useSend } from "playhall";
 import { type FormEvent, useId, useState } from "react";
 import { LanguageSwitch } from "./language";
 import { visit } from "./site";
 
 const NAME_LENGTH_MAX = 24;
 const COLORS = {
-  Red: "#e0503a",
-  Orange: "#f08a2c",
-  Yellow: "#f2c23b",
-  Green: "#4fae5a",
-  Teal: "#1fa79e",
-  Blue: "#3f7fe0",
-  Violet: "#8f62d9",
-  Pink: "#ec6fa9",
+  [t("Red")]: "#e0503a",
+  [t("Orange")]: "#f08a2c",
+  [t("Yellow")]: "#f2c23b",
+  [t("Green")]: "#4fae5a",
+  [t("Teal")]: "#1fa79e",
+  [t("Blue")]: "#3f7fe0",
+  [t("Violet")]: "#8f62d9",
+  [t("Pink")]: "#ec6fa9",
 };
 
 /** As much as the server takes, which counts code points, and never half an emoji or a letter without its accent. */
@@ -46,17 +46,17 @@ export function ProfileFields(props: {
     <div className="ph-profile">
       <Avatar size={56} person={profile.color ? { name: "", color: profile.color } : undefined} />
       <label className="ph-field">
-        <span>Your name</span>
+        <span>{t("Your name")}</span>
         <input
           value={profile.name ?? ""}
-          placeholder="Optional"
+          placeholder={t("Optional")}
           autoComplete="nickname"
           disabled={props.nameIsFixed}
           onChange={(event) => onChange({ ...profile, name: shortened(event.target.value) })}
         />
       </label>
       <fieldset className="ph-swatches">
-        <legend className="ph-hidden">Your colour</legend>
+        <legend className="ph-hidden">{t("Your colour")}</legend>
         {Object.entries(COLORS).map(([label, color]) => (
           <input
             key={color}
@@ -97,7 +97,7 @@ export function ProfileDialog({ me, onClose }: { me: Person; onClose(): void }) 
   }
 
   return (
-    <Dialog title="Name and colour" onClose={onClose}>
+    <Dialog title={t("Name and colour")} onClose={onClose}>
       <form className="ph-stack" onSubmit={save}>
         <ProfileFields profile={profile} nameIsFixed={me.account} onChange={setProfile} />
         <LanguageSwitch />
@@ -107,7 +107,7 @@ export function ProfileDialog({ me, onClose }: { me: Person; onClose(): void }) 
           </p>
         )}
         <Button kind="primary" type="submit" disabled={saving}>
-          {saving ? "Saving…" : "Save"}
+          {saving ? t("Saving…") : t("Save")}
         </Button>
       </form>
     </Dialog>

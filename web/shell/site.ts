@@ -1,5 +1,5 @@
 /** What this page is, who is visiting, and how to get to the other pages. */
-import { Identity, type Page, type ViewAddress, type Visit } from "playhall";
+import { Identity, type Page, type Phrase, type ViewAddress, type Visit } from "playhall";
 import { whenReachable } from "../client/probe";
 import { Signal } from "../client/signal";
 
@@ -29,9 +29,13 @@ export type PageData =
 export const pageData: PageData = JSON.parse(document.getElementById("page")?.textContent ?? "null");
 
 /** The host's own name and look, from `server/http/document.py`. */
-export const site: { name: string; tagline: string; logo: string | null; languages: string[] } = JSON.parse(
-  document.getElementById("site")?.textContent ?? "null",
-);
+export const site: {
+  name: string;
+  tagline: string;
+  logo: string | null;
+  languages: string[];
+  title: Phrase | null;
+} = JSON.parse(document.getElementById("site")?.textContent ?? "null");
 /** `?embed` takes the header away, for a page in another site's frame. */
 export const embedded = new URLSearchParams(location.search).has("embed");
 /** `?display` shows a party game's room as its shared display. */

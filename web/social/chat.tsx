@@ -1,4 +1,4 @@
-import { Avatar, Badge, Button, classes, Panel, useMembers, useRemembered, useSession } from "playhall";
+import { Avatar, Badge, Button, classes, Panel, t, useMembers, useRemembered, useSession } from "playhall";
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { translate } from "../client/language";
 import { Composer } from "./composer";
@@ -11,7 +11,7 @@ import { Unread } from "./unread";
 const HIDE_SYSTEM_KEY = "playhall:hide-system-lines";
 
 /** The room's recent lines and a box to type in. `--ph-chat-height` sets the height of the lines. */
-export function Chat({ title = "Chat", className }: { title?: string; className?: string }) {
+export function Chat({ title = t("Chat"), className }: { title?: string; className?: string }) {
   const lines = useSelect((state) => state.chat_log?.lines);
   const privateLines = useSelect((state) => state.private_chat?.lines) ?? [];
   const teamLines = useSelect((state) => state.team_chat?.lines) ?? [];
@@ -47,7 +47,7 @@ export function Chat({ title = "Chat", className }: { title?: string; className?
   const toggle = (
     <label className="ph-chat-switch ph-muted">
       <input type="checkbox" checked={!hideSystem} onChange={() => setHideSystem(!hideSystem)} />
-      System lines
+      {t("System lines")}
     </label>
   );
   return (
@@ -56,7 +56,7 @@ export function Chat({ title = "Chat", className }: { title?: string; className?
         ref={log}
         className="ph-chat-log"
         role="log"
-        aria-label="Messages"
+        aria-label={t("Messages")}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
         tabIndex={0}
         onScroll={({ currentTarget: box }) => {
@@ -64,19 +64,19 @@ export function Chat({ title = "Chat", className }: { title?: string; className?
           if (following.current) setMissed(false);
         }}
       >
-        {shown.length === 0 && <p className="ph-chat-system">Nobody has said anything yet.</p>}
+        {shown.length === 0 && <p className="ph-chat-system">{t("Nobody has said anything yet.")}</p>}
         {shown.map((line) =>
           "tone" in line ? <Private key={keyOf(line)} line={line} /> : <Line key={keyOf(line)} line={line} />,
         )}
         {pending.map(({ id, text }) => (
           <p key={id} className="ph-chat-pending">
-            <bdi>{withEmoticons(text)}</bdi> <Badge tone="warn">sending…</Badge>
+            <bdi>{withEmoticons(text)}</bdi> <Badge tone="warn">{t("sending…")}</Badge>
           </p>
         ))}
       </div>
       {missed && (
         <Button small className="ph-chat-missed" onClick={follow}>
-          New messages ↓
+          {t("New messages ↓")}
         </Button>
       )}
       {live && <Unread lines={spoken} log={log} />}
@@ -98,7 +98,7 @@ function Line({ line }: { line: SpokenLine }) {
   return (
     <p>
       <Avatar person={{ name, color }} size={18} /> <bdi className="ph-chat-name">{name}</bdi>{" "}
-      {"after" in line && <Badge>team</Badge>} <bdi>{withEmoticons(line.text)}</bdi>
+      {"after" in line && <Badge>{t("team")}</Badge>} <bdi>{withEmoticons(line.text)}</bdi>
     </p>
   );
 }
@@ -107,7 +107,7 @@ function Line({ line }: { line: SpokenLine }) {
 function Private({ line }: { line: PrivateLine }) {
   return (
     <div className={classes("ph-chat-private", line.tone === "problem" && "ph-warn")}>
-      <small>Only you see this</small>
+      <small>{t("Only you see this")}</small>
       {translate(line.text, line.phrase)
         .split("\n")
         .map((row) => {

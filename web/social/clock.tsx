@@ -1,5 +1,5 @@
 /** The two faces of `TurnClock`. Each takes the game's own deadline for the turn. */
-import { Button, Countdown, isolate, useAnnounce, useMembers, useYou } from "playhall";
+import { Button, Countdown, isolate, t, useAnnounce, useMembers, useYou } from "playhall";
 import { useEffect, useRef, useState, useSyncExternalStore } from "react";
 import { useSelect, useSend, useSession } from "./state";
 
@@ -35,11 +35,17 @@ export function TurnClock({ deadline }: ClockProps) {
   }, [online, called, deadline, send]);
 
   if (overtime?.stage !== "allowance") return <Countdown deadline={deadline} />;
-  const who = overtime.player === you ? "You" : isolate(people[overtime.player]?.name ?? "A player");
+  const name = isolate(people[overtime.player]?.name ?? t("A player"));
+  const note =
+    overtime.player === you
+      ? t("You lost the connection: extra time.")
+      : t("{name} lost the connection: extra time.", { name });
   return (
     <>
       <Countdown deadline={overtime.until} />
-      <p className="ph-muted" role="status">{`${who} lost the connection: extra time.`}</p>
+      <p className="ph-muted" role="status">
+        {note}
+      </p>
     </>
   );
 }
@@ -54,12 +60,14 @@ export function ClaimWin({ deadline }: ClockProps) {
   const [waitingOut, setWaitingOut] = useState<number | null>(null);
   const late = live && overtime?.stage === "overdue" ? overtime : null;
   const mayClaim = late && late.player !== you && seats.includes(you);
-  const name = isolate(people[late?.player ?? ""]?.name ?? "A player");
+  const name = isolate(people[late?.player ?? ""]?.name ?? t("A player"));
   const withPeople = seats.some((id) => id !== you && !people[id]?.bot);
-  let note = `${name} is out of time.`;
-  if (waitingOut === deadline) note = `You are waiting for ${name}.`;
+  let note = t("{name} is out of time.", { name });
+  if (waitingOut === deadline) note = t("You are waiting for {name}.", { name });
   if (late?.player === you)
-    note = `Your time is up, but you can still move${withPeople ? ", unless the win is claimed" : ""}.`;
+    note = withPeople
+      ? t("Your time is up, but you can still move, unless the win is claimed.")
+      : t("Your time is up, but you can still move.");
   useAnnounce(late && note);
   if (!late) return null;
   return (
@@ -67,9 +75,11 @@ export function ClaimWin({ deadline }: ClockProps) {
       <p className="ph-muted">{note}</p>
       {mayClaim && (
         <div className="ph-row">
-          <Button onClick={() => send("PlayhallClaim", { deadline: late.deadline })}>Claim the win</Button>
+          <Button onClick={() => send("PlayhallClaim", { deadline: late.deadline })}>
+            {t("Claim the win")}
+          </Button>
           <Button disabled={waitingOut === deadline} onClick={() => setWaitingOut(deadline)}>
-            Wait on
+            {t("Wait on")}
           </Button>
         </div>
       )}

@@ -1,6 +1,7 @@
 /** What to offer for a half-typed chat line. */
+import { t, translate } from "../client/language";
 import { EMOTICONS } from "./emoticons";
-import type { ChatCommandInfo, OptionInfo } from "./generated/types";
+import type { ChatCommandInfo, OptionInfo, ParameterInfo } from "./generated/types";
 
 export interface Vocabulary {
   commands: readonly ChatCommandInfo[];
@@ -21,6 +22,10 @@ export interface Completion {
   hint?: string;
 }
 
+export const helpOf = ({ help, phrase }: OptionInfo): string => translate(help, phrase ?? { key: help });
+export const expectedBy = ({ expects, phrase }: ParameterInfo): string =>
+  translate(expects, phrase ?? { key: expects });
+
 const starts = (word: string, typed: string) => word.toLowerCase().startsWith(typed.toLowerCase());
 
 /** Which way a whole `/vote` line votes; null for any other line, which is the server's to read. */
@@ -35,7 +40,7 @@ export function complete(line: string, vocabulary: Vocabulary): Completion {
   if (!gap) {
     const suggestions = vocabulary.commands
       .filter((command) => !rest && starts(command.name, name))
-      .map(({ name, usage, help }) => ({ label: usage, detail: help, line: `/${name} ` }));
+      .map(({ name, usage, help }) => ({ label: usage, detail: t(help), line: `/${name} ` }));
     return { suggestions };
   }
   const command = vocabulary.commands.find((known) => known.name === name.toLowerCase());
@@ -65,12 +70,12 @@ function option(command: string, typed: string, { options, people }: Vocabulary)
   if (!gap) {
     const suggestions = options
       .filter((info) => names(info).some((name) => starts(name, key)))
-      .map(({ name, usage, help }) => ({ label: usage, detail: help, line: `${command} ${name} ` }));
+      .map((info) => ({ label: info.usage, detail: helpOf(info), line: `${command} ${info.name} ` }));
     return { suggestions };
   }
   const chosen = options.find((info) => names(info).includes(key));
   if (!chosen) return { suggestions: [] };
-  const hint = [`${command} ${chosen.usage}`, ...chosen.parameters.map((part) => part.expects)].join(" · ");
+  const hint = [`${command} ${chosen.usage}`, ...chosen.parameters.map(expectedBy)].join(" · ");
   // A name may hold spaces, so where one value ends is certain only at a comma.
   const given = rest.split(/\s*,\s*/);
   const partial = given.pop() ?? "";

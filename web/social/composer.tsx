@@ -1,5 +1,5 @@
 /** The box that one types in: completion, the emoticon picker and sending. */
-import { Button, Icon, useMembers } from "playhall";
+import { Button, Icon, t, tn, useMembers } from "playhall";
 import { type FormEvent, type KeyboardEvent, useEffect, useId, useRef, useState } from "react";
 import { complete, typedVote } from "./complete";
 import { EMOTICONS } from "./emoticons";
@@ -98,7 +98,12 @@ export function Composer({ onSend }: { onSend(): void }) {
   }
 
   const note =
-    problem || (left < 0 && `${-left} too many: a line has at most ${LINE_LENGTH_MAX} characters.`);
+    problem ||
+    (left < 0 &&
+      t("{surplus} too many: a line has at most {most} characters.", {
+        surplus: -left,
+        most: LINE_LENGTH_MAX,
+      }));
   return (
     <form
       className="ph-composer"
@@ -108,7 +113,7 @@ export function Composer({ onSend }: { onSend(): void }) {
       <input
         ref={input}
         role="combobox"
-        aria-label="Message"
+        aria-label={t("Message")}
         aria-autocomplete="list"
         aria-expanded={suggestions.length > 0}
         aria-controls={suggestions.length ? id : undefined}
@@ -117,14 +122,14 @@ export function Composer({ onSend }: { onSend(): void }) {
         autoComplete="off"
         enterKeyHint="send"
         dir="auto"
-        placeholder={muted ? "You are muted" : options.length ? "Chat, or /help" : "Say something"}
+        placeholder={muted ? t("You are muted") : options.length ? t("Chat, or /help") : t("Say something")}
         value={line}
         onChange={(event) => type(event.target.value)}
         onKeyDown={press}
       />
       <Button
         kind="quiet"
-        aria-label="Emoticons"
+        aria-label={t("Emoticons")}
         aria-expanded={popup === "emoticons"}
         onClick={() => setPopup(popup === "emoticons" ? null : "emoticons")}
       >
@@ -139,9 +144,9 @@ export function Composer({ onSend }: { onSend(): void }) {
           }}
         />
       )}
-      <Button kind="primary" type="submit" icon="arrow" aria-label="Send" onMouseDown={keepFocus} />
+      <Button kind="primary" type="submit" icon="arrow" aria-label={t("Send")} onMouseDown={keepFocus} />
       {suggestions.length > 0 && (
-        <div id={id} className="ph-chat-popup" role="listbox" aria-label="Completions" tabIndex={-1}>
+        <div id={id} className="ph-chat-popup" role="listbox" aria-label={t("Completions")} tabIndex={-1}>
           {suggestions.map((suggestion, index) => (
             // biome-ignore lint/a11y/useKeyWithClickEvents: the box keeps the focus and handles the keys
             <div
@@ -163,7 +168,11 @@ export function Composer({ onSend }: { onSend(): void }) {
           {note}
         </p>
       ) : (
-        (hint || left < 50) && <p className="ph-chat-note ph-muted">{hint ?? `${left} characters left`}</p>
+        (hint || left < 50) && (
+          <p className="ph-chat-note ph-muted">
+            {hint ?? tn("{count} character left", "{count} characters left", { count: left })}
+          </p>
+        )
       )}
     </form>
   );
@@ -193,7 +202,7 @@ function EmoticonPicker({ onPick, onClose }: { onPick(code: string): void; onClo
   }
 
   return (
-    <fieldset ref={grid} className="ph-chat-popup ph-emoticons" aria-label="Emoticons">
+    <fieldset ref={grid} className="ph-chat-popup ph-emoticons" aria-label={t("Emoticons")}>
       {[...EMOTICONS].map(([code, face], index) => (
         <button
           key={code}

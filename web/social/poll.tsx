@@ -18,8 +18,9 @@ function Ballot({ poll, className }: { poll: OpenPoll; className?: string }) {
   const [sending, setSending] = useState(false);
   const { yes, no, voters } = poll;
   const mine = yes.includes(you) ? "yes" : no.includes(you) && "no";
-  const barred = muted ? "You are muted." : !voters.includes(you) && "It opened before you could vote.";
-  const standing = mine ? `You voted ${mine}.` : sending ? "Sending your vote…" : barred || "";
+  const barred = muted ? t("You are muted.") : !voters.includes(you) && t("It opened before you could vote.");
+  const voted = mine === "yes" ? t("You voted yes.") : t("You voted no.");
+  const standing = mine ? voted : sending ? t("Sending your vote…") : barred || "";
   const question = poll.deed
     ? t("{deed}?", { deed: translate(poll.question.slice(0, -1), poll.deed) })
     : poll.question;
@@ -43,7 +44,7 @@ function Ballot({ poll, className }: { poll: OpenPoll; className?: string }) {
   );
   return (
     <Panel
-      title={proposer ? `Poll by ${isolate(proposer)}` : "Poll"}
+      title={proposer ? t("Poll by {name}", { name: isolate(proposer) }) : t("Poll")}
       actions={<Countdown deadline={poll.deadline} urgentBelow={11} />}
       className={classes("ph-poll", className)}
     >
@@ -54,11 +55,11 @@ function Ballot({ poll, className }: { poll: OpenPoll; className?: string }) {
         <i className="ph-poll-no" style={{ flexGrow: no.length }} />
       </div>
       <div className="ph-poll-buttons">
-        {button("yes", "Yes", yes.length)}
-        {button("no", "No", no.length)}
+        {button("yes", t("Yes"), yes.length)}
+        {button("no", t("No"), no.length)}
       </div>
       <p className="ph-muted" role="status">
-        {`${yes.length + no.length} of ${voters.length} voted. ${standing}`}
+        {`${t("{cast} of {voters} voted.", { cast: yes.length + no.length, voters: voters.length })} ${standing}`}
       </p>
     </Panel>
   );

@@ -1,4 +1,4 @@
-import { Avatar, Badge, classes, Icon, Panel, useMembers, useYou } from "playhall";
+import { Avatar, Badge, classes, Icon, Panel, t, tn, useMembers, useYou } from "playhall";
 import type { ReactNode } from "react";
 import { useSelect } from "./state";
 import { shortUid } from "./uid";
@@ -13,7 +13,7 @@ interface ScoreboardProps {
 }
 
 /** Everyone in the room, highest score first. Without `Scores(game)` it is a list of who is here. */
-export function Scoreboard({ title = "Players", className, actions, detail }: ScoreboardProps) {
+export function Scoreboard({ title = t("Players"), className, actions, detail }: ScoreboardProps) {
   const { people, seats } = useMembers();
   const you = useYou();
   const points = useSelect((state) => state.scoreboard?.points);
@@ -34,23 +34,23 @@ export function Scoreboard({ title = "Players", className, actions, detail }: Sc
               <bdi>{person.name}</bdi>
               <div className="ph-scores-marks">
                 <code title="UID">{shortUid(id, ids)}</code>
-                {id === you && <Badge>you</Badge>}
+                {id === you && <Badge>{t("you")}</Badge>}
                 {person.owner && (
                   <Badge tone="good">
                     <Icon name="crown" />
-                    owner
+                    {t("owner")}
                   </Badge>
                 )}
-                {muted?.includes(id) && <Badge tone="bad">muted</Badge>}
-                {!person.online && !person.bot && <Badge tone="warn">offline</Badge>}
-                {watching(id) && <Badge>watching</Badge>}
+                {muted?.includes(id) && <Badge tone="bad">{t("muted")}</Badge>}
+                {!person.online && !person.bot && <Badge tone="warn">{t("offline")}</Badge>}
+                {watching(id) && <Badge>{t("watching")}</Badge>}
                 {detail?.(id)}
               </div>
             </div>
             {points && (
               <b key={scores.get(id)} className="ph-scores-points">
                 {scores.get(id) ?? 0}
-                <span className="ph-hidden"> {scores.get(id) === 1 ? "point" : "points"}</span>
+                <span className="ph-hidden"> {tn("point", "points", { count: scores.get(id) ?? 0 })}</span>
               </b>
             )}
           </li>

@@ -1,12 +1,13 @@
 /** A form for each option, which an owner sets and anyone else proposes. */
-import { Button, Dialog, Icon, useMembers, useYou } from "playhall";
+import { Button, Dialog, Icon, t, useMembers, useYou } from "playhall";
 import { type FormEvent, useState } from "react";
+import { expectedBy, helpOf } from "./complete";
 import { type OptionInfo, type ParameterInfo, useSelect, useSend, useSession } from "./state";
 
 const SLIDERS = "M4 7h8m4 0h4M4 17h4m4 0h8M14 4.5v5m-4 5v5";
 
 /** A button that opens the room's options in a dialog. */
-export function RoomSettings({ label = "Settings" }: { label?: string }) {
+export function RoomSettings({ label = t("Settings") }: { label?: string }) {
   const [open, setOpen] = useState(false);
   const close = () => setOpen(false);
   return (
@@ -16,7 +17,7 @@ export function RoomSettings({ label = "Settings" }: { label?: string }) {
         {label}
       </Button>
       {open && (
-        <Dialog title="Room settings" onClose={close}>
+        <Dialog title={t("Room settings")} onClose={close}>
           <SettingsForms onDone={close} />
         </Dialog>
       )}
@@ -34,21 +35,21 @@ export function SettingsForms({ onDone }: { onDone?(): void }) {
   const command = owner && !asking ? "set" : "poll";
   const aboutPlayers = (option: OptionInfo) => option.parameters.some(({ kind }) => kind === "player");
   const groups = {
-    Rules: options.filter((option) => option.slice),
-    Game: options.filter((option) => !option.slice && !aboutPlayers(option)),
-    Players: options.filter(aboutPlayers),
+    [t("Rules")]: options.filter((option) => option.slice),
+    [t("Game")]: options.filter((option) => !option.slice && !aboutPlayers(option)),
+    [t("Players")]: options.filter(aboutPlayers),
   };
   return (
     <div className="ph-options">
       {owner ? (
         <label className="ph-chat-switch">
           <input type="checkbox" checked={asking} onChange={() => setAsking(!asking)} />
-          Put my changes to a vote
+          {t("Put my changes to a vote")}
         </label>
       ) : (
         // It takes the dialog's first focus, which in a field would open a phone's keyboard.
         <p className="ph-muted" tabIndex={-1}>
-          Propose a change, and everyone here votes on it.
+          {t("Propose a change, and everyone here votes on it.")}
         </p>
       )}
       {Object.entries(groups).map(
@@ -85,7 +86,9 @@ function OptionForm(props: { option: OptionInfo; command: "set" | "poll"; onDone
     return kind === "player" && !Object.hasOwn(people, value) ? "" : value;
   });
   const unchanged = option.slice !== null && values[0] === current;
-  const label = option.help.replace(/<player>/g, "a player").replace(/<(\w+)>/g, "…");
+  const label = helpOf(option)
+    .replace(/<player>/g, t("a player"))
+    .replace(/<(\w+)>/g, "…");
 
   async function submit(event: FormEvent) {
     event.preventDefault();
@@ -101,9 +104,9 @@ function OptionForm(props: { option: OptionInfo; command: "set" | "poll"; onDone
     if (command === "poll" || !option.slice) onDone?.();
   }
 
-  const verb = command === "poll" ? "Propose" : option.slice ? "Save" : "Do it";
-  let caption = unchanged && command === "set" ? "Saved" : verb;
-  if (sending) caption = verb === "Save" ? "Saving…" : "Sending…";
+  const verb = command === "poll" ? t("Propose") : option.slice ? t("Save") : t("Do it");
+  let caption = unchanged && command === "set" ? t("Saved") : verb;
+  if (sending) caption = command === "set" && option.slice ? t("Saving…") : t("Sending…");
   return (
     <form className="ph-option" aria-label={label} onSubmit={submit}>
       <span>{label}</span>
@@ -112,7 +115,7 @@ function OptionForm(props: { option: OptionInfo; command: "set" | "poll"; onDone
           <Field
             key={parameter.name}
             parameter={parameter}
-            label={option.parameters.length > 1 ? `${label}: ${parameter.name}` : label}
+            label={option.parameters.length > 1 ? `${label}: ${t(parameter.name)}` : label}
             value={values[index] ?? ""}
             onChange={(value) => {
               setEdits({ ...edits, [parameter.name]: value });
@@ -164,7 +167,7 @@ function Field(props: {
     return (
       <input
         type="number"
-        title={parameter.expects}
+        title={expectedBy(parameter)}
         min={parameter.minimum ?? undefined}
         max={parameter.maximum ?? undefined}
         step={parameter.kind === "int" ? 1 : "any"}
@@ -174,10 +177,10 @@ function Field(props: {
   const choices =
     parameter.kind === "player"
       ? Object.entries(people).map(([id, { name }]) => [id, name])
-      : parameter.choices.map((choice) => [choice, choice]);
+      : parameter.choices.map((choice) => [choice, t(choice)]);
   return (
     <select {...shared}>
-      {value === "" && <option value="">{parameter.kind === "player" ? "Who?" : "Which?"}</option>}
+      {value === "" && <option value="">{parameter.kind === "player" ? t("Who?") : t("Which?")}</option>}
       {choices.map(([choice, text]) => (
         <option key={choice} value={choice}>
           {text}

@@ -1,4 +1,4 @@
-import { Button, Icon, useMembers, usePage, useYou } from "playhall";
+import { Button, Icon, t, useMembers, usePage, useYou } from "playhall";
 import { type RefObject, useEffect, useState } from "react";
 import { translate } from "../client/language";
 import { withEmoticons } from "./emoticons";
@@ -68,7 +68,7 @@ function Mark({ line, count, onClick }: { line: SpokenLine; count: number; onCli
       </bdi>
       <b>
         {count}
-        <span className="ph-hidden"> unread</span>
+        <span className="ph-hidden"> {t("unread")}</span>
       </b>
     </Button>
   );

@@ -1,5 +1,7 @@
 /** Components that need no room. */
+
 import { type ComponentProps, type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { t } from "../client/language";
 import { Icon, type IconName } from "./icons";
 
 /** Joins the class names that are given. */
@@ -105,7 +107,7 @@ export function Dialog(props: { title: string; onClose(): void; children: ReactN
         small
         icon="close"
         className="ph-dialog-close"
-        aria-label="Close"
+        aria-label={t("Close")}
         onClick={props.onClose}
       />
     </dialog>
@@ -161,7 +163,7 @@ export function PlayerTag({ person, you }: { person: Someone; you?: boolean }) {
     <span className="ph-player">
       <Avatar person={person} size={24} />
       <bdi translate="no">{person.name}</bdi>
-      {you && <Badge>you</Badge>}
+      {you && <Badge>{t("you")}</Badge>}
     </span>
   );
 }
@@ -214,6 +216,6 @@ export function formatSeconds(seconds: number): string {
   const whole = Math.max(0, Math.floor(seconds));
   const [minutes, hours] = [Math.floor(whole / 60), Math.floor(whole / 3600)];
   const part = (count: number) => String(count % 60).padStart(2, "0");
-  if (hours >= 24) return `${Math.floor(hours / 24)}d ${hours % 24}h`;
+  if (hours >= 24) return t("{days}d {hours}h", { days: Math.floor(hours / 24), hours: hours % 24 });
   return `${hours > 0 ? `${hours}:${part(minutes)}` : minutes}:${part(whole)}`;
 }

@@ -1,5 +1,7 @@
 /** Short tunes that need no sound file, and the switch that lets them play. */
+
 import { useEffect } from "react";
+import { t } from "../client/language";
 import { useRemembered } from "../react/page";
 import { useSession } from "../react/room";
 import { Button } from "./basics";
@@ -50,8 +52,8 @@ export function SoundSwitch() {
     <Button
       small
       icon={silent ? "silence" : "sound"}
-      aria-label="Sound"
-      title="Sound"
+      aria-label={t("Sound")}
+      title={t("Sound")}
       aria-pressed={!silent}
       onClick={() => setSilent(!silent)}
     />

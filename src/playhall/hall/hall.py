@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from playhall.calls import Call, Dispatcher, call
 from playhall.core.declare.declarations import PlayerId, Refused, replace
 from playhall.core.declare.game import Game
+from playhall.core.declare.phrases import t
 from playhall.core.members.membership import CreateRoom
 from playhall.hall.admission import LOOPBACK, Admission
 from playhall.hall.clock import Clock
@@ -138,7 +139,9 @@ class Hall:
     def game(self, name: str) -> Game:
         game = self.games.get(name.lower())
         if game is None:
-            raise Refused("unknown_game", f"This server has these games: {', '.join(self.games)}.")
+            raise Refused(
+                "unknown_game", t("This server has these games: {games}.", games=", ".join(self.games))
+            )
         return game
 
     def room_session(self, peer: Peer, game: str, room: str) -> Session:

@@ -75,15 +75,21 @@ def translations(path: Path, tag: str) -> tuple[dict[str, Translation], list[str
     catalogue = read_catalogue(path, tag)
     messages = [message for message in catalogue if message.id]
     if tag == PSEUDO:
-        return {forms_of(message.id)[0]: _pseudo_translation(message) for message in messages}, []
+        return {_key(message): _pseudo_translation(message) for message in messages}, []
     indexes = _plural_indexes(path, catalogue, locale_of(tag))
     found: dict[str, Translation] = {}
     for message in messages:
         if is_translated(message) and not _unknown_placeholders(message):
             forms = forms_of(message.string)
             plural = {category: forms[min(index, len(forms) - 1)] for category, index in indexes.items()}
-            found[forms_of(message.id)[0]] = plural if message.pluralizable else forms[0]
+            found[_key(message)] = plural if message.pluralizable else forms[0]
     return found, list(mistakes(path, catalogue))
+
+
+def _key(message: Message) -> str:
+    """As gettext joins a context to its text."""
+    english = forms_of(message.id)[0]
+    return f"{message.context}\x04{english}" if message.context else english
 
 
 def _unknown_placeholders(message: Message) -> set[str]:

@@ -39,11 +39,13 @@ _TEXT_ARGUMENTS: dict[str, list[tuple[int | None, str]]] = {
 # Babel's own lexer loses its way in JSX and in nested html`` templates, so calls are found by their shape.
 _STRING = r"""(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\.)*`)"""
 _SCRIPT_CALL = re.compile(rf"(?<![\w$.])(?:t\(\s*({_STRING})|tn\(\s*({_STRING})\s*,\s*({_STRING}))\s*(.)")
+_SCRIPT_CONTEXT = re.compile(rf"\s*\{{[^{{}}]*?\bcontext:\s*({_STRING})")
 
 
 class Found(NamedTuple):
     line: int
     forms: tuple[str, ...]  # One, or two for a plural. Empty if the text is put together as the code runs.
+    context: str = ""
 
 
 def source_files(folder: Path) -> Iterator[Path]:
@@ -69,11 +71,13 @@ def extract(files: Iterable[Path], root: Path) -> tuple[Catalog, list[str]]:
             found = sorted(_in_python(source) if path.suffix == ".py" else _in_script(source))
         except (OSError, SyntaxError, UnicodeError) as error:
             raise BadCatalogue(f"Cannot read {path}: {error}") from None
-        for line, forms in found:
+        for line, forms, context in found:
             if not forms:
                 warnings.append(f'{place}, line {line}: to translate this, write it as t("… {{name}} …").')
             elif forms[0]:
-                template.add(forms if len(forms) > 1 else forms[0], locations=[(place, line)])
+                template.add(
+                    forms if len(forms) > 1 else forms[0], locations=[(place, line)], context=context or None
+                )
     for message in template:
         message.flags.discard("python-format")  # Babel takes any "% s" for one.
     return template, warnings
@@ -84,14 +88,16 @@ def _in_python(source: str) -> Iterator[Found]:
         if not isinstance(call, ast.Call):
             continue
         name = getattr(call.func, "id", None) or getattr(call.func, "attr", "")
+        contexts = (text for each in call.keywords if each.arg == "context" for text in _literals(each.value))
+        context = next(contexts, "") if name in ("t", "tn") else ""
         if name == "tn":
             forms = tuple(text for argument in call.args[:2] for text in _literals(argument))
-            yield Found(call.lineno, forms if len(forms) == 2 and all(forms) else ())
+            yield Found(call.lineno, forms if len(forms) == 2 and all(forms) else (), context)
         for position, keyword in _TEXT_ARGUMENTS.get(name, ()):
             given = [] if position is None else call.args[position : position + 1]
             for argument in [*given, *(each.value for each in call.keywords if each.arg == keyword)]:
                 for text in _literals(argument):
-                    yield Found(argument.lineno, (text,) if text else ())
+                    yield Found(argument.lineno, (text,) if text else (), context)
 
 
 def _literals(node: ast.expr) -> Iterator[str]:
@@ -111,7 +117,9 @@ def _in_script(source: str) -> Iterator[Found]:
         line, counted = line + source.count("\n", counted, call.start()), call.start()
         *literals, following = filter(None, call.groups())
         whole = following in ",)" and not any(text[0] == "`" and "${" in text for text in literals)
-        yield Found(line, tuple(_unquoted(text) for text in literals) if whole else ())
+        context = _SCRIPT_CONTEXT.match(source, call.end()) if following == "," else None
+        forms = tuple(_unquoted(text) for text in literals) if whole else ()
+        yield Found(line, forms, _unquoted(context[1]) if context else "")
 
 
 def _unquoted(literal: str) -> str:
@@ -124,7 +132,7 @@ def merged_templates(paths: Iterable[Path]) -> Catalog:
     for path in paths:
         for message in read_catalogue(path, PSEUDO):
             if message.id:
-                merged.add(message.id, locations=message.locations)
+                merged.add(message.id, locations=message.locations, context=message.context)
     return merged
 
 
@@ -150,14 +158,15 @@ def update_folder(folder: Path, template: Catalog, project: str, new_tags: Itera
 
 def _update(catalogue: Catalog, template: Catalog) -> None:
     for key, message in list(catalogue.obsolete.items()):
-        if key in template and key not in catalogue:  # Its English is back.
+        english = forms_of(message.id)[0], message.context
+        if template.get(*english) and not catalogue.get(*english):  # It is back.
             catalogue[message.id] = catalogue.obsolete.pop(key)
     catalogue.update(template, no_fuzzy_matching=True)
     catalogue.obsolete = {key: old for key, old in catalogue.obsolete.items() if any(forms_of(old.string))}
 
 
 def _english(catalogue: Catalog) -> set[tuple[str, ...]]:
-    return {forms_of(message.id) for message in catalogue}
+    return {(message.context or "", *forms_of(message.id)) for message in catalogue}
 
 
 def _named(catalogue: Catalog, project: str) -> Catalog:

@@ -118,7 +118,12 @@ class Rewatcher:
             replay.cut = size_bytes > REPLAY_BYTES_MAX
         if replay is None:
             raise _missing()
-        raise Refused("still_playing", f"This {span.kind} can be rewatched once it is over.")
+        raise Refused(
+            "still_playing",
+            "This game can be rewatched once it is over."
+            if span.kind == "game"
+            else "This round can be rewatched once it is over.",
+        )
 
     async def _transitions(
         self, game: Game, logs: list[int], span: RoundsRule, number: int

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import msgspec
+from msgspec import UNSET
 
 from playhall import Actions, Configured, DeclarationError, Game, Reader, Refused, Room, Slice, State, t
 from playhall.social.ballots import Subject
 from playhall.social.parameters import Parameter, ParameterInfo, Value, can_be_typed, read_values, word_key
-from playhall.social.words import joined, quoted, suggestion
+from playhall.social.words import Wording, joined, quoted, suggestion, wording_of
 
 OptionHandler = Callable[..., Actions | None]
 About = Callable[[Reader], Subject]
@@ -26,6 +27,7 @@ class OptionInfo(State):
     help: str
     parameters: tuple[ParameterInfo, ...]
     slice: str | None  # For a setting, the slice that holds its value.
+    phrase: Wording = UNSET  # Of `help`.
 
 
 class Option:
@@ -54,7 +56,9 @@ class Option:
         usage = " ".join([name, *(part.placeholder for part in parameters)])
         infos = tuple(part.info for part in parameters)
         self._help = t(help) if help else general
-        self.info = OptionInfo(name, tuple(aliases), usage, str(self._help), infos, slice_name)
+        self.info = OptionInfo(
+            name, tuple(aliases), usage, str(self._help), infos, slice_name, wording_of(self._help)
+        )
 
     def _worded(self, values: Mapping[str, str]) -> str:
         """A deed that uses more of `str.format` than names is not translated."""

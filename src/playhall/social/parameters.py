@@ -6,11 +6,12 @@ from contextlib import suppress
 from typing import Annotated, Any, Literal, TypeAlias
 
 import msgspec
+from msgspec import UNSET
 from msgspec import inspect as types
 
 from playhall import DeclarationError, Meta, PlayerId, Reader, Refused, State, replace, require, t
 from playhall.social.people import find_member
-from playhall.social.words import joined, quoted
+from playhall.social.words import Wording, joined, quoted, wording_of
 
 Someone: TypeAlias = Annotated[PlayerId, Meta(extra={"member": True})]
 """The type of a parameter that names a member of the room, by UID or by name."""
@@ -38,6 +39,7 @@ class ParameterInfo(State):
     minimum: float | None = None
     maximum: float | None = None
     choices: tuple[str, ...] = ()
+    phrase: Wording = UNSET  # Of `expects`.
 
 
 class Parameter:
@@ -47,7 +49,7 @@ class Parameter:
         self._may_have_left = False
         described = self._describe(name)
         self.expects = described.expects  # Still marked.
-        self.info = replace(described, expects=str(described.expects))
+        self.info = replace(described, expects=str(self.expects), phrase=wording_of(self.expects))
         self.placeholder = "|".join(self.info.choices) or f"<{name}>"
 
     def _describe(self, name: str) -> ParameterInfo:
@@ -119,6 +121,8 @@ class Parameter:
             return str(value) if member is None else member.name
         if isinstance(value, bool):
             return t("on") if value else t("off")
+        if isinstance(value, str):
+            return t(value)
         return _plain(value) if isinstance(value, float) else str(value)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any, TypeAlias
 
-from msgspec import UnsetType
+from msgspec import UNSET, UnsetType
 from msgspec.structs import astuple, force_setattr
 
 from playhall import Phrase, t
@@ -36,6 +36,12 @@ class Worded:
 
     def __hash__(self: Any) -> int:
         return hash(astuple(self)[:-1])
+
+
+def wording_of(text: str) -> Wording:
+    """Text without values is its own key, and needs no phrase."""
+    phrase = Phrase.of(text)
+    return phrase if phrase and phrase.values else UNSET
 
 
 def joined(separator: str, parts: Iterable[str]) -> str:

@@ -53,6 +53,7 @@ export interface OptionInfo {
   help: string;
   parameters: readonly ParameterInfo[];
   slice: string | null;
+  phrase: Phrase | null;
 }
 
 export interface OriginMuteChanged {
@@ -74,6 +75,7 @@ export interface ParameterInfo {
   minimum: number | null;
   maximum: number | null;
   choices: readonly string[];
+  phrase: Phrase | null;
 }
 
 export interface PlayhallClaim {

@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from playhall.core.declare.context import Context, Reader, Room
 from playhall.core.declare.declarations import Actions, Command, PlayerId, Refused, ServerCommand, require
+from playhall.core.declare.phrases import t
 from playhall.core.declare.rules import Rules, TimerRule
 from playhall.core.members import roster
 from playhall.core.members.names import NAME_LENGTH_MAX, clean_text, free_color, free_name, name_key
@@ -216,7 +217,10 @@ class Membership:
         wait_seconds = room[roster.bans].until.get(profile.origin or player, 0.0) - room.now
         if wait_seconds > 0:
             minutes = ceil(wait_seconds / 60)
-            raise Refused("kicked", f"You were removed from this room. You can come back in {minutes} min.")
+            raise Refused(
+                "kicked",
+                t("You were removed from this room. You can come back in {minutes} min.", minutes=minutes),
+            )
         member = room.members.people.get(player)
         if member is None:
             if command.defaults is not None and is_table(room.members) and roster.is_deserted(room.members):
@@ -333,10 +337,16 @@ class Membership:
             require(not member.account, "name_fixed", "Your name comes from your account.")
             require(name_key(name), "bad_name", "A name needs at least one visible character.")
             require(
-                len(name) <= NAME_LENGTH_MAX, "bad_name", f"A name has at most {NAME_LENGTH_MAX} characters."
+                len(name) <= NAME_LENGTH_MAX,
+                "bad_name",
+                t("A name has at most {most} characters.", most=NAME_LENGTH_MAX),
             )
             taken = map(name_key, self._other_names(room, room.player))
-            require(name_key(name) not in taken, "name_taken", f"Someone here is already called {name}.")
+            require(
+                name_key(name) not in taken,
+                "name_taken",
+                t("Someone here is already called {name}.", name=name),
+            )
         color = (command.color or member.color).lower()
         if (name, color) != (member.name, member.color):
             yield Renamed(room.player, name, color, member.name)

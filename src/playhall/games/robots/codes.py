@@ -4,6 +4,7 @@ import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from zlib import crc32
 
+from playhall import t
 from playhall.games.robots.board import CENTRE, CORNERS, SYMBOLS, Layout, Nook, build, layout_of
 from playhall.games.robots.puzzle import Puzzle
 from playhall.games.robots.solver import check_position
@@ -30,19 +31,24 @@ def write_code(puzzle: Puzzle) -> str:
 def read_code(code: str) -> Puzzle:
     """Raises ValueError, naming the cause. Whether the puzzle can be solved is for the dealer to prove."""
     if not re.fullmatch(rf"[A-Za-z0-9_-]{{{CODE_LENGTH}}}", code):
-        raise ValueError(f"its code should be {CODE_LENGTH} letters and digits, so it may have been cut off")
+        raise ValueError(
+            t(
+                "its code should be {length} letters and digits, so it may have been cut off",
+                length=CODE_LENGTH,
+            )
+        )
     data = urlsafe_b64decode(code)
     body = data[:-_CHECK_BYTES]
     if data[-_CHECK_BYTES:] != _check(body):
-        raise ValueError("its code has been changed or mistyped")
+        raise ValueError(t("its code has been changed or mistyped"))
     squares, corners, spurs, robots, goal = body[:16], body[16:20], body[20:24], tuple(body[24:29]), body[29]
     goal, rules = goal & ~(_ANY_ROBOT | _MUST_TURN), goal
     nooks = map(Nook, squares, (CORNERS[corner] for corner in _unpack(corners, bits=2)))
     board = build(Layout(_unpack(spurs, bits=4), tuple(nooks)))
     if goal >= len(SYMBOLS):
-        raise ValueError("its goal is not on the board")
+        raise ValueError(t("its goal is not on the board"))
     if not set(robots).isdisjoint(CENTRE):
-        raise ValueError("a robot stands in the centre")
+        raise ValueError(t("a robot stands in the centre"))
     check_position(robots, 0, board.goals[goal].square)
     return Puzzle(board, robots, goal, bool(rules & _ANY_ROBOT), bool(rules & _MUST_TURN))
 

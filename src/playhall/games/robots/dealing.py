@@ -2,7 +2,7 @@
 
 from zlib import crc32
 
-from playhall import Actions, Created, Joined, Reader, Refused, Room, ServerCommand, replace
+from playhall import Actions, Created, Joined, Reader, Refused, Room, ServerCommand, replace, t
 from playhall.games.robots.codes import read_code
 from playhall.games.robots.dealer import Search, find_puzzle, search_of_day
 from playhall.games.robots.puzzle import Move, Puzzle, play
@@ -79,7 +79,9 @@ def keep_puzzle(room: Room, command: PuzzleFound) -> Actions:
 def deal_if_ready(room: Room) -> Actions:
     if not (room[current].open or room[current].resting) and (deal := ready_deal(room)):
         if room[deck].asked not in (None, deal.puzzle):
-            yield chat.announce("That puzzle could not be proven to take two moves or more. Here is another.")
+            yield chat.announce(
+                t("That puzzle could not be proven to take two moves or more. Here is another.")
+            )
         yield AnswerKept(deal.optimal)
         yield shuffled(room)
         yield Dealt(room[current].number + 1, deal.puzzle, max(room.now, room[current].started_at))
@@ -104,7 +106,9 @@ def shuffle_first(room: Room, action: Created) -> Actions:
     try:
         asked = read_code(code) if code else None
     except ValueError as error:
-        raise Refused("bad_puzzle", f"This puzzle link does not work: {error}.") from None
+        raise Refused(
+            "bad_puzzle", t("This puzzle link does not work: {reason}.", reason=error.args[0])
+        ) from None
     if asked:
         any_robot, must_turn = asked.any_robot or rules.any_robot, asked.must_turn or rules.must_turn
         asked = replace(asked, any_robot=any_robot, must_turn=must_turn)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from playhall import State
+from playhall import State, t
 from playhall.games.robots import solver
 from playhall.games.robots.board import COLORS, Board, Color, Goal
 from playhall.games.robots.solver import AXES, Direction
@@ -29,9 +29,14 @@ class Puzzle(State):
     @property
     def task(self) -> str:
         """What a solution must do, as a sentence."""
-        taker = "Any robot may take" if self.any_robot else f"The {self.target.color} robot must take"
-        turn = ", and must turn at least once on its way" if self.must_turn else ""
-        return f"{taker} the {self.target.color} {self.target.shape}{turn}."
+        goal = {"color": t(self.target.color), "shape": t(self.target.shape)}
+        if self.any_robot:
+            task = t("Any robot may take the {color} {shape}", **goal)
+        else:
+            task = t("The {color} robot must take the {color} {shape}", **goal)
+        return t(
+            "{task}, and must turn at least once on its way." if self.must_turn else "{task}.", task=task
+        )
 
 
 class Played(NamedTuple):

@@ -15,6 +15,8 @@ from playhall import (
     Room,
     replace,
     require,
+    t,
+    tn,
 )
 from playhall.games.robots.codes import write_code
 from playhall.games.robots.dealing import deal_if_ready, leading_moves, shuffled
@@ -68,7 +70,7 @@ def open_puzzle(room: Reader, number: int) -> Puzzle:
 def submit(room: Context, command: Submit) -> Actions:
     puzzle, rules, player = open_puzzle(room, command.round), room[settings], room.player
     moves, _, solved = play(puzzle, command.moves)
-    require(solved, "not_solved", f"Those moves are no solution. {puzzle.task}")
+    require(solved, "not_solved", t("Those moves are no solution. {task}", task=puzzle.task))
     robots = len(colors_in(moves))
     can_score = robots > 1 or len(moves) >= rules.min_moves
     standing = Standing(player, room.members.people[player].name, len(moves), robots, can_score)
@@ -81,8 +83,14 @@ def submit(room: Context, command: Submit) -> Actions:
         yield from end_round(room, standing, rest=True)
         return
     if room[current].standings[0] == standing:
-        too_short = "" if can_score else f" To score, one robot alone needs {rules.min_moves} moves or more."
-        yield chat.announce(f"{standing.name} leads with {_effort(standing)}.{too_short}")
+        lead = t("{name} leads with {effort}.", name=standing.name, effort=_effort(standing))
+        if not can_score:
+            lead = t(
+                "{lead} To score, one robot alone needs {least} moves or more.",
+                lead=lead,
+                least=rules.min_moves,
+            )
+        yield chat.announce(lead)
     if room[current].deadline is None:
         # A client that does not play the winning moves cannot take that time from the others' countdown.
         yield CountdownStarted(max(room.now, room[current].started_at) + rules.countdown_time)
@@ -93,8 +101,8 @@ def disqualify(room: Room, action: Kicked) -> Actions:
     """One who leaves may come back for their point, but one who is kicked loses their solution."""
     if own := next((each for each in room[current].standings if each.player == action.player), None):
         yield Disqualified(own.player)
-        stopped = "" if room[current].standings else " The countdown stops."
-        yield chat.announce(f"{own.name}'s solution no longer counts.{stopped}")
+        news = t("{name}'s solution no longer counts.", name=own.name)
+        yield chat.announce(news if room[current].standings else t("{news} The countdown stops.", news=news))
 
 
 @game.on
@@ -110,12 +118,15 @@ def rename_standing(room: Room, action: Renamed | Joined) -> Actions:
 def time_is_up(room: Room) -> Actions:
     best = room[current].standings[0]
     shortest = len(room[deck].optimal)
-    beside = "Nothing is shorter." if best.moves == shortest else f"The shortest has {shortest}."
+    beside = (
+        t("Nothing is shorter.") if best.moves == shortest else t("The shortest has {least}.", least=shortest)
+    )
+    words = {"name": best.name, "effort": _effort(best), "comparison": beside}
     if best.scores:
         yield scores.award(room, best.player)
-        yield chat.announce(f"{best.name} wins with {_effort(best)}. {beside}")
+        yield chat.announce(t("{name} wins with {effort}. {comparison}", **words))
     else:
-        yield chat.announce(f"Nobody scores: {best.name} had only {_effort(best)}. {beside}")
+        yield chat.announce(t("Nobody scores: {name} had only {effort}. {comparison}", **words))
     yield from end_round(room, best, pause=SHOW_SECONDS)
     yield from deal_if_ready(room)
 
@@ -149,4 +160,9 @@ def reset_board(room: Room) -> Actions:
 
 
 def _effort(standing: Standing) -> str:
-    return f"{standing.moves} moves and {standing.robots} robot{'' if standing.robots == 1 else 's'}"
+    return tn(
+        "{moves} moves and {count} robot",
+        "{moves} moves and {count} robots",
+        count=standing.robots,
+        moves=standing.moves,
+    )

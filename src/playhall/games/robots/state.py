@@ -14,6 +14,7 @@ game = Game(
     title="Rickety Robots",
     summary="Robots slide until they hit something. Race to find the shortest way to the goal.",
     view="dist/view.js",
+    locales="locales",
     late_join=True,
     table=True,
     grace_seconds=180,

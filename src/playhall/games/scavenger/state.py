@@ -13,6 +13,7 @@ game = playhall.Game(
     seats=(1, 50),
     summary="Roam an island for the things on your secret wish list, alone or in a crowd.",
     view="dist/view.js",
+    locales="locales",
     table=True,
     late_join=True,
     grace_seconds=30,

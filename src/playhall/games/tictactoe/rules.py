@@ -6,7 +6,7 @@ from playhall.social import Chat, TurnClock
 
 game = playhall.Game(
     "tictactoe", seats=2, title="Tic-tac-toe", view="dist/view.js", queue=True, rematch=True,
-    summary="Three in a row, against a stranger, a friend or a bot.",
+    summary="Three in a row, against a stranger, a friend or a bot.", locales="locales",
 )  # fmt: skip
 
 Mark = Literal["x", "o"]

@@ -12,6 +12,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, Response
 
+from playhall.core.declare.codec import to_json
+from playhall.core.declare.phrases import Phrase, t
 from playhall.server.http.context import context_of, hall_of
 from playhall.server.http.languages import PageLanguage, page_language
 from playhall.settings import Settings
@@ -93,10 +95,15 @@ def render(
     preview = {"type": "website", "site_name": settings.site_name, "title": title, "description": summary}
     if (picture := picture or branding.logo) and picture.endswith(PREVIEW_SUFFIXES):
         preview["image"] = own_origin(request) + base(request) + picture
+    whole_title = t(
+        "{title}" if title == settings.site_name else "{title} · {site}",
+        title=t(title),
+        site=settings.site_name,
+    )
     document = DOCUMENT.format(
         language=language.tag,
         base=escape(base(request)),
-        title=escape(" · ".join(dict.fromkeys([title, settings.site_name]))),
+        title=escape(whole_title),
         summary=escape(summary),
         preview="\n".join(
             f'<meta property="og:{key}" content="{escape(text)}">' for key, text in preview.items()
@@ -104,7 +111,7 @@ def render(
         icon=branding.logo or f"static/{built['icon']}",
         import_map=import_map,
         data=_inert(data),
-        site=_inert({**site, "languages": language.offered}),
+        site=_inert({**site, "languages": language.offered, "title": to_json(Phrase.of(whole_title))}),
         files="\n".join(files),
     )
     headers = {

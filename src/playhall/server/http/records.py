@@ -10,6 +10,7 @@ from starlette.routing import BaseRoute, Route
 
 from playhall.core.declare.declarations import Refused
 from playhall.core.declare.game import Game
+from playhall.core.declare.phrases import t
 from playhall.core.members.roster import Color
 from playhall.protocol.messages import WantedName
 from playhall.results import devices
@@ -41,16 +42,16 @@ async def _leaderboard_page(request: Request) -> Response:
     if game is None:
         return no_such_game(request)
     data = {"kind": "leaderboard", "shown": _shown_of(game)}
-    return render(request, "record", f"{game.title} leaderboard", data, summary=game.summary)
+    return render(request, "record", t("{game} leaderboard", game=t(game.title)), data, summary=game.summary)
 
 
 async def _record_page(request: Request) -> Response:
     games = [_shown_of(game) for game in hall_of(request).games.values()]
-    return render(request, "record", "Your record", {"kind": "record", "games": games})
+    return render(request, "record", t("Your record"), {"kind": "record", "games": games})
 
 
 async def _carry_on_page(request: Request) -> Response:
-    return render(request, "record", "Carry on here", {"kind": "carry-on"})
+    return render(request, "record", t("Carry on here"), {"kind": "carry-on"})
 
 
 async def _make_link(request: Request) -> object:

@@ -10,6 +10,7 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
 from playhall.core.declare.declarations import Refused
+from playhall.core.declare.phrases import t
 from playhall.core.run.entries import ReplayError
 from playhall.hall.containment.meter import in_steps
 from playhall.hall.session import STORAGE_UNAVAILABLE
@@ -89,7 +90,7 @@ async def _page(request: Request) -> Response:
         "number": int(path["number"]),
         "view": (await pages.game_files(game)).view,
     }
-    return render(request, "replay", f"{game.title} replay", data)
+    return render(request, "replay", t("{game} replay", game=t(game.title)), data)
 
 
 def routes(context: Context) -> list[BaseRoute]:

@@ -1,10 +1,10 @@
 /** The line above the board: what to do, who leads, and the clock. */
-import { classes, formatSeconds, Icon, useClock } from "playhall";
+import { classes, formatSeconds, Icon, t, useClock } from "playhall";
 import { Figure, GoalPlate, ICONS, Robot } from "./art";
 import { targetOf } from "./sliding";
 import { followsPlayer, useSelect } from "./state";
 import type { Puzzle, Round, Standing } from "./types";
-import { count, dayName, NO_SCORE, newestHint, shortTask } from "./words";
+import { dayName, moveCount, NO_SCORE, newestHint, shortTask } from "./words";
 
 const URGENT_SECONDS = 10;
 
@@ -14,12 +14,12 @@ export function TaskBar({ round, puzzle }: { round: Round; puzzle: Puzzle }) {
     <div className={classes("rr-bar ph-panel", leader && "rr-racing")}>
       <TaskFigures puzzle={puzzle} />
       <div className="rr-headline">
-        <h2>{round.open ? shortTask(puzzle) : "Next puzzle…"}</h2>
+        <h2>{round.open ? shortTask(puzzle) : t("Next puzzle…")}</h2>
         <p>
           {puzzle.must_turn && round.open && (
             <em className="rr-rule">
               <Icon path={ICONS.turn} />
-              <span className={leader && "ph-hidden"}>must turn</span>
+              <span className={leader && "ph-hidden"}>{t("must turn")}</span>
             </em>
           )}
           {leader ? <Lead leader={leader} /> : <Progress round={round.number} />}
@@ -50,13 +50,13 @@ export function TaskFigures({ puzzle }: { puzzle: Puzzle }) {
 function Lead({ leader }: { leader: Standing }) {
   const yours = useSelect((_, you) => leader.player === you);
   if (!leader.scores) return <span>{NO_SCORE}</span>;
+  const moves = <b key="moves">{moveCount(leader.moves)}</b>;
+  if (yours) return <span>{t("You lead: {moves}", { moves })}</span>;
+  // The name stands apart, since it alone is cut short when the bar is full.
   return (
     <>
-      <bdi>{yours ? "You" : leader.name}</bdi>
-      <span>
-        {yours ? " lead: " : " leads: "}
-        <b>{count(leader.moves, "move")}</b>
-      </span>
+      <bdi>{leader.name}</bdi>
+      <span> {t("leads: {moves}", { moves })}</span>
     </>
   );
 }
@@ -67,7 +67,12 @@ function Progress({ round }: { round: number }) {
   const level = useSelect(({ settings, skill }) => followsPlayer(settings) && skill.level);
   const day = useSelect(({ settings }) => round === 1 && settings.day);
   if (hint) return <b>{hint}</b>;
-  return <span>{day ? dayName(day) : `Round ${round}${level ? ` · level ${level}` : ""}`}</span>;
+  if (day) return <span>{dayName(day)}</span>;
+  return (
+    <span>
+      {level ? t("Round {round} · level {level}", { round, level }) : t("Round {round}", { round })}
+    </span>
+  );
 }
 
 /** Counts up until the first solution, and down from then on. */
@@ -80,7 +85,7 @@ export function RoundClock({ round: { deadline, started_at } }: { round: Round }
     <span
       className={classes("rr-clock", deadline !== null && "rr-down", urgent && "rr-urgent")}
       role="timer"
-      aria-label={deadline === null ? "Time so far" : "Time left"}
+      aria-label={deadline === null ? t("Time so far") : t("Time left")}
     >
       {formatSeconds(seconds)}
     </span>

@@ -1,5 +1,5 @@
 /** The board. It draws a position and reports what the player asks for. */
-import { classes, useCountdown } from "playhall";
+import { classes, t, useCountdown } from "playhall";
 import { memo, type Ref } from "react";
 import { GoalPlate, OUTLINES, Robot } from "./art";
 import { type Intent, useGestures } from "./gestures";
@@ -54,7 +54,7 @@ export function Board({ puzzle, played, selected, onIntent, bumps = 0, deadline,
       <svg
         viewBox={`${-RIM} ${-RIM} ${SIZE + 2 * RIM} ${SIZE + 2 * RIM}`}
         role="img"
-        aria-label={`The board. ${task(puzzle)} ${positions(robots)}`}
+        aria-label={`${t("The board.")} ${task(puzzle)} ${positions(robots)}`}
       >
         <Floor board={puzzle.board} />
         {COLORS.map((color) => (

@@ -1,11 +1,11 @@
 /** The buttons that do what the keys do, and the list of moves. */
-import { Button, classes, Icon } from "playhall";
+import { Button, classes, Icon, t } from "playhall";
 import type { ReactNode } from "react";
 import { Figure, ICONS, Robot } from "./art";
 import type { Intent } from "./gestures";
 import { COLORS, type Color, type Played, robotsIn, type Step } from "./sliding";
 import type { Move } from "./types";
-import { capital, effort, place, spell, TURN_OWED } from "./words";
+import { COLOR_NAMES, capital, colorTitle, effort, place, spell, TURN_OWED, WAYS } from "./words";
 
 interface ControlsProps {
   selected: Color;
@@ -29,13 +29,17 @@ export function Controls(props: ControlsProps) {
             key={color}
             className={`rr-${color}`}
             aria-pressed={color === selected}
-            title={`${capital(color)}: ${index + 1} or ${capital(color).charAt(0)}`}
+            title={t("{color}: {digit} or {letter}", {
+              color: colorTitle(color),
+              digit: index + 1,
+              letter: capital(color).charAt(0),
+            })}
             onClick={() => onIntent({ color })}
           >
             <Figure>
               <Robot color={color} />
             </Figure>
-            <span className="ph-hidden">{capital(color)} robot</span>
+            <span className="ph-hidden">{capital(t("{color} robot", { color: COLOR_NAMES[color] }))}</span>
             <small className="rr-by-keys" aria-hidden="true">
               {index + 1} {capital(color).charAt(0)}
             </small>
@@ -45,16 +49,19 @@ export function Controls(props: ControlsProps) {
       </div>
       {/* `disabled` would throw the focus away from a button whose move has just been made. */}
       <div className={`rr-pad rr-${selected}`}>
-        <Button aria-label="Undo" title="Undo: Backspace" aria-disabled={!started} onClick={onUndo}>
+        <Button aria-label={t("Undo")} title={t("Undo: Backspace")} aria-disabled={!started} onClick={onUndo}>
           <Icon path={ICONS.undo} />
         </Button>
         {(["left", "up", "down", "right"] as const).map((direction) => {
           const step = open.find((each) => each.direction === direction);
+          const way = WAYS[direction];
           return (
             <Button
               key={direction}
               className={`rr-way rr-way-${direction}`}
-              aria-label={`Move ${direction}${step ? `, to ${place(step.to)}` : ""}`}
+              aria-label={
+                step ? t("Move {way}, to {place}", { way, place: place(step.to) }) : t("Move {way}", { way })
+              }
               aria-disabled={!step}
               onClick={() => onIntent({ direction })}
             >
@@ -65,8 +72,8 @@ export function Controls(props: ControlsProps) {
         <Button
           kind={solved ? "primary" : "plain"}
           icon="again"
-          aria-label="Start over"
-          title="Start over: Esc"
+          aria-label={t("Start over")}
+          title={t("Start over: Esc")}
           aria-disabled={!started}
           onClick={onClear}
         />

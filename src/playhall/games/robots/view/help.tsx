@@ -1,8 +1,23 @@
 /** The rules in half a minute. */
-import { Button, Dialog } from "playhall";
+import { Button, Dialog, t } from "playhall";
 import { useState } from "react";
 import { GoalPlate, Robot } from "./art";
 import { useSelect } from "./state";
+
+const KEYS = {
+  digits: (
+    <span key="digits">
+      <kbd>1</kbd>–<kbd>5</kbd>
+    </span>
+  ),
+  letters: (
+    <span key="letters">
+      <kbd>R</kbd> <kbd>G</kbd> <kbd>B</kbd> <kbd>Y</kbd> <kbd>S</kbd>
+    </span>
+  ),
+  undo: <kbd key="undo">{t("Backspace")}</kbd>,
+  clear: <kbd key="clear">Esc</kbd>,
+};
 
 export function Help() {
   const [open, setOpen] = useState(false);
@@ -12,57 +27,73 @@ export function Help() {
   return (
     <>
       <Button small icon="help" onClick={() => setOpen(true)}>
-        Rules
+        {t("Rules")}
       </Button>
       {open && (
-        <Dialog title="How to play" onClose={() => setOpen(false)}>
+        <Dialog title={t("How to play")} onClose={() => setOpen(false)}>
           <div className="rr-help ph-stack">
             <Example />
             <ol>
               {puzzle?.any_robot ? (
                 <li>
-                  <b>Get any robot onto the lit goal.</b> In this round its colour does not matter.
+                  <b>{t("Get any robot onto the lit goal.")}</b>{" "}
+                  {t("In this round its colour does not matter.")}
                 </li>
               ) : (
                 <li>
-                  <b>Get the robot onto the lit goal</b> of its own colour and outline.
+                  {t("{rule} of its own colour and outline.", {
+                    rule: <b key="rule">{t("Get the robot onto the lit goal")}</b>,
+                  })}
                 </li>
               )}
               {puzzle?.must_turn && (
                 <li>
-                  <b>That robot must turn at least once.</b> It has to move along both a row and a column.
+                  <b>{t("That robot must turn at least once.")}</b>{" "}
+                  {t("It has to move along both a row and a column.")}
                 </li>
               )}
               <li>
-                <b>Robots have no brakes.</b> They slide until they hit a wall or another robot. Any of them
-                can be moved into place as a blocker.
+                <b>{t("Robots have no brakes.")}</b>{" "}
+                {t(
+                  "They slide until they hit a wall or another robot. Any of them can be moved into place as a blocker.",
+                )}
               </li>
               {daily ? (
                 <li>
-                  <b>Fewest moves wins.</b> You can improve until midnight UTC. A tie goes to the shorter time
-                  since you first saw the puzzle.
+                  <b>{t("Fewest moves wins.")}</b>{" "}
+                  {t(
+                    "You can improve until midnight UTC. A tie goes to the shorter time since you first saw the puzzle.",
+                  )}
                 </li>
               ) : (
                 <li>
-                  <b>Fewest moves wins.</b> Nobody sees your tries. The first solution starts a countdown for
-                  everyone to beat it. A tie goes to more robots, then to the earlier.
+                  <b>{t("Fewest moves wins.")}</b>{" "}
+                  {t(
+                    "Nobody sees your tries. The first solution starts a countdown for everyone to beat it. A tie goes to more robots, then to the earlier.",
+                  )}
                 </li>
               )}
               {least > 2 && (
                 <li>
-                  <b>One robot alone needs {least} moves</b> or more to score.
+                  {t("{rule} or more to score.", {
+                    rule: <b key="rule">{t("One robot alone needs {least} moves", { least })}</b>,
+                  })}
                 </li>
               )}
             </ol>
-            <p className="rr-by-touch ph-muted">Swipe a robot, or tap it and then tap where it should go.</p>
+            <p className="rr-by-touch ph-muted">
+              {t("Swipe a robot, or tap it and then tap where it should go.")}
+            </p>
             <p className="rr-by-keys ph-muted">
-              <kbd>1</kbd>–<kbd>5</kbd> or <kbd>R</kbd> <kbd>G</kbd> <kbd>B</kbd> <kbd>Y</kbd> <kbd>S</kbd>{" "}
-              pick a robot, the arrows move it, <kbd>Backspace</kbd> undoes and <kbd>Esc</kbd> starts over.
-              You can also click or drag.
+              {t(
+                "{digits} or {letters} pick a robot, the arrows move it, {undo} undoes and {clear} starts over. You can also click or drag.",
+                KEYS,
+              )}
             </p>
             <p className="ph-hidden">
-              W tells the walls near the selected robot, and T those near the goal. All are listed under the
-              heading Walls.
+              {t(
+                "W tells the walls near the selected robot, and T those near the goal. All are listed under the heading Walls.",
+              )}
             </p>
           </div>
         </Dialog>
@@ -77,7 +108,9 @@ function Example() {
       className="rr-example"
       viewBox="0 0 224 96"
       role="img"
-      aria-label="Blue slides down to a wall. Red slides right until blue stops it, and then up onto its goal."
+      aria-label={t(
+        "Blue slides down to a wall. Red slides right until blue stops it, and then up onto its goal.",
+      )}
     >
       <rect className="rr-floor" width="224" height="96" />
       <path className="rr-grid" d="M0 32h224M0 64h224M32 0v96m32 0V0m32 0v96m32 0V0m32 0v96m32 0V0" />

@@ -1,5 +1,5 @@
 /** The round's news for screen readers, the speaker and the tab's title. */
-import { chime, useAnnounce, useCountdown, usePage, useTitle } from "playhall";
+import { chime, t, tn, useAnnounce, useCountdown, usePage, useTitle } from "playhall";
 import { useAction, useIntermission, useSelect, useSession } from "./state";
 import { comparison, effort, NO_SCORE, positions, task, verdict } from "./words";
 
@@ -18,12 +18,26 @@ export function useRoundNews(): void {
   });
   useAction("CountdownStarted", () => {
     chime(COUNTDOWN_HERTZ);
-    announce(`The countdown has started: ${store.snapshot().state.settings.countdown_time} seconds.`);
+    announce(
+      tn("The countdown has started: {count} second.", "The countdown has started: {count} seconds.", {
+        count: store.snapshot().state.settings.countdown_time,
+      }),
+    );
   });
   useAnnounce(
-    open && !intermission && puzzle && `Round ${number}. ${task(puzzle)} ${positions(puzzle.robots)}`,
+    open &&
+      !intermission &&
+      puzzle &&
+      `${t("Round {round}", { round: number })}. ${task(puzzle)} ${positions(puzzle.robots)}`,
   );
-  useAnnounce(leader && (leader.scores ? `${leader.name} leads with ${effort(leader)}.` : `${NO_SCORE}.`));
-  useAnnounce(useCountdown(deadline) === WARNING_SECONDS && `${WARNING_SECONDS} seconds left.`);
-  useTitle(leader && (leader.scores ? `${leader.moves} to beat` : NO_SCORE));
+  useAnnounce(
+    leader &&
+      (leader.scores
+        ? t("{name} leads with {effort}.", { name: leader.name, effort: effort(leader) })
+        : `${NO_SCORE}.`),
+  );
+  useAnnounce(
+    useCountdown(deadline) === WARNING_SECONDS && t("{seconds} seconds left.", { seconds: WARNING_SECONDS }),
+  );
+  useTitle(leader && (leader.scores ? t("{least} to beat", { least: leader.moves }) : NO_SCORE));
 }

@@ -1,31 +1,36 @@
 /** Hints in steps, and the choice of difficulty. */
-import { Button, Icon, Panel, useAnnounce } from "playhall";
+import { Button, Icon, Panel, t, useAnnounce } from "playhall";
 import { Figure, ICONS, Robot } from "./art";
 import { followsPlayer, useAction, useSelect, useSend } from "./state";
 import type { Settings } from "./types";
-import { capital, count, newestHint, spell } from "./words";
+import { COLOR_NAMES, moveCount, newestHint, spell } from "./words";
 
-const DIFFICULTIES: Settings["difficulty"][] = ["any", "easy", "medium", "hard"];
+const DIFFICULTIES: [Settings["difficulty"], string][] = [
+  ["any", t("Auto")],
+  ["easy", t("Easy")],
+  ["medium", t("Medium")],
+  ["hard", t("Hard")],
+];
 
 /** It stands above all that grows, so it stays under the thumb from one hint to the next. */
 export function HintButton({ round, onMoved }: { round: number; onMoved(): void }) {
   const send = useSend();
   const notebook = useSelect((state) => state.notebook);
   const { hint_length: length, hint_robots: robots, hint_moves: moves } = notebook;
-  const next = length === null ? "How many moves?" : robots.length ? "Next move?" : "Which robots?";
+  const next = length === null ? t("How many moves?") : robots.length ? t("Next move?") : t("Which robots?");
   const spent = moves.length === length;
   useAction("Noted", (noted) => noted?.notebook.hint_moves.length && onMoved());
   useAnnounce(newestHint(notebook));
   return (
     <Button
       className="rr-hint"
-      aria-label={`Hint: ${next}`}
+      aria-label={t("Hint: {question}", { question: next })}
       title={next}
       aria-disabled={spent}
       onClick={() => spent || send("Hint", { round })}
     >
       <Icon path={ICONS.bulb} />
-      <small>Hint</small>
+      <small>{t("Hint")}</small>
     </Button>
   );
 }
@@ -38,35 +43,29 @@ export function Practice({ round }: { round: number }) {
     hint_moves: moves,
   } = useSelect((state) => state.notebook);
   const numbered = moves.map((move, index) => ({ move, number: index + 1 }));
+  const movers = robots.map((color) => (
+    <b key={color}>
+      <Figure>
+        <Robot color={color} />
+      </Figure>
+      {COLOR_NAMES[color]}{" "}
+    </b>
+  ));
   const giveUp = (
     <Button small once onClick={() => send("GiveUp", { round })}>
-      Give up
+      {t("Give up")}
     </Button>
   );
   return (
-    <Panel title="Practice" actions={giveUp} className="rr-practice">
+    <Panel title={t("Practice")} actions={giveUp} className="rr-practice">
       <Difficulty round={round} />
       {length !== null && (
         <ul>
-          <li>
-            It takes <b>{count(length, "move")}</b>.
-          </li>
-          {robots.length > 0 && (
-            <li>
-              Move{" "}
-              {robots.map((color) => (
-                <b key={color}>
-                  <Figure>
-                    <Robot color={color} />
-                  </Figure>
-                  {color}{" "}
-                </b>
-              ))}
-            </li>
-          )}
+          <li>{t("It takes {moves}.", { moves: <b key="moves">{moveCount(length)}</b> })}</li>
+          {robots.length > 0 && <li>{t("Move {robots}", { robots: movers })}</li>}
           {numbered.map(({ move, number }) => (
             <li key={number}>
-              Move {number} is <b>{spell(move)}</b>.
+              {t("Move {number} is {move}.", { number, move: <b key="move">{spell(move)}</b> })}
             </li>
           ))}
         </ul>
@@ -86,8 +85,8 @@ function Difficulty({ round }: { round: number }) {
   return (
     <>
       {owner && (
-        <fieldset className="rr-difficulty" aria-label="Difficulty">
-          {DIFFICULTIES.map((each) => (
+        <fieldset className="rr-difficulty" aria-label={t("Difficulty")}>
+          {DIFFICULTIES.map(([each, label]) => (
             <Button
               key={each}
               small
@@ -95,13 +94,13 @@ function Difficulty({ round }: { round: number }) {
               aria-pressed={each === settings.difficulty}
               onClick={() => each === settings.difficulty || choose(each)}
             >
-              {each === "any" ? "Auto" : capital(each)}
+              {label}
             </Button>
           ))}
         </fieldset>
       )}
       {followsPlayer(settings) && (
-        <p className="ph-muted">Find a shortest way on your own, and the next puzzle is harder.</p>
+        <p className="ph-muted">{t("Find a shortest way on your own, and the next puzzle is harder.")}</p>
       )}
     </>
   );

@@ -1,5 +1,5 @@
 /** A finished round: the winning moves or the shortest ones, played on its board. */
-import { Button, Icon, Rewatch, useCountdown, useDispatch, useKeys, usePage, useYou } from "playhall";
+import { Button, Icon, Rewatch, t, useCountdown, useDispatch, useKeys, usePage, useYou } from "playhall";
 import { type Ref, useEffect, useState } from "react";
 import { ICONS } from "./art";
 import { RoundClock } from "./bar";
@@ -81,22 +81,22 @@ export function Replay({ result, showing, intermission, deskRef, ending }: Repla
       <div className="rr-desk" ref={deskRef}>
         <section
           className="rr-card rr-replay ph-panel"
-          aria-label={ending ? "Replay" : `Replay of round ${result.number}`}
+          aria-label={ending ? t("Replay") : t("Replay of round {number}", { number: result.number })}
           tabIndex={-1}
         >
           <div className="rr-pair-of-buttons">
             {result.best &&
               lineButton(
                 "best",
-                practice ? (yours ? "Yours" : "Theirs") : result.best.scores ? "Winner" : "Best",
+                practice ? (yours ? t("Yours") : t("Theirs")) : result.best.scores ? t("Winner") : t("Best"),
                 result.moves.length,
               )}
-            {lineButton("optimal", "Shortest", result.optimal.length)}
+            {lineButton("optimal", t("Shortest"), result.optimal.length)}
           </div>
           <div className="rr-pair-of-buttons" hidden={!live && (resting || intermission)}>
             {resting && (
               <Button once icon="again" onClick={() => send("Continue", { again: true })}>
-                Try again
+                {t("Try again")}
               </Button>
             )}
             {intermission ? (
@@ -106,25 +106,25 @@ export function Replay({ result, showing, intermission, deskRef, ending }: Repla
                 once
                 kind="primary"
                 aria-keyshortcuts="n"
-                title="Key: N"
+                title={t("Key: N")}
                 ref={resting && live ? takeIdleFocus : undefined}
                 onClick={proceed}
               >
-                {ending?.label ?? (resting ? "Next puzzle" : `On to round ${next}`)}
+                {ending?.label ?? (resting ? t("Next puzzle") : t("On to round {round}", { round: next }))}
               </Button>
             )}
           </div>
           {live && !brief && <Detour shown={line === "mine"} show={show} />}
           <MoveList moves={moves} made={made} stray={stray} />
           <div className="ph-row">
-            <Button small aria-label="A move back" disabled={brief} onClick={() => stepBy(-1)}>
+            <Button small aria-label={t("A move back")} disabled={brief} onClick={() => stepBy(-1)}>
               <Icon path={ICONS.left} />
             </Button>
-            <Button small aria-label="A move on" disabled={brief} onClick={() => stepBy(1)}>
+            <Button small aria-label={t("A move on")} disabled={brief} onClick={() => stepBy(1)}>
               <Icon path={ICONS.right} />
             </Button>
             <Button small icon="link" onClick={() => share(`new/robots?practice=true&puzzle=${result.code}`)}>
-              Share puzzle
+              {t("Share puzzle")}
             </Button>
           </div>
         </section>
@@ -137,7 +137,7 @@ export function Replay({ result, showing, intermission, deskRef, ending }: Repla
 function Upcoming({ round, at }: { round: number; at: number }) {
   return (
     <p className="rr-upcoming">
-      Round {round} starts in <b>{useCountdown(at)}</b>
+      {t("Round {round} starts in {seconds}", { round, seconds: <b key="seconds">{useCountdown(at)}</b> })}
     </p>
   );
 }

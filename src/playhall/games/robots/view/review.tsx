@@ -1,5 +1,5 @@
 /** Where the player's own line left every shortest one, and another try from there. */
-import { Button, Icon, useAnnounce, useDispatch, useKeys, useSlice } from "playhall";
+import { Button, Icon, t, tn, useAnnounce, useDispatch, useKeys, useSlice } from "playhall";
 import { type Ref, useReducer } from "react";
 import { RoundClock } from "./bar";
 import { Board } from "./board";
@@ -21,7 +21,7 @@ import {
 import { useSteering } from "./steering";
 import type { Line, Result } from "./types";
 import { SpokenWalls } from "./walls";
-import { count, dayName, describe, detour, task } from "./words";
+import { dayName, describe, detour, task } from "./words";
 
 /** The room knows only solutions. Someone who found none sends what was on their board at the end. */
 export function useUnfinishedLine(): void {
@@ -50,10 +50,10 @@ export function Detour({ shown, show }: { shown: boolean; show(line: Showing["li
       {line.kept !== null && (
         <div className="rr-pair-of-buttons">
           <Button small aria-pressed={shown} onClick={() => show("mine")}>
-            Show me
+            {t("Show me")}
           </Button>
           <Button small onClick={() => show("retry")}>
-            Try from move {line.kept + 1}
+            {t("Try from move {number}", { number: line.kept + 1 })}
           </Button>
         </div>
       )}
@@ -72,7 +72,7 @@ export function Retry({ result: { number, puzzle }, line, deskRef }: RetryProps)
   const show = useDispatch<ShowingAction>();
   const round = useSelect((state) => state.round);
   const day = useSelect((state) => state.daily.ended);
-  const name = day ? dayName(day) : `Round ${number}`;
+  const name = day ? dayName(day) : t("Round {round}", { round: number });
   const start = line.moves.slice(0, line.kept ?? 0);
   const [attempt, dispatch] = useReducer(
     (before: Attempt, action: AttemptAction) => steer(puzzle, before, action),
@@ -83,7 +83,8 @@ export function Retry({ result: { number, puzzle }, line, deskRef }: RetryProps)
   const steering = useSteering(dispatch, start);
   const back = () => show({ name: "LineShown", args: "mine" });
   const least = line.shortest.length;
-  const outcome = moves.length === least ? "A shortest way!" : `Solved in ${moves.length}.`;
+  const outcome =
+    moves.length === least ? t("A shortest way!") : t("Solved in {length}.", { length: moves.length });
   useKeys({ n: back });
   useAnnounce(task(puzzle));
   useAnnounce(describe(attempt, played));
@@ -92,8 +93,12 @@ export function Retry({ result: { number, puzzle }, line, deskRef }: RetryProps)
       <div className="rr-bar rr-verdict ph-panel" ref={reveal}>
         <Icon name="again" />
         <div className="rr-headline">
-          <h2>{played.solved ? outcome : `${name}, from move ${start.length + 1}`}</h2>
-          <p>It can be done in {count(least, "move")}.</p>
+          <h2>
+            {played.solved
+              ? outcome
+              : t("{puzzle}, from move {number}", { puzzle: name, number: start.length + 1 })}
+          </h2>
+          <p>{tn("It can be done in {count} move.", "It can be done in {count} moves.", { count: least })}</p>
         </div>
         {round.deadline !== null && <RoundClock round={round} />}
       </div>
@@ -101,7 +106,7 @@ export function Retry({ result: { number, puzzle }, line, deskRef }: RetryProps)
       <div className="rr-desk" ref={deskRef}>
         <section
           className="rr-card ph-panel"
-          aria-label={day ? "Another try" : `Another try at round ${number}`}
+          aria-label={day ? t("Another try") : t("Another try at round {round}", { round: number })}
           tabIndex={-1}
         >
           <Controls
@@ -113,10 +118,10 @@ export function Retry({ result: { number, puzzle }, line, deskRef }: RetryProps)
           />
           <div className="rr-pair-of-buttons">
             <Button onClick={() => dispatch({ name: "MovesLoaded", args: line.shortest })}>
-              Show the rest
+              {t("Show the rest")}
             </Button>
-            <Button kind="primary" aria-keyshortcuts="n" title="Key: N" onClick={back}>
-              Done
+            <Button kind="primary" aria-keyshortcuts="n" title={t("Key: N")} onClick={back}>
+              {t("Done")}
             </Button>
           </div>
           <TurnOwed played={played} />

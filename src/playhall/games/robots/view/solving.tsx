@@ -1,5 +1,5 @@
 /** A round in progress: the task, the board and the player's own attempt. */
-import { useAnnounce, useDispatch, useSlice } from "playhall";
+import { t, useAnnounce, useDispatch, useSlice } from "playhall";
 import { type Ref, useEffect, useMemo, useRef } from "react";
 import { TaskBar } from "./bar";
 import { Board } from "./board";
@@ -64,7 +64,7 @@ export function Solving({ round, puzzle, deskRef }: SolvingProps) {
         onIntent={live ? steering.onIntent : undefined}
       />
       <div className="rr-desk" ref={deskRef}>
-        <section className="rr-card ph-panel" aria-label="Your moves" tabIndex={-1}>
+        <section className="rr-card ph-panel" aria-label={t("Your moves")} tabIndex={-1}>
           {live && (
             <Controls
               selected={selected}
@@ -92,9 +92,9 @@ export function Solving({ round, puzzle, deskRef }: SolvingProps) {
 export function Primer() {
   return (
     <p className="rr-primer ph-muted">
-      <span className="rr-by-touch">Swipe a robot.</span>
-      <span className="rr-by-keys">Pick a robot and send it off.</span> It slides until a wall or another
-      robot stops it. Fewest moves wins.
+      <span className="rr-by-touch">{t("Swipe a robot.")}</span>
+      <span className="rr-by-keys">{t("Pick a robot and send it off.")}</span>{" "}
+      {t("It slides until a wall or another robot stops it. Fewest moves wins.")}
     </p>
   );
 }
@@ -103,16 +103,16 @@ export function Primer() {
 function Outlook({ moves, seated }: { moves: readonly Move[]; seated: boolean }) {
   const text = useSelect(({ round: { standings }, settings }, you) => {
     const own = standings.find((each) => each.player === you);
-    if (!seated) return "Solved! You are watching, so it does not count.";
-    if (!own) return "Solved! Sending…";
+    if (!seated) return t("Solved! You are watching, so it does not count.");
+    if (!own) return t("Solved! Sending…");
     if (robotsIn(moves) === 1 && moves.length < settings.min_moves)
-      return `Solved, but one robot alone needs ${settings.min_moves} moves to score.`;
+      return t("Solved, but one robot alone needs {least} moves to score.", { least: settings.min_moves });
     if (!own.scores)
       return own.moves === moves.length
-        ? "Solved, but too short to score when you sent it."
-        : "Solved! Sending…";
-    if (own.moves < moves.length) return `Solved. Your best is still ${own.moves}.`;
-    return own === standings[0] ? "You lead! Is there a shorter way?" : "Solved, but not the best yet.";
+        ? t("Solved, but too short to score when you sent it.")
+        : t("Solved! Sending…");
+    if (own.moves < moves.length) return t("Solved. Your best is still {length}.", { length: own.moves });
+    return own === standings[0] ? t("You lead! Is there a shorter way?") : t("Solved, but not the best yet.");
   });
   return <p className="rr-outlook ph-good">{text}</p>;
 }

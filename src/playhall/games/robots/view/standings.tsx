@@ -1,5 +1,5 @@
 /** Who has solved this round, and how the last one went. */
-import { Avatar, Badge, Button, Panel, useDispatch, useMembers } from "playhall";
+import { Avatar, Badge, Button, Panel, t, useDispatch, useMembers } from "playhall";
 import { type AttemptAction, type ShowingAction, useSelect, useSession } from "./state";
 import type { Standing } from "./types";
 import { comparison, detour, effort, verdict } from "./words";
@@ -16,17 +16,17 @@ export function Standings({ standings, onMoved }: { standings: readonly Standing
   }
   const recall = live && best.length > 0 && (
     <Button small onClick={showMine}>
-      Show mine
+      {t("Show mine")}
     </Button>
   );
   return (
-    <Panel title="Solutions" actions={recall} className="rr-standings">
+    <Panel title={t("Solutions")} actions={recall} className="rr-standings">
       <ol>
         {standings.map((standing) => (
           <li key={standing.player}>
             <Avatar person={people[standing.player]} size={22} />
             <bdi>{people[standing.player]?.name ?? standing.name}</bdi>
-            {!standing.scores && <Badge tone="warn">no point</Badge>}
+            {!standing.scores && <Badge tone="warn">{t("no point")}</Badge>}
             <span>{effort(standing)}</span>
           </li>
         ))}
@@ -47,11 +47,11 @@ export function LastRound() {
   const first = line.kept !== null && detour(line) ? "mine" : "optimal";
   const watch = (
     <Button small icon="play" onClick={() => dispatch({ name: "LineShown", args: first })}>
-      Review
+      {t("Review")}
     </Button>
   );
   return (
-    <Panel title="Last round" actions={watch} className="rr-last">
+    <Panel title={t("Last round")} actions={watch} className="rr-last">
       <p className="ph-muted">
         {[headline, comparison(last), line.examined && detour(line)].filter(Boolean).join(" ")}
       </p>

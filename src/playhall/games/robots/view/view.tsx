@@ -1,4 +1,4 @@
-import { InviteButton, SoundSwitch, Spinner, useSlice } from "playhall";
+import { InviteButton, SoundSwitch, Spinner, t, useSlice } from "playhall";
 import { Chat, Poll, RoomSettings, Scoreboard } from "playhall/social";
 import { DailyView } from "./daily";
 import { DayOfRound } from "./day-board";
@@ -70,7 +70,7 @@ function Stage() {
   if (round.puzzle) return <Solving round={round} puzzle={round.puzzle} deskRef={deskRef} />;
   return (
     <div className="rr-board rr-empty">
-      <Spinner label="Winding up the robots" />
+      <Spinner label={t("Winding up the robots")} />
     </div>
   );
 }

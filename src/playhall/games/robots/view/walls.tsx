@@ -1,9 +1,9 @@
 /** The walls for screen readers: all of them as a list, and those that matter now at a key press. */
-import { useKeys, usePage } from "playhall";
+import { t, useKeys, usePage } from "playhall";
 import { memo } from "react";
 import { type Color, column, row, SIDE, type Squares, squareOf, targetOf } from "./sliding";
 import type { Puzzle } from "./types";
-import { capital, place, wallsAcross, wallsAt } from "./words";
+import { colorTitle, place, wallsAcross, wallsAt } from "./words";
 
 export function SpokenWalls(props: { puzzle: Puzzle; robots: Squares; selected: Color }) {
   const { announce } = usePage();
@@ -11,22 +11,26 @@ export function SpokenWalls(props: { puzzle: Puzzle; robots: Squares; selected: 
   const tell = (name: string, square: number) =>
     announce(
       [
-        `${name} is at ${place(square)}, with ${wallsAt(walls, square)}.`,
+        t("{name} is at {place}, with {walls}.", {
+          name,
+          place: place(square),
+          walls: wallsAt(walls, square),
+        }),
         wallsAcross(walls, "row", row(square)),
         wallsAcross(walls, "column", column(square)),
       ].join(" "),
     );
   useKeys({
-    w: () => tell(capital(props.selected), squareOf(props.robots, props.selected)),
-    t: () => tell("The goal", targetOf(props.puzzle).square),
+    w: () => tell(colorTitle(props.selected), squareOf(props.robots, props.selected)),
+    t: () => tell(t("The goal"), targetOf(props.puzzle).square),
   });
   return <AllWalls walls={walls} />;
 }
 
 const AllWalls = memo(({ walls }: { walls: Squares }) => (
-  <section className="ph-hidden" aria-label="Walls">
-    <h2>Walls</h2>
-    <p>W tells the walls near the selected robot, and T those near the goal.</p>
+  <section className="ph-hidden" aria-label={t("Walls")}>
+    <h2>{t("Walls")}</h2>
+    <p>{t("W tells the walls near the selected robot, and T those near the goal.")}</p>
     <ul>
       {(["row", "column"] as const).flatMap((line) =>
         Array.from({ length: SIDE }, (_, index) => wallsAcross(walls, line, index)).map((text) => (

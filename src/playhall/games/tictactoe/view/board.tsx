@@ -1,4 +1,4 @@
-import { classes, useKeys } from "playhall";
+import { classes, t, useKeys } from "playhall";
 import { type KeyboardEvent, useRef, useState } from "react";
 import type { Game } from "./types";
 
@@ -6,15 +6,15 @@ type Board = Game["state"]["board"];
 export type Mark = "x" | "o";
 
 const SQUARES = [
-  "Top left",
-  "Top",
-  "Top right",
-  "Left",
-  "Centre",
-  "Right",
-  "Bottom left",
-  "Bottom",
-  "Bottom right",
+  t("Top left"),
+  t("Top"),
+  t("Top right"),
+  t("Left", { context: "square" }),
+  t("Centre"),
+  t("Right"),
+  t("Bottom left"),
+  t("Bottom"),
+  t("Bottom right"),
 ];
 const STEPS: Record<string, [right: number, down: number]> = {
   ArrowLeft: [-1, 0],
@@ -70,19 +70,24 @@ export function Grid({ board, confirmed, playing, onPlace }: GridProps) {
     <fieldset
       ref={grid}
       className={classes("ttt-grid", board.line.length > 0 && "ttt-won")}
-      aria-label="Board"
+      aria-label={t("Board")}
     >
       {SQUARES.map((square, cell) => {
         const mark = board.cells[cell];
         const pending = mark && !confirmed[cell];
         const winning = board.line.includes(cell);
         const open = playing && !mark;
+        const notes = [
+          mark?.toUpperCase() ?? t("empty"),
+          pending && t("pending"),
+          winning && t("winning line"),
+        ];
         return (
           <button
             key={square}
             type="button"
             className={classes("ttt-square", pending && "ttt-pending", winning && `ttt-winning ttt-${mark}`)}
-            aria-label={`${square}: ${mark?.toUpperCase() ?? "empty"}${pending ? ", pending" : ""}${winning ? ", winning line" : ""}`}
+            aria-label={`${square}: ${notes.filter(Boolean).join(", ")}`}
             aria-disabled={!open}
             tabIndex={cell === focused ? 0 : -1}
             onFocus={() => setFocused(cell)}

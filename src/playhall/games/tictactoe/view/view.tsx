@@ -7,6 +7,7 @@ import {
   isolate,
   type Person,
   PlayAgain,
+  t,
   useAnnounce,
   usePage,
   useTitle,
@@ -46,14 +47,14 @@ export default function TicTacToe() {
   Object.assign(met.current, members.people);
   function nameOf(id?: string | null): string {
     const name = met.current[id ?? ""]?.name ?? board.left[id ?? ""];
-    return name ?? (mine ? "Your rival" : "A player");
+    return name ?? (mine ? t("Your rival") : t("A player"));
   }
 
   const sending = stalled && board.cells.some((mark, cell) => mark !== confirmed.board.cells[cell]);
   const [headline, detail] = sending
-    ? ["Sending your move…", ""]
+    ? [t("Sending your move…"), ""]
     : describe(state, you, (id) => isolate(nameOf(id)));
-  useTitle(myTurn && "Your turn");
+  useTitle(myTurn && t("Your turn"));
   useAnnounce(`${headline} ${detail}`);
   useAction(
     "Placed",
@@ -69,9 +70,9 @@ export default function TicTacToe() {
     return (
       <Seat
         mark={mark}
-        name={id === null ? "Empty seat" : nameOf(id)}
+        name={id === null ? t("Empty seat") : nameOf(id)}
         person={met.current[id ?? ""]}
-        relation={myCard && (mark === myCard ? "you" : "rival")}
+        relation={myCard && (mark === myCard ? t("you") : t("rival"))}
         isNew={id !== holders[mark]}
         gone={id !== null && !members.seats.includes(id)}
         active={id !== null && (board.turn === id || members.winners.includes(id))}
@@ -100,15 +101,9 @@ export default function TicTacToe() {
         <ClaimWin deadline={board.deadline} />
         <PlayAgain />
         <p className="ttt-id ph-muted">
-          {!members.seats.includes(you) && "You are watching · "}
-          {room ? (
-            <>
-              Game <code>{room}</code>
-            </>
-          ) : (
-            "A shared game"
-          )}
-          {members.round > 1 && ` · round ${members.round}`}
+          {!members.seats.includes(you) && `${t("You are watching")} · `}
+          {room ? t("Game {name}", { name: <code key="name">{room}</code> }) : t("A shared game")}
+          {members.round > 1 && ` · ${t("round {number}", { number: members.round })}`}
         </p>
       </div>
       <Chat />
@@ -123,7 +118,9 @@ export function Waiting() {
   if (deadline === null || !seated) return null;
   return (
     <p>
-      You win if your rival is not here in <Countdown deadline={deadline} />
+      {t("You win if your rival is not here in {time}", {
+        time: <Countdown key="time" deadline={deadline} />,
+      })}
     </p>
   );
 }
@@ -143,20 +140,26 @@ function describe(
 ): [string, string] {
   const [winner] = members.winners;
   const loser = winner === board.x ? board.o : board.x;
-  const result = winner === you ? "You win!" : `${nameOf(winner)} wins`;
+  const result = winner === you ? t("You win!") : t("{name} wins", { name: nameOf(winner) });
   switch (board.ending) {
     case null:
-      return [board.turn === you ? "Your turn" : `${nameOf(board.turn)}’s turn`, ""];
+      return [board.turn === you ? t("Your turn") : t("{name}’s turn", { name: nameOf(board.turn) }), ""];
     case "draw":
-      return ["It’s a draw", "Every square is taken."];
+      return [t("It’s a draw"), t("Every square is taken.")];
     case "line":
-      return [result, "Three in a row."];
+      return [result, t("Three in a row.")];
     case "left":
-      return [winner ? result : "Game over", `${nameOf(board.x && loser)} left the game.`];
+      return [
+        winner ? result : t("Game over"),
+        t("{name} left the game.", { name: nameOf(board.x && loser) }),
+      ];
     case "timeout":
-      if (board.x === null && winner === you) return [result, "Your rival never arrived."];
-      if (board.x === null) return [winner ? result : "Game over", "Not everyone arrived in time."];
-      return [result, `${loser === you ? "You" : nameOf(loser)} ran out of time.`];
+      if (board.x === null && winner === you) return [result, t("Your rival never arrived.")];
+      if (board.x === null) return [winner ? result : t("Game over"), t("Not everyone arrived in time.")];
+      return [
+        result,
+        loser === you ? t("You ran out of time.") : t("{name} ran out of time.", { name: nameOf(loser) }),
+      ];
   }
 }
 
@@ -178,8 +181,14 @@ function Seat(props: {
       <span className="ttt-who">
         <bdi>{name}</bdi>
         <span className="ph-muted">
-          {gone || away ? <Badge tone="warn">{gone ? "left" : "offline"}</Badge> : relation}
-          {!isNew && <span className="ph-hidden">{` plays ${mark.toUpperCase()}`}</span>}
+          {gone || away ? (
+            <Badge tone="warn">{gone ? t("left", { context: "player" }) : t("offline")}</Badge>
+          ) : (
+            relation
+          )}
+          {!isNew && (
+            <span className="ph-hidden">{` ${t("plays {mark}", { mark: mark.toUpperCase() })}`}</span>
+          )}
         </span>
       </span>
       {!isNew && <MarkArt mark={mark} />}
