@@ -85,7 +85,8 @@ def blanks(room: Reader) -> Blanks:
 
 def next_turn(room: Room) -> Actions:
     turns = room[table].describers.count
-    if len(room.seats) > 1 and turns(describer := min(room.seats, key=turns)) < TURNS_EACH:
+    present = [seat for seat in room.seats if room.members.people[seat].online] or room.seats
+    if len(room.seats) > 1 and turns(describer := min(present, key=turns)) < TURNS_EACH:
         unused = [word for word in WORDS if word not in room[table].used]
         yield WordDealt(describer, room.random.choice(unused or WORDS))
         yield TurnBegan(describer, room.now + TURN_SECONDS)
@@ -109,7 +110,7 @@ def judge(room: Context, text: str) -> Actions:
     describer = room[table].describers[-1]
     if room.player == describer:
         require(word not in "".join(typed), "gave_it_away", "Say it in other words!")
-    elif typed in ([word], ["a", word], ["an", word], ["the", word]) and room.player in room.seats:
+    elif typed[-1:] == [word] and room.player in room.seats:  # "Is it a tiger?" counts too.
         yield TurnEnded(word, room.player, room.now + PAUSE_SECONDS)
         yield scores.award(room, room.player, 2)
         yield scores.award(room, describer, 1)

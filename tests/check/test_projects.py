@@ -18,11 +18,13 @@ def run(folder, *arguments):
     return subprocess.run([sys.executable, "-m", *arguments], cwd=folder, capture_output=True, text=True)
 
 
-@pytest.fixture(scope="module", params=["new", "javascript", "example"])
+@pytest.fixture(scope="module", params=["new", "javascript", "example", "party"])
 def project(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("author") / "my-game"
     if request.param == "example":
         return shutil.copytree(EXAMPLE, folder)
+    if request.param == "party":
+        return shutil.copytree(ROOT / "examples/in_other_words", folder)
     flags = ["--javascript"] if request.param == "javascript" else []
     made = playhall("new", "my-game", *flags, cwd=folder.parent)
     assert (

@@ -1,5 +1,5 @@
 /** A party room's short code: showing it, and typing it. */
-import { Button, RequestFailed, request, usePage, useSession } from "playhall";
+import { Button, RequestFailed, request, t, usePage, useSession } from "playhall";
 import { type FormEvent, useEffect, useId, useState } from "react";
 import { address, visit } from "./site";
 import "./code.css";
@@ -53,7 +53,7 @@ export function CodeAndDisplay() {
   return (
     <div className="ph-code-row">
       <p>
-        <span className="ph-muted">Room code</span> <Letters code={useRoomCode(false)?.code} />
+        <span className="ph-muted">{t("Room code")}</span> <Letters code={useRoomCode(false)?.code} />
       </p>
       <a
         className="ph-button ph-quiet ph-small"
@@ -61,7 +61,7 @@ export function CodeAndDisplay() {
         target="_blank"
         rel="noreferrer"
       >
-        Open a display
+        {t("Open a display")}
       </a>
     </div>
   );
@@ -95,7 +95,7 @@ export function JoinByCode() {
 
   return (
     <form className="ph-code-form ph-panel" onSubmit={look}>
-      <label htmlFor={id}>Have a room code?</label>
+      <label htmlFor={id}>{t("Have a room code?")}</label>
       <input
         id={id}
         name="code"
@@ -111,10 +111,10 @@ export function JoinByCode() {
         onChange={() => setProblem("")}
       />
       <Button type="submit" kind="primary" aria-busy={looking}>
-        Join
+        {t("Join")}
       </Button>
       <Button type="submit" name="display" kind="quiet" small>
-        Use this screen as its display
+        {t("Use this screen as its display")}
       </Button>
       {problem && (
         <p className="ph-form-error ph-warn" role="alert">

@@ -10,6 +10,8 @@ import {
   type RoomClient,
   SessionContext,
   Spinner,
+  t,
+  tn,
   useAnnounce,
   useMembers,
   type ViewModule,
@@ -41,7 +43,7 @@ export default function Display({ game, client, view }: Props) {
       <main className={classes("ph-display", lost && "ph-paused")}>
         <ConnectionBanner lost={lost} problem={problem} />
         {status === "closed" && <Farewell problem={problem} />}
-        {status === "connecting" && <Spinner label={problem?.message ?? "Opening the room"} />}
+        {status === "connecting" && <Spinner label={problem?.message ?? t("Opening the room")} />}
         {(status === "online" || lost) && <Stage game={game} client={client} view={view} />}
       </main>
     </SessionContext>
@@ -57,7 +59,7 @@ function Stage({ game, client, view }: Props) {
     <>
       <div className="ph-display-bar">
         <GameFelt name={game.name} icon={game.icon} />
-        <h1>{game.title}</h1>
+        <h1>{t(game.title)}</h1>
         <FullScreen />
         {!gathering && <Invitation code={code} small />}
       </div>
@@ -76,15 +78,15 @@ function Stage({ game, client, view }: Props) {
 function Invitation({ code, small }: { code: RoomCode | null; small?: boolean }) {
   const lobby = (code?.lobby ?? document.baseURI).replace(/^https?:\/\/|\/$/g, "");
   return (
-    <section className={small ? "ph-display-corner" : "ph-display-invitation"} aria-label="How to join">
+    <section className={small ? "ph-display-corner" : "ph-display-invitation"} aria-label={t("How to join")}>
       {code?.qr ? (
-        <img src={code.qr} alt="QR code of the room's link" />
+        <img src={code.qr} alt={t("QR code of the room's link")} />
       ) : (
         <span className="ph-display-blank" />
       )}
       <div>
-        {!small && <h2>Scan to join</h2>}
-        {!small && <p>Or type the code at</p>}
+        {!small && <h2>{t("Scan to join")}</h2>}
+        {!small && <p>{t("Or type the code at")}</p>}
         <p className="ph-display-address" translate="no">
           {lobby}
         </p>
@@ -92,7 +94,7 @@ function Invitation({ code, small }: { code: RoomCode | null; small?: boolean })
       </div>
       {!small && code?.lobby === null && (
         <p className="ph-form-error ph-warn">
-          Phones cannot open this address. Start the server with --host 0.0.0.0.
+          {t("Phones cannot open this address. Start the server with --host 0.0.0.0.")}
         </p>
       )}
     </section>
@@ -103,35 +105,35 @@ function Guests({ game, view }: Omit<Props, "client">) {
   const { people, seats } = useMembers();
   const missing = Math.max(0, game.seats[0] - seats.length);
   const owner = Object.values(people).find((person) => person.owner);
-  let heading = game.start === "ready" ? "Get ready on your phones" : "Waiting for everyone to arrive";
+  let heading = game.start === "ready" ? t("Get ready on your phones") : t("Waiting for everyone to arrive");
   if (missing > 0)
-    heading = missing === 1 ? "Waiting for one more player" : `Waiting for ${missing} more players`;
+    heading = tn("Waiting for one more player", "Waiting for {count} more players", { count: missing });
   useAnnounce(heading);
   return (
     <div className={classes("ph-display-guests", seats.length > 8 && "ph-display-crowd")}>
       <h2>{heading}</h2>
       <p className="ph-muted">
         {missing === 0 && owner && game.start === "ready"
-          ? `${isolate(owner.name)} can start without waiting.`
-          : game.summary}
+          ? t("{name} can start without waiting.", { name: isolate(owner.name) })
+          : t(game.summary)}
       </p>
       {view.Waiting && <view.Waiting />}
-      <ul className="ph-seats" aria-label="Seats">
+      <ul className="ph-seats" aria-label={t("Seats")}>
         {seats.map((id) => {
           const person = people[id];
           return (
             <li key={id}>
               <Avatar person={person} />
               <bdi translate="no">{person?.name}</bdi>
-              {person?.ready && <Badge tone="good">ready</Badge>}
-              {person && !person.online && !person.bot && <Badge tone="warn">away</Badge>}
+              {person?.ready && <Badge tone="good">{t("ready")}</Badge>}
+              {person && !person.online && !person.bot && <Badge tone="warn">{t("away")}</Badge>}
             </li>
           );
         })}
         {Array.from({ length: missing }, (_, index) => seats.length + index).map((seat) => (
           <li key={seat} className="ph-muted">
             <Avatar />
-            Free seat
+            {t("Free seat")}
           </li>
         ))}
       </ul>
@@ -146,7 +148,7 @@ function FullScreen() {
       small
       kind="quiet"
       className="ph-display-enlarge"
-      aria-label="Full screen"
+      aria-label={t("Full screen")}
       onClick={() => void document.documentElement.requestFullscreen().catch(() => {})}
     >
       <Icon path={FULL_SCREEN} />

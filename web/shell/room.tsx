@@ -10,6 +10,8 @@ import {
   type RoomClient,
   SessionContext,
   Spinner,
+  t,
+  tn,
   useMembers,
   usePage,
   useSend,
@@ -49,8 +51,8 @@ export function RoomPage({
   if (client && view) return <OpenRoom game={game} client={client} view={view} />;
   return (
     <>
-      <Header title={game.title} />
-      <main>{problem ? <Farewell problem={problem} /> : <Spinner label="Opening the room" />}</main>
+      <Header title={t(game.title)} />
+      <main>{problem ? <Farewell problem={problem} /> : <Spinner label={t("Opening the room")} />}</main>
     </>
   );
 }
@@ -96,7 +98,7 @@ function OpenRoom({ game, client, view }: { game: GameCard; client: RoomClient; 
 
   return (
     <SessionContext value={client}>
-      <Header title={game.title} onLogo={warnOfLeaving}>
+      <Header title={t(game.title)} onLogo={warnOfLeaving}>
         {inside && <RoomTools game={game} onLeave={() => (isPlaying() ? setLeaving(true) : leave())} />}
         {inside && leaving && <LeaveDialog onLeave={leave} onClose={() => setLeaving(false)} />}
       </Header>
@@ -109,7 +111,7 @@ function OpenRoom({ game, client, view }: { game: GameCard; client: RoomClient; 
         />
         {fault && status === "online" && <FaultBanner message={fault} onClose={() => setFault("")} />}
         {status === "closed" && <Farewell problem={problem} />}
-        {status === "connecting" && <Spinner label={problem?.message ?? "Opening the room"} />}
+        {status === "connecting" && <Spinner label={problem?.message ?? t("Opening the room")} />}
         {inside && <Table game={game} client={client} view={view} />}
       </main>
     </SessionContext>
@@ -123,7 +125,7 @@ function FaultBanner({ message, onClose }: { message: string; onClose(): void })
       <div className="ph-banner ph-warn">
         <span>{message}</span>
         <Button small onClick={onClose}>
-          Close
+          {t("Close")}
         </Button>
       </div>
     </div>
@@ -183,34 +185,36 @@ function RoomTools({ game, onLeave }: { game: GameCard; onLeave(): void }) {
           <Badge>
             <Icon name="eye" />
             {watchers}
-            <span className="ph-roomy-only"> watching</span>
+            <span className="ph-roomy-only"> {tn("watching", "watching", { count: watchers })}</span>
           </Badge>
         </span>
       )}
       {maySit && (
         <Button small kind="primary" onClick={() => send("Sit")}>
-          Sit down
+          {t("Sit down")}
         </Button>
       )}
       <Rewatch>
-        <span className="ph-roomy-only">Rewatch</span>
+        <span className="ph-roomy-only">{t("Rewatch")}</span>
       </Rewatch>
       <Button small kind="quiet" icon="link" onClick={invite}>
-        <span className="ph-roomy-only">Invite</span>
+        <span className="ph-roomy-only">{t("Invite")}</span>
       </Button>
       {me && (
         <Button
           small
           kind="quiet"
-          aria-label={`${me.name}: change name and colour`}
+          aria-label={t("{name}: change name and colour", { name: me.name })}
           onClick={() => setRenaming(true)}
         >
           <Avatar person={me} size={26} />
-          <bdi className="ph-roomy-only">{me.name}</bdi>
+          <bdi className="ph-roomy-only" translate="no">
+            {me.name}
+          </bdi>
         </Button>
       )}
       <Button small kind="quiet" icon="leave" onClick={onLeave}>
-        <span className="ph-roomy-only">Leave</span>
+        <span className="ph-roomy-only">{t("Leave")}</span>
       </Button>
       {renaming && me && <ProfileDialog me={me} onClose={() => setRenaming(false)} />}
     </>
@@ -220,14 +224,14 @@ function RoomTools({ game, onLeave }: { game: GameCard; onLeave(): void }) {
 function LeaveDialog({ onLeave, onClose }: { onLeave(): void; onClose(): void }) {
   const { holds_seats } = useMembers();
   return (
-    <Dialog title="Leave this game?" onClose={onClose}>
+    <Dialog title={t("Leave this game?")} onClose={onClose}>
       <div className="ph-stack">
-        <p>It is still going, and you will give up your seat.</p>
-        {holds_seats && <p>To carry on later, just close this page. The game will be in the lobby.</p>}
+        <p>{t("It is still going, and you will give up your seat.")}</p>
+        {holds_seats && <p>{t("To carry on later, just close this page. The game will be in the lobby.")}</p>}
         <div className="ph-row">
-          <Button onClick={onClose}>Keep playing</Button>
+          <Button onClick={onClose}>{t("Keep playing")}</Button>
           <Button kind="primary" onClick={onLeave}>
-            Leave the game
+            {t("Leave the game")}
           </Button>
         </div>
       </div>

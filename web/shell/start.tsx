@@ -1,5 +1,5 @@
 /** Starting a game, from the lobby or the queue. */
-import { Button, createRoom, type NewRoom, usePage } from "playhall";
+import { Button, createRoom, type NewRoom, t, usePage } from "playhall";
 import { useState } from "react";
 import { visit } from "./site";
 
@@ -34,7 +34,7 @@ export function BotButtons(props: {
       disabled={props.disabled}
       onClick={() => props.onPick(level)}
     >
-      {`${level.charAt(0).toUpperCase()}${level.slice(1)} bot`}
+      {t(`${level.charAt(0).toUpperCase()}${level.slice(1)} bot`)}
     </Button>
   ));
 }

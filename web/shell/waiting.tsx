@@ -6,6 +6,8 @@ import {
   isolate,
   Panel,
   StartNow,
+  t,
+  tn,
   useAnnounce,
   useMembers,
   useSelect,
@@ -48,44 +50,45 @@ export function WaitingRoom({
     (_, index) => seats.length + index,
   );
 
-  let heading = people[you]?.ready ? "Waiting for the others" : "Ready when you are";
-  if (!needsReady) heading = "Waiting for everyone to arrive";
-  if (missing > 0) heading = `Waiting for ${missing === 1 ? "one more player" : `${missing} more players`}`;
+  let heading = people[you]?.ready ? t("Waiting for the others") : t("Ready when you are");
+  if (!needsReady) heading = t("Waiting for everyone to arrive");
+  if (missing > 0)
+    heading = tn("Waiting for one more player", "Waiting for {count} more players", { count: missing });
   const host = casual && seats.includes(creator ?? "") ? people[creator ?? ""] : undefined;
   if (missing === 0 && host?.online === false && !needsReady)
-    heading = `Waiting for ${isolate(host.name)} to come back`;
+    heading = t("Waiting for {name} to come back", { name: isolate(host.name) });
   useAnnounce(heading);
 
   return (
     <div className="ph-waiting">
       <GameFelt name={game.name} icon={game.icon} />
       <h2>{heading}</h2>
-      <p className="ph-muted">{game.summary}</p>
+      <p className="ph-muted">{t(game.summary)}</p>
       {holds_seats && seated && (
-        <p>Your seat is kept if you close this page. Find the game again in the lobby.</p>
+        <p>{t("Your seat is kept if you close this page. Find the game again in the lobby.")}</p>
       )}
       {children}
       {view.Waiting && <view.Waiting />}
       <Panel className="ph-stack">
-        <ul className="ph-seats" aria-label="Seats">
+        <ul className="ph-seats" aria-label={t("Seats")}>
           {seats.map((id) => (
             <Seat key={id} id={id} />
           ))}
           {emptySeats.map((seat) => (
             <li key={seat} className="ph-muted">
               <Avatar size={56} />
-              Free seat
+              {t("Free seat")}
             </li>
           ))}
         </ul>
         {!seated && hasRoom && (
           <Button kind="primary" onClick={() => send("Sit")}>
-            Sit down
+            {t("Sit down")}
           </Button>
         )}
         {seated && needsReady && missing === 0 && (
           <Button kind="primary" icon="check" disabled={people[you]?.ready} onClick={() => send("Start")}>
-            I am ready
+            {t("I am ready")}
           </Button>
         )}
         <StartNow />
@@ -103,7 +106,7 @@ export function WaitingRoom({
       </Panel>
       {mayAddBot && game.bots.length > 0 && (
         <div className="ph-row">
-          <span className="ph-muted">Or add</span>
+          <span className="ph-muted">{t("Or add")}</span>
           <BotButtons small levels={game.bots} onPick={(level) => send("AddBot", { level })} />
         </div>
       )}
@@ -126,14 +129,18 @@ function Seat({ id }: { id: string }) {
   return (
     <li>
       <Avatar person={person} size={56} />
-      <bdi>{person.name}</bdi>
+      <bdi translate="no">{person.name}</bdi>
       <span className="ph-row">
-        {id === you && <Badge>you</Badge>}
-        {person.ready && <Badge tone="good">ready</Badge>}
-        {!person.online && !person.bot && <Badge tone="warn">away</Badge>}
+        {id === you && <Badge>{t("you")}</Badge>}
+        {person.ready && <Badge tone="good">{t("ready")}</Badge>}
+        {!person.online && !person.bot && <Badge tone="warn">{t("away")}</Badge>}
         {person.bot && people[you]?.owner && (
           <Button small kind="quiet" onClick={() => send("RemoveBot", { player: id })}>
-            Remove<span className="ph-hidden"> {person.name}</span>
+            {t("Remove")}
+            <span className="ph-hidden" translate="no">
+              {" "}
+              {person.name}
+            </span>
           </Button>
         )}
       </span>

@@ -1,5 +1,6 @@
 /** Components that most games need, which read the room themselves. */
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState, useSyncExternalStore } from "react";
+import { t, tn } from "../client/language";
 import { queuePage } from "../client/queue";
 import { usePage } from "../react/page";
 import { useCountdown, useMembers, useSend, useSession, useYou } from "../react/room";
@@ -32,7 +33,7 @@ export function Countdown({ deadline, urgentBelow = 6 }: { deadline: number | nu
 export function InviteButton({ kind = "primary" }: { kind?: "primary" | "plain" }) {
   return (
     <Button kind={kind} icon="link" onClick={usePage().invite}>
-      Invite a friend
+      {t("Invite a friend")}
     </Button>
   );
 }
@@ -56,11 +57,11 @@ export function Rewatch(props: { round?: number; className?: string; children?: 
       onClick={(event) => {
         if (store.snapshot().status === "online") return;
         event.preventDefault();
-        toast("The replay needs a connection. Try again when it is back.");
+        toast(t("The replay needs a connection. Try again when it is back."));
       }}
     >
       <Icon name="rewatch" />
-      {props.children ?? `Rewatch the ${kind}`}
+      {props.children ?? (kind === "game" ? t("Rewatch the game") : t("Rewatch the round"))}
     </a>
   );
 }
@@ -78,7 +79,7 @@ export function StartNow() {
   if (!open || !enough || others.every((who) => who?.bot || (who?.ready && who.online))) return null;
   return (
     <Button icon="play" once onClick={() => send("PlayhallStartNow")}>
-      Start without waiting
+      {t("Start without waiting")}
     </Button>
   );
 }
@@ -97,9 +98,15 @@ export function PlayAgain() {
   const withFriends = seats.some((id) => id !== you && !people[id]?.bot);
   const voted = people[you]?.ready;
   const keen = seats.filter((id) => people[id]?.ready).map((id) => isolate(people[id]?.name ?? ""));
-  let note = keen.length > 0 ? `${keen.join(", ")} ${keen.length > 1 ? "want" : "wants"} a rematch.` : "";
-  if (voted) note = "Waiting for the others to agree…";
-  if (game.rematch && !complete) note = "A rematch needs another player.";
+  let note =
+    keen.length > 0
+      ? tn("{names} wants a rematch.", "{names} want a rematch.", {
+          names: keen.join(", "),
+          count: keen.length,
+        })
+      : "";
+  if (voted) note = t("Waiting for the others to agree…");
+  if (game.rematch && !complete) note = t("A rematch needs another player.");
 
   /** The others are told at once, rather than left waiting for a rematch. */
   async function leaveFor(path: string) {
@@ -111,13 +118,13 @@ export function PlayAgain() {
     <WaysOn note={note} announced>
       {game.rematch && complete && (
         <Button kind="primary" icon="again" disabled={voted} onClick={() => send("Start")}>
-          Rematch
+          {t("Rematch")}
         </Button>
       )}
       <StartNow />
       {game.rematch && !complete && <InviteButton />}
       <Button onClick={() => leaveFor(game.queue ? `play/${game.name}` : "")}>
-        {game.queue ? (withFriends ? "Leave for a new game" : "New game") : "Back to the lobby"}
+        {game.queue ? (withFriends ? t("Leave for a new game") : t("New game")) : t("Back to the lobby")}
       </Button>
     </WaysOn>
   );
@@ -176,12 +183,18 @@ function Requeue() {
     return () => removeEventListener("input", stop);
   }, []);
   return (
-    <WaysOn note={seconds === null ? "You are staying in this room." : `Back to the queue in ${seconds} s`}>
+    <WaysOn
+      note={
+        seconds === null
+          ? t("You are staying in this room.")
+          : t("Back to the queue in {seconds} s", { seconds })
+      }
+    >
       <Button kind="primary" icon="play" onClick={() => go(queue)}>
-        New game
+        {t("New game")}
       </Button>
       <Button disabled={seconds === null} onClick={() => setSeconds(null)}>
-        Stop
+        {t("Stop")}
       </Button>
     </WaysOn>
   );

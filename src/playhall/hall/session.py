@@ -241,7 +241,7 @@ class RoomSession(Session):
 
     def prepare(self, hello: Hello) -> None:
         if hello.display and not self.game.party:
-            raise Refused("not_a_party", f"{self.game.title} cannot be shown on a display.")
+            raise Refused("not_a_party", "This game cannot be shown on a display.")
         self.tab, self.watch, self.display = hello.tab, hello.watch, hello.display
         self.player = DISPLAY if hello.display else self.visitor.player
         self.room = self._find_room(self)

@@ -5,7 +5,6 @@ import re
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-import segno
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
@@ -15,6 +14,7 @@ from playhall.hall.admission import LOOPBACK
 from playhall.protocol.messages import room_name
 from playhall.server.http.answers import json_response
 from playhall.server.http.context import Context, address_of, hall_of
+from playhall.server.http.qr import qr_picture
 from playhall.server.http.visitors import visitor_of
 from playhall.server.network import EVERY_INTERFACE, addresses_of
 from playhall.storage.interface import RoomKey
@@ -29,11 +29,11 @@ async def _code_of_room(request: Request) -> Response:
     """`base` is the lobby's address as the page knows it, since a proxy may hide that from the server."""
     hall = hall_of(request)
     game = hall.game(request.path_params["game"])
-    require(game.party, "not_a_party", f"{game.title} has no displays and no short codes.")
+    require(game.party, "not_a_party", "This game has no short codes.")
     key = RoomKey(game.name, room_name(request.path_params["room"]))
     base = request.query_params.get("base")
     require(
-        base is None or (len(base) <= _BASE_LENGTH_MAX and _BASE.fullmatch(base)),
+        base is None or _is_lobby_address(base),
         "bad_message",
         "`base` is the lobby's address, such as https://example.com/games/.",
     )
@@ -41,7 +41,7 @@ async def _code_of_room(request: Request) -> Response:
     answer: dict[str, object] = {"code": (await hall.codes.of(key)).code}
     if base is not None:
         lobby = await _for_phones(request, base)
-        qr = await asyncio.to_thread(_qr, f"{lobby or base}play/{key.game}/{key.name}")
+        qr = await asyncio.to_thread(qr_picture, f"{lobby or base}play/{key.game}/{key.name}")
         answer |= {"lobby": lobby, "qr": qr}
     return json_response(answer)
 
@@ -50,6 +50,13 @@ async def _room_of_code(request: Request) -> Response:
     hall = hall_of(request)
     key = await hall.codes.room_for(request.query_params.get("code", ""), address_of(request))
     return json_response({"game": key.game, "room": key.name})
+
+
+def _is_lobby_address(base: str) -> bool:
+    try:
+        return bool(len(base) <= _BASE_LENGTH_MAX and _BASE.fullmatch(base) and urlsplit(base).hostname)
+    except ValueError:  # What stands in brackets is no IPv6 address.
+        return False
 
 
 async def _for_phones(request: Request, base: str) -> str | None:
@@ -72,10 +79,6 @@ def _is_this_machine(host: str) -> bool:
         return ip_address(host).is_loopback or ip_address(host).is_unspecified
     except ValueError:
         return host.rpartition(".")[2] == "localhost"
-
-
-def _qr(link: str) -> str:
-    return str(segno.make_qr(link).svg_data_uri(light="#fff", omitsize=True))
 
 
 def routes(context: Context) -> list[BaseRoute]:

@@ -2,7 +2,6 @@
 
 import time
 
-import segno
 from msgspec import Struct
 from starlette.requests import Request
 from starlette.responses import Response
@@ -18,6 +17,7 @@ from playhall.server.http.api import read_body
 from playhall.server.http.context import Context, hall_of
 from playhall.server.http.document import base, own_origin, render
 from playhall.server.http.pages import no_such_game
+from playhall.server.http.qr import qr_picture
 from playhall.server.http.results import json_route, known_caller
 from playhall.server.http.visitors import visitor_of
 
@@ -63,11 +63,7 @@ async def _make_link(request: Request) -> object:
     code = await devices.make_code(hall_of(request).storage.results, guest, time.time())
     # In the fragment, which reaches no access log and no chat app's preview.
     link = f"{own_origin(request)}{base(request)}carry-on#code={code}"
-    try:
-        picture = segno.make_qr(link).svg_data_uri(light="#fff", omitsize=True)
-    except segno.DataOverflowError:
-        raise Refused("bad_request", "This server's address is too long for a QR code.") from None
-    return {"code": code, "link": link, "qr": picture, "seconds": devices.CODE_SECONDS}
+    return {"code": code, "link": link, "qr": qr_picture(link), "seconds": devices.CODE_SECONDS}
 
 
 async def _use_link(request: Request) -> object:
