@@ -76,3 +76,7 @@ class Checks:
         if hint is not None and not callable(hint):
             raise DeclarationError("`hint` is a function: hint=lambda room, action: len(action.word).")
         self.secrets.append(Secret(kind, fields, hidden_from, ends, vary, hint))
+
+
+def is_playhalls(kind: type) -> bool:
+    return kind.__module__.startswith(("playhall.core.", "playhall.social."))

@@ -16,6 +16,7 @@ TITLES = {
     "leak": "A secret that leaks",
     "unrepeatable": "A handler that is not repeatable",
     "endless": "A move that does not end",
+    "frozen": "A game that a restart freezes",
     "unordered": "Rules that depend on the order of a set",
     "listed": "A listed move that is refused",
     "unlisted": "An accepted move that is not listed",

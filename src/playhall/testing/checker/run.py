@@ -16,9 +16,10 @@ from playhall.core.declare.rules import BotRule
 from playhall.core.declare.slices import RoomState
 from playhall.core.run.mistakes import blame, strictly
 from playhall.core.run.work import Answer, Work
+from playhall.testing.checker.freezing import verify_survives_restart
 from playhall.testing.checker.moves import as_listed
 from playhall.testing.checker.samples import verify_samples
-from playhall.testing.checker.script import Move
+from playhall.testing.checker.script import Move, skips_steps
 from playhall.testing.checker.watchdog import at_most
 from playhall.testing.room import GameFault, TestRoom
 
@@ -79,6 +80,8 @@ class Stage:
         for command in (*rules.commands.values(), *rules.server_commands.values()):
             command.handle = self._watch(command.handle)
         rules.timers = [timer._replace(handle=self._watch(timer.handle)) for timer in rules.timers]
+        if rules.tick is not None and rules.tick.handle is not None:
+            rules.tick = rules.tick._replace(handle=self._watch(rules.tick.handle))
         rules.bots = {level: _hurried(bot) for level, bot in rules.bots.items()}
         rules.actions = _copies(rules.actions)
         for action in rules.actions.values():
@@ -206,14 +209,23 @@ class Run:
                 with as_listed(room.machine, move) if self._check_purity else nullcontext():
                     online.send_json(move.name, move.args)
             case "wait":
-                room.advance(move.args)
+                room.advance(move.args, stalled=skips_steps(room.game, move))
             case "work" if move.name in room.machine.agenda.work:
                 room.finish_job(move.name)
             case "restart":
+                if self._check_purity:
+                    verify_survives_restart(room, self._accepted())
                 room.restart()
             case _:
                 return False
         return True
+
+    def _accepted(self) -> list[Move]:
+        return [
+            move
+            for move, outcome in zip(self.moves, self.outcomes, strict=True)
+            if move.kind == "send" and outcome.played and not outcome.refusal
+        ]
 
     def fork(self, index: int) -> "Run":
         """Another game, which is where this one was before that move."""

@@ -10,6 +10,8 @@ from playhall.core.declare.codec import from_json
 from playhall.core.declare.game import Game
 from playhall.testing.checks import Secret
 
+_STEPS_IN_A_WAIT_MAX = 120
+
 
 class Variation(NamedTuple):
     """How the twin of a game differs from it, in one move."""
@@ -77,6 +79,11 @@ def _sizes(length: int) -> Iterator[int]:
     yield from (2, 1)  # Players take turns, so moves often go only in pairs.
 
 
+def skips_steps(game: Game, wait: Move) -> bool:
+    """A long wait is a stall, since all its fixed steps would take as long as a move that does not end."""
+    return game.rules.tick is not None and wait.args * game.rules.tick.hz > _STEPS_IN_A_WAIT_MAX
+
+
 def as_code(game: Game, move: Move) -> str:
     """The line of a test that makes this move."""
     match move.kind:
@@ -96,7 +103,7 @@ def as_code(game: Game, move: Move) -> str:
             except msgspec.ValidationError:
                 return f"{move.player}.send_json({move.name!r}, {move.args!r})"
         case "wait":
-            return f"room.advance({move.args!r})"
+            return f"room.advance({move.args!r}{', stalled=True' * skips_steps(game, move)})"
         case "work":
             return f"room.finish_job({move.name!r})"
         case "restart":

@@ -13,7 +13,7 @@ from playhall.testing.checker.run import Run, Stage
 from playhall.testing.checker.script import Script
 from playhall.testing.checker.seats import unreachable_seats
 from playhall.testing.checker.unyielded import unyielded_actions
-from playhall.testing.checks import Checks, Secret
+from playhall.testing.checks import Checks, Secret, is_playhalls
 from playhall.testing.room import GameFault
 
 _SAMPLE_GAMES_MAX, _SAMPLES_WANTED = 20, 12
@@ -22,7 +22,7 @@ _SAMPLES_WANTED_WITH_HINT = 40  # Only those that give the same hint are of use.
 
 def empty_report(checks: Checks) -> Report:
     game = checks.game
-    own_slices = (piece for piece in game.rules.slices.values() if not _is_playhalls(piece.kind))
+    own_slices = (piece for piece in game.rules.slices.values() if not is_playhalls(piece.kind))
     hides = any(piece.visibility != "common" for piece in own_slices)
     secrets = dict.fromkeys(map(str, checks.secrets), 0)
     advice = list(filter(None, [unreachable_seats(game)]))
@@ -39,7 +39,7 @@ class Session:
         self._commands = [
             name
             for name in own_commands(game)
-            for _ in range(1 if _is_playhalls(game.rules.commands[name].kind) else 6)
+            for _ in range(1 if is_playhalls(game.rules.commands[name].kind) else 6)
         ]
         self._samples = self._sample_secrets()
 
@@ -114,7 +114,3 @@ def _count(run: Run, report: Report) -> None:
             report.accepted[outcome.answer.command] += 1
         elif move.kind == "send" and outcome.played:
             report.accepted[move.name] += 1
-
-
-def _is_playhalls(kind: type) -> bool:
-    return kind.__module__.startswith(("playhall.core.", "playhall.social."))

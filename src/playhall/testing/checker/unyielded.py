@@ -6,7 +6,7 @@ import linecache
 from collections.abc import Iterator
 from typing import Any
 
-from playhall.core.declare.declarations import Action, Addressed
+from playhall.core.declare.declarations import Action, Addressed, Replacement
 from playhall.core.declare.game import Game
 from playhall.testing.checker.report import Problem
 
@@ -17,6 +17,7 @@ def unyielded_actions(game: Game, within: str = "") -> list[Problem]:
     handlers: list[Any] = [
         *(rule.handle for rule in (*rules.commands.values(), *rules.server_commands.values())),
         *(timer.handle for timer in rules.timers),
+        rules.tick and rules.tick.handle,
         *(hook for rule in rules.actions.values() for hook in rule.hooks),
     ]
     files = {each.__code__.co_filename: each.__globals__ for each in handlers if inspect.isfunction(each)}
@@ -50,4 +51,4 @@ def _keyword_for(called: object) -> str | None:
     if inspect.isgeneratorfunction(called):
         return "yield from"
     made = called if isinstance(called, type) else getattr(called, "__annotations__", {}).get("return")
-    return "yield" if isinstance(made, type) and issubclass(made, Action | Addressed) else None
+    return "yield" if isinstance(made, type) and issubclass(made, Action | Addressed | Replacement) else None
