@@ -74,7 +74,7 @@ function licences(metafile) {
 function write(path, contents) {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, contents);
-  if (!/\.(js|css)$/.test(path)) return;
+  if (!/\.(js|css|wasm)$/.test(path)) return;
   // The best Brotli takes seconds on a file the size of three.js, for a few percent.
   const quality = contents.length > 400_000 ? 9 : 11;
   writeFileSync(`${path}.gz`, gzipSync(contents, { level: 9 }));
@@ -106,7 +106,8 @@ async function buildLibrary() {
     outdir,
     entryPoints: sources.map(([name, source]) => ({ in: source, out: name.replace("/", "-") })),
     entryNames: "[name]-[hash]",
-    loader: { ".svg": "copy" },
+    loader: { ".svg": "copy", ".wasm": "file" },
+    external: ["fs", "module", "path", "url"], // MicroPython asks for these only under Node.
     plugins: [namedExports],
   });
 

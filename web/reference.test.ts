@@ -1,11 +1,16 @@
 import { readFileSync } from "node:fs";
 import * as playhall from "playhall";
 import * as social from "playhall/social";
-import { expect, test } from "vitest";
+import * as ticks from "playhall/ticks";
+import { expect, test, vi } from "vitest";
+
+vi.mock("@micropython/micropython-webassembly-pyscript/micropython.wasm", () => ({ default: "" }));
 
 test("the docs name every export", () => {
-  const pages = ["views", "browser", "social"].map((page) => readFileSync(`docs/${page}.md`, "utf8"));
+  const pages = ["views", "browser", "social", "ticks"].map((page) =>
+    readFileSync(`docs/${page}.md`, "utf8"),
+  );
   const code = (pages.join("").match(/```.*?```|`[^`]+`/gs) ?? []).join(" ");
   const named = new Set(code.match(/\w+/g));
-  expect(Object.keys({ ...playhall, ...social }).filter((name) => !named.has(name))).toEqual([]);
+  expect(Object.keys({ ...playhall, ...social, ...ticks }).filter((name) => !named.has(name))).toEqual([]);
 });

@@ -1,6 +1,7 @@
 """A line between a browser and its server, on loopback, which a test can cut or slow down."""
 
 import contextlib
+import queue
 import socket
 import threading
 import time
@@ -11,6 +12,9 @@ class Line:
 
     def __init__(self, server):
         self.bytes_per_second = None  # Towards the browser, for each connection.
+        self.delay_seconds = 0.0  # Each way.
+        self._flowing = threading.Event()
+        self._flowing.set()
         self._server = server
         self._up = True
         self._cuts = 0
@@ -30,6 +34,15 @@ class Line:
     def restore(self):
         self._up = True
 
+    @contextlib.contextmanager
+    def held(self):
+        """Meanwhile nothing gets through, and nothing is lost."""
+        self._flowing.clear()
+        try:
+            yield
+        finally:
+            self._flowing.set()
+
     def __enter__(self):
         return self
 
@@ -44,7 +57,11 @@ class Line:
                 near, _ = self._listener.accept()
                 self._sockets.append(near)
                 if self._up:
-                    far = socket.create_connection(("127.0.0.1", self._server.port))
+                    try:
+                        far = socket.create_connection(("127.0.0.1", self._server.port))
+                    except ConnectionError:  # The server is down.
+                        _hang_up(near)
+                        continue
                     self._sockets.append(far)
                     for ends in ((near, far, False), (far, near, True)):
                         threading.Thread(target=self._carry, args=(*ends, self._cuts), daemon=True).start()
@@ -52,13 +69,26 @@ class Line:
                     _hang_up(near)
 
     def _carry(self, source, sink, downwards, cuts):
+        arrivals = queue.SimpleQueue()
+        threading.Thread(target=self._take, args=(source, arrivals), daemon=True).start()
         with contextlib.suppress(OSError):
-            while (data := source.recv(16384)) and cuts == self._cuts:
+            sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            for due, data in iter(arrivals.get, None):
+                time.sleep(max(due - time.monotonic(), 0))
+                self._flowing.wait()
+                if cuts != self._cuts:
+                    break
                 sink.sendall(data)
                 if downwards and self.bytes_per_second:
                     time.sleep(len(data) / self.bytes_per_second)
         if cuts == self._cuts:
             _hang_up(source, sink)
+
+    def _take(self, source, arrivals):
+        with contextlib.suppress(OSError):
+            while data := source.recv(16384):
+                arrivals.put((time.monotonic() + self.delay_seconds, data))
+        arrivals.put(None)
 
 
 def _hang_up(*sockets):

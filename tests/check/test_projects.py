@@ -40,6 +40,14 @@ def test_its_own_tests_pass(project, monkeypatch):
     assert result.returncode == 0, result.stdout
 
 
+def test_snowballs_is_short_and_passes_its_tests_and_the_checker(tmp_path, monkeypatch):
+    folder = shutil.copytree(ROOT / "examples/snowballs", tmp_path / "snowballs")
+    assert sum(len((folder / name).read_text().splitlines()) for name in ("game.py", "motion.py")) <= 250
+    test_its_own_tests_pass(folder, monkeypatch)
+    checked = playhall("check", folder, "--games", "4", "--moves", "40", "--workers", "1")
+    assert checked.returncode == 0, checked.stdout + checked.stderr
+
+
 def test_mypy_strict_accepts_it(project, cache):
     result = run(
         project, "mypy", "--strict", "--cache-dir", cache.mkdir("mypy-projects"), "game.py", "checks.py"

@@ -120,6 +120,17 @@ test("a replay shows each state as it is", () => {
   expect(motion.read("ada")).toEqual([300, 7]);
 });
 
+test("a replay glides from one sample to the next, if it is asked to", () => {
+  const { move, motion } = watch({ live: false, sampled: true });
+  move(9, 300);
+  clock += 1;
+  move(10, 400);
+  clock += 0.5;
+  expect(motion.read("ada")).toEqual([350, 7]);
+  clock += 5;
+  expect(motion.all()).toEqual({ ada: [400, 7] });
+});
+
 test("it stops listening when told", () => {
   const { film, stop } = watch();
   stop();

@@ -115,6 +115,13 @@ export class RoomClient<G extends GameTypes = AnyGame> implements Session<G> {
       }
     })) as Send<G>;
 
+  /** One step's input, which gets no answer. `seen` is the room's time on screen. Throws if it is invalid. */
+  sendInput(name: string, args: Record<string, unknown>, step: number, seen: number): void {
+    const read = this.#read(name, args);
+    if (read.fault) throw new Error(read.fault);
+    this.#link.send({ t: "command", name, args: read.args, step, seen: Math.round(seen * 1000) / 1000 });
+  }
+
   /** Skips the wait before the next attempt to connect. */
   retryNow = (): void => this.#link.wake();
 

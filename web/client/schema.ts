@@ -10,6 +10,22 @@ export interface GameSchema {
   actions: Record<string, Schema>;
   state: Record<string, Schema>;
   transient: string[];
+  tick?: Ticking;
+}
+
+/** A game's fixed step, its input, and the slice and the step that are predicted. */
+export interface Ticking {
+  hz: number;
+  send_hz: number;
+  input?: FlatType;
+  body?: FlatType;
+  python?: { source: string; function: string };
+}
+
+export interface FlatType {
+  name: string;
+  blank: Record<string, number | string | boolean>;
+  floats: string[];
 }
 
 /** Rules that JavaScript reads more strictly than Python, or cannot read: there, `\w` does not match "é". */

@@ -3,6 +3,8 @@ import { Button } from "playhall";
 import { useEffect, useState, useSyncExternalStore } from "react";
 import { createRoot } from "react-dom/client";
 import { currentStatus, send, start, watchStatus } from "./channel";
+import { Gauges } from "./gauges";
+import { installNetwork } from "./network";
 import "./dev.css";
 
 const NEWS_MS = 8000;
@@ -55,7 +57,9 @@ function Notices() {
   );
 }
 
+installNetwork();
 start();
+createRoot(document.body.appendChild(document.createElement("div"))).render(<Gauges />);
 // Players side by side are frames, and one set of notices is enough.
 if (parent === window)
   createRoot(document.body.appendChild(document.createElement("div"))).render(<Notices />);

@@ -25,6 +25,7 @@ CONTENT_TYPES = {
     ".ogg": "audio/ogg",
     ".wav": "audio/wav",
     ".woff2": "font/woff2",
+    ".wasm": "application/wasm",
     ".glb": "model/gltf-binary",
 }
 LICENCES = "licences.txt"

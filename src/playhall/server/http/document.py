@@ -70,14 +70,16 @@ def render(
     summary: str = "",
     picture: str | None = None,
     status: int = 200,
+    wasm: bool = False,
 ) -> Response:
     """The page built from web/PAGE/main.tsx. It finds `data` as JSON in the element with the id "page".
 
     A chat app shows its link with `title`, `summary` and `picture`. The tab's title adds the site's name.
+    With `wasm`, the page may run WebAssembly, as MicroPython needs.
     """
     context, built = context_of(request), manifest()
     settings, branding = context.hall.settings, context.branding
-    entries = [built["pages"][name] for name in (page, *context.extra_scripts)]
+    entries = [built["pages"][name] for name in (*context.extra_scripts, page)]
     styles = [*built["styles"], *(name for entry in entries for name in entry["styles"])]
     chunks = dict.fromkeys(name for entry in entries for name in entry["chunks"])
     game = request.path_params.get("game", "").lower()
@@ -115,7 +117,7 @@ def render(
         files="\n".join(files),
     )
     headers = {
-        "Content-Security-Policy": _policy(settings, import_map),
+        "Content-Security-Policy": _policy(settings, import_map, wasm),
         "Cache-Control": "no-cache",
         "Referrer-Policy": "no-referrer",  # A room's address is its invitation.
         "X-Content-Type-Options": "nosniff",
@@ -134,12 +136,12 @@ def _inert(value: Any) -> str:
     return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
 
 
-def _policy(settings: Settings, import_map: str) -> str:
+def _policy(settings: Settings, import_map: str, wasm: bool) -> str:
     digest = base64.b64encode(hashlib.sha256(import_map.encode()).digest()).decode()
     hosts = ["'self'", *(settings.view_origin or ())]
     directives = {
         "default-src": hosts,
-        "script-src": [*hosts, f"'sha256-{digest}'", *["'wasm-unsafe-eval'"] * settings.wasm],
+        "script-src": [*hosts, f"'sha256-{digest}'", *["'wasm-unsafe-eval'"] * (wasm or settings.wasm)],
         "img-src": [*hosts, "data:", "blob:"],
         "connect-src": [*hosts, "data:", "blob:"],  # A model's textures are fetched out of its own bytes.
         "object-src": ["'none'"],

@@ -161,7 +161,14 @@ async def _game_page(request: Request, game: Game, **data: object) -> Response:
     shown = _shown_of(game, files)
     developing = context_of(request).tabs is not None  # There, a view is swapped without a reload.
     page = {**data, **shown, "release": None if developing else _release(shown)}
-    return render(request, "shell", game.title, page, summary=game.summary, picture=files.preview)
+    wasm = data["kind"] == "room" and _may_predict(game, developing)
+    return render(request, "shell", game.title, page, summary=game.summary, picture=files.preview, wasm=wasm)
+
+
+def _may_predict(game: Game, developing: bool) -> bool:
+    """Whether its page runs a step in MicroPython, or might after the next hot reload."""
+    predicted = game.rules.inputs and game.rules.inputs.predicted
+    return bool(predicted and predicted.source) or (developing and game.rules.tick is not None)
 
 
 def _shown_of(game: Game, files: GameFiles) -> dict[str, Any]:
