@@ -209,7 +209,7 @@ def test_a_round_ends_the_keyboard_starts_another_and_the_first_can_be_rewatched
     button(ada, "Start a round").press("Enter")
     expect(announcements(ada)).to_contain_text("Round 2")
 
-    # A replay has no positions, and draws the player at their footprint.
+    # A replay draws a player who never walked at their footprint.
     ada.add_init_script(COUNT_COMMITS)
     ada.goto(ada.url.replace("/play/", "/replay/") + "/round/1")
     expect(ada.locator(".scav-wishes .scav-arrow")).to_have_count(3)

@@ -73,6 +73,7 @@ async def test_the_last_move_before_a_socket_closes_counts(http, server, room_na
 async def test_a_crash_keeps_items_bags_wishes_and_the_clock(http, start_server):
     server = start_server("scavenger")
     ada = await Wire.join(http, server, "scavenger", "crash")
+    start = place(ada)
     nearest = min(ada.state["ground"]["items"].values(), key=lambda lying: dist(lying["spot"], place(ada)))
     async with asyncio.timeout(30):
         while not ada.state["bag"]["items"]:
@@ -86,5 +87,5 @@ async def test_a_crash_keeps_items_bags_wishes_and_the_clock(http, start_server)
     again = await Wire.join(http, server, "scavenger", "crash", token=ada.token)
     for name in ("ground", "bag", "wishes", "round", "footprints"):
         assert again.state[name] == ada.state[name]
-    assert again.state["crowd"]["at"] == {}
+    assert dist(again.state["crowd"]["at"][ada.you], place(ada)) <= dist(start, place(ada))
     assert json.loads(again.received[0])["at"] == pytest.approx(before, abs=5)

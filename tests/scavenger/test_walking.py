@@ -22,15 +22,21 @@ def strolling(*names):
     return room, *players
 
 
-def test_others_see_a_step_as_two_integers_and_the_log_sees_nothing():
+def test_others_see_a_step_as_two_integers_and_the_log_samples_it_once_a_second():
     room, ada, bo = strolling("ada", "bo")
     logged, heard = len(room.log), len(bo.received)
     ada.send(Move(-1460, 430))
     update = json.loads(bo.received[heard:])
     assert (update["actions"], update["patch"]) == ([], [[["crowd", "at", "ada"], [-1460, 430]]])
+    assert len(room.log) == logged
+    began = room.now
     walk(room, ada, EAST)
     assert bo.state["crowd"]["at"]["ada"] == list(EAST)
-    assert len(room.log) == logged
+    room.advance(1)
+    entries = [json.loads(entry) for entry in room.log[logged:]]
+    assert 3 <= len(entries) <= room.now - began and not any(entry["actions"] for entry in entries)
+    room.restart()
+    assert position(room, "ada") == EAST
 
 
 def test_a_teleport_becomes_one_short_step_however_long_one_has_waited():

@@ -55,7 +55,7 @@ class Wishes(State):
 
 
 class Crowd(State):
-    """Where players are. One who has not moved since the room was loaded stands at their footprint."""
+    """Where players are. One who has no place here yet stands at their footprint."""
 
     at: Map[PlayerId, Spot] = field(default_factory=Map)
 
@@ -79,7 +79,7 @@ ground = game.common(Ground)
 bag = game.private(Bag)
 wishes = game.private(Wishes)
 footprints = game.common(Footprints)
-crowd = game.common(Crowd, transient=True)
+crowd = game.common(Crowd, transient=True, sample_seconds=1)
 paces = game.server(Paces, transient=True)
 
 chat = Chat(game)

@@ -15,7 +15,7 @@ export const distance = (a: Spot, b: Spot): number => Math.hypot(a[0] - b[0], a[
 /** Radians clockwise from north. */
 export const bearing = (from: Spot, to: Spot): number => Math.atan2(to[0] - from[0], from[1] - to[1]);
 
-/** Replays and freshly loaded rooms have no transient state, so footprints stand in for it. */
+/** A footprint stands in for whoever has not walked yet, and for everyone in a log without samples. */
 export const positions = (state: State): Record<string, Spot> => ({
   ...state.footprints.at,
   ...state.crowd.at,

@@ -6,7 +6,7 @@ import { type Group, MathUtils, type Mesh, Vector3 } from "three";
 import { ARROW, explorerModel, FOOT } from "../art/figures";
 import { itemModel, TINTS } from "../art/items";
 import { PAINT } from "../art/solids";
-import { bearing, CHEST, distance, type Spot, treasures, useAction, useSelect } from "../room";
+import { bearing, CHEST, distance, type Spot, treasures, useAction, useSelect, useSession } from "../room";
 import type { Item } from "../types";
 import { Label } from "./label";
 import { DISC, easing, metres, SHADOW, useResource, useStage } from "./stage";
@@ -23,6 +23,7 @@ export function Explorers() {
 
 const Explorer = memo(function Explorer({ id, person, own }: { id: string; person: Person; own: boolean }) {
   const { legs, motion, calm } = useStage();
+  const steered = useSession().live && own;
   const color = person.online ? person.color : "#a9a7b8";
   const geometry = useResource(useCallback(() => explorerModel(color), [color]));
   const group = useRef<Group>(null);
@@ -30,18 +31,18 @@ const Explorer = memo(function Explorer({ id, person, own }: { id: string; perso
   const gait = useRef({ placed: false, phase: 0, swing: 0, facing: 0 }).current;
 
   useFrame((_, elapsed) => {
-    const spot = own ? legs.spot() : motion.read(id);
+    const spot = steered ? legs.spot() : motion.read(id);
     if (!spot || !group.current || !figure.current) return;
     const { position } = group.current;
     goal.set(...metres(spot));
     if (!gait.placed) position.copy(goal);
     gait.placed = true;
     // Easing hides a correction of one's own place, and the unevenness of another player's network.
-    const step = goal.sub(position).multiplyScalar(easing(own ? 40 : 14, elapsed));
+    const step = goal.sub(position).multiplyScalar(easing(steered ? 40 : 14, elapsed));
     position.add(step);
 
     const speed = step.length() / Math.max(elapsed, 0.001);
-    if (own) gait.facing = Math.PI - legs.heading;
+    if (steered) gait.facing = Math.PI - legs.heading;
     else if (speed > 0.5) gait.facing = Math.atan2(step.x, step.z);
     gait.phase += step.length() * 2.6;
     gait.swing += (Math.min(1, speed / 4) - gait.swing) * easing(14, elapsed);

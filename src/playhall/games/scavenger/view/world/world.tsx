@@ -30,7 +30,8 @@ export const World = memo(function World({ legs }: { legs: Legs }) {
   const session = useSession();
   const dark = useMedia("(prefers-color-scheme: dark)");
   const calm = useMedia("(prefers-reduced-motion: reduce)") || !session.live;
-  const motion = useMemo(() => new Motion(session, positions, { jump: 600 }), [session]);
+  const jump = session.live ? 600 : 1500; // A replay's samples are a second's walk apart.
+  const motion = useMemo(() => new Motion(session, positions, { jump, sampled: true }), [session, jump]);
   const stage = useMemo(() => ({ legs, motion, dark, calm }), [legs, motion, dark, calm]);
   const [sharpest, setSharpest] = useState(2);
   useEffect(() => motion.follow(), [motion]);
