@@ -48,6 +48,8 @@ class Load:
         arguments: list[object] = [game_file(name) for name in (self.game, self.beside) if name]
         if self.game == "ledger":
             arguments.append(f"--set=ledger.cells={self.cells}")
+        if self.game == "snowballs":
+            arguments += ["--set=snowballs.seconds=900", "--set=snowballs.hits=99"]
         with serving(contender, arguments, mounted=self.mounted) as server:
             empty_bytes = server.memory_bytes()
             protocol = PLAYHALL if contender in PYTHONS else contender
@@ -68,6 +70,7 @@ class Load:
             "microseconds_per_command": 1e6 * cpu / max(run["commands"], 1),
             "bytes_per_player_second": run["bytes"] / players / seconds,
             "updates_per_player_second": run["updates"] / players / seconds,
+            "players_per_core": players * seconds / max(cpu, 0.01),
             "kib_per_connection": (full_bytes - empty_bytes) / players / 1024,
             "generator_bound": strained,
         }

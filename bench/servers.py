@@ -70,7 +70,8 @@ def scratch_folder() -> Iterator[Path]:
 
 
 def game_file(name: str) -> Path:
-    return HERE / "games" / f"{name}.py"
+    example = HERE.parent / "examples" / name
+    return example if example.is_dir() else HERE / "games" / f"{name}.py"
 
 
 @contextmanager

@@ -37,6 +37,11 @@ def _spread_out(players: int) -> Load:
     return Load(rooms=players // 2, rate=players // 4)
 
 
+def _snowballs(rooms: int) -> Workload:
+    load = Load("snowballs", "snowballs", rooms=rooms, members=8, rate=rooms * 8 * 30)
+    return Workload(load, (PLAYHALL, COLYSEUS))
+
+
 # As near to 20,000 as the limit on a process's open files allows.
 MOST_PLAYERS = min(20_000, max(10_000, (open_files_max() - 200) // 200 * 200))
 
@@ -45,6 +50,8 @@ WORKLOADS = {
     "paced": Workload(Load(rate=2000), CONTENDERS),
     "solving": Workload(Load(rate=2000, beside="solving", workers_cpu_min=0.05)),
     "crowd": Workload(Load("crowd", "crowd", rooms=10, members=50, rate=5000), (PLAYHALL, COLYSEUS)),
+    "snowballs-20": _snowballs(20),
+    "snowballs-30": _snowballs(30),
     "idle": Workload(Load("idle", rooms=2500), CONTENDERS, 2),
     "many": Workload(_spread_out(10_000), (PLAYHALL, COLYSEUS), 2),
     "most": Workload(_spread_out(MOST_PLAYERS), rounds_max=2),
@@ -72,6 +79,21 @@ ROWS = [
     Row("crowd: CPU, %", "crowd", "cpu_percent", ratios={COLYSEUS: 1}),
     Row("crowd: bytes per player per second", "crowd", "bytes_per_player_second", ratios={COLYSEUS: 3.5}),
     Row("crowd: updates per player per second", "crowd", "updates_per_player_second"),
+    Row("snowballs: CPU, %", "snowballs-20", "cpu_percent", ratios={COLYSEUS: 1.5}),
+    Row(
+        "snowballs: bytes per player per second",
+        "snowballs-20",
+        "bytes_per_player_second",
+        ratios={COLYSEUS: 1.5},
+    ),
+    Row("snowballs: steps per player per second", "snowballs-20", "updates_per_player_second"),
+    Row("snowballs: rivals in sight", "snowballs-20", "rivals_in_sight"),
+    Row("snowballs: a step is late by, median, ms", "snowballs-20", "p50_ms"),
+    Row("snowballs: a step is late by, p99, ms", "snowballs-20", "p99_ms"),
+    Row("snowballs: from one step to the next, p99, ms", "snowballs-20", "gap_p99_ms"),
+    Row("snowballs, 240 players: CPU, %", "snowballs-30", "cpu_percent"),
+    Row("snowballs, 240 players: a step is late by, p99, ms", "snowballs-30", "p99_ms"),
+    Row("snowballs: players to a full core", "snowballs-30", "players_per_core", higher_is_better=True),
     Row("idle: KiB per connection", "idle", "kib_per_connection", ratios={COLYSEUS: 0.6}),
     Row("idle: CPU, %", "idle", "cpu_percent", 2),
     Row("10,000 players: p99, ms", "many", "p99_ms", 50),

@@ -1,10 +1,12 @@
 // Colyseus's wire protocol, with its own library to decode the state.
 import { Agent, request } from "node:http";
 import { json } from "node:stream/consumers";
-import { decode, Reflection } from "@colyseus/schema";
+import { decode, encode, Reflection } from "@colyseus/schema";
+import { InputEncoder } from "@colyseus/schema/input";
 import { Socket } from "./socket.js";
 
-const [JOIN_ROOM, ROOM_DATA, ROOM_STATE, ROOM_STATE_PATCH] = [10, 13, 14, 15];
+const [JOIN_ROOM, ROOM_DATA, ROOM_STATE, ROOM_STATE_PATCH, ROOM_INPUT] = [10, 13, 14, 15, 19];
+const [TIMED, TIMED_BYTES, INPUT_SECTION] = [0x80, 8, 1];
 const agent = new Agent({ keepAlive: true });
 
 function reserveSeat(port, path) {
@@ -29,8 +31,15 @@ const placings = Array.from({ length: 9 }, (_, cell) => message("place", { cell 
 function readHandshake(bytes) {
   const cursor = { offset: 1 };
   for (const _ of ["reconnection token", "serializer"]) cursor.offset += 1 + bytes[cursor.offset];
-  const length = decode.number(bytes, cursor);
-  return Reflection.decode(Buffer.from(bytes.subarray(0, cursor.offset + length)), cursor);
+  const reflect = () => {
+    const length = decode.number(bytes, cursor);
+    return Reflection.decode(Buffer.from(bytes.subarray(0, cursor.offset + length)), cursor);
+  };
+  const decoder = reflect();
+  if (bytes[cursor.offset++] !== INPUT_SECTION) return { decoder };
+  const { state } = reflect();
+  Reflection.makeEncodable(state.constructor);
+  return { decoder, input: new InputEncoder(new state.constructor()) };
 }
 
 export async function join(port, game, room) {
@@ -42,6 +51,8 @@ export async function join(port, game, room) {
   room.id = seat.roomId;
   return new Promise((resolve) => {
     let decoder;
+    let input;
+    let stamped = 0;
     const player = {
       id: seat.sessionId,
       onChange() {},
@@ -53,14 +64,28 @@ export async function join(port, game, room) {
         const { x, y } = decoder.state.at.get(other.id);
         return [x, y];
       },
+      start() {},
+      steer(fields) {
+        const [head, cursor, seen] = [[ROOM_INPUT | TIMED], { offset: 1 }, Math.max(1, player.ms - 100)];
+        encode.number(head, seen - stamped, cursor);
+        stamped = seen;
+        Object.assign(input.instance, { throw: false, aim_x: 0, aim_y: 0 }, fields);
+        socket.send(Buffer.from([...head, ...input.encode()]));
+      },
+      playing: () => true,
+      taken: () => player.acknowledged,
+      rivalsInSight: () => decoder.state.figures?.size ?? 0,
+      hits: () => [...decoder.state.hits.values()],
     };
     const read = (bytes) => {
-      if (bytes[0] === JOIN_ROOM) {
-        decoder = readHandshake(bytes);
+      const [code, timed] = [bytes[0] & ~TIMED, bytes[0] & TIMED];
+      if (code === JOIN_ROOM) {
+        ({ decoder, input } = readHandshake(bytes));
         socket.send(Buffer.from([JOIN_ROOM]));
-      } else if (bytes[0] === ROOM_STATE_PATCH || bytes[0] === ROOM_STATE) {
-        decoder.decode(bytes, { offset: 1 });
-        if (bytes[0] === ROOM_STATE) resolve(Object.assign(player, { socket }));
+      } else if (code === ROOM_STATE_PATCH || code === ROOM_STATE) {
+        if (timed) [player.ms, player.acknowledged] = [bytes.readUInt32LE(1), bytes.readUInt32LE(5)];
+        decoder.decode(bytes, { offset: timed ? 1 + TIMED_BYTES : 1 });
+        if (code === ROOM_STATE) resolve(Object.assign(player, { socket }));
         player.onChange();
       } else {
         throw new Error(`Unexpected message: ${bytes}`);

@@ -25,10 +25,10 @@ function percentile(values, share) {
   return Float64Array.from(values).sort()[Math.floor(values.length * share)] ?? 0;
 }
 
-const blank = () => ({ commands: 0, updates: 0, latencies: [], lateness: [] });
+const blank = () => ({ commands: 0, updates: 0, rivals: 0, latencies: [], lateness: [], gaps: [] });
 const tally = blank();
 if (plan.beside) await join(plan.port, plan.beside, { number: 0, players: [] });
-const finish = plays[plan.play](await fillRooms(), plan, tally);
+const finish = await plays[plan.play](await fillRooms(), plan, tally);
 await sleep(plan.warm_seconds * 1000);
 
 console.log("start");
@@ -41,7 +41,7 @@ if (plan.play !== "idle") await eventually(answered, "No command was answered.")
 console.log("stop");
 const seconds = (performance.now() - before.time) / 1000;
 const { user, system } = process.cpuUsage(before.cpu);
-const { commands, updates, latencies, lateness } = tally;
+const { commands, updates, rivals, latencies, lateness, gaps } = tally;
 const counts = { seconds, commands, updates, bytes: traffic.bytes - before.bytes };
 Object.assign(tally, blank());
 
@@ -50,6 +50,9 @@ const figures = {
   ...counts,
   p50_ms: percentile(latencies, 0.5),
   p99_ms: percentile(latencies, 0.99),
+  gap_p99_ms: percentile(gaps, 0.99),
+  rivals_in_sight: rivals / Math.max(updates, 1),
+  hits: tally.hits ?? 0,
   generator_late_ms: percentile(lateness, 0.99),
   generator_cpu: (user + system) / 1e6 / seconds,
 };

@@ -32,12 +32,22 @@ export function join(port, game, room) {
       place: (cell) => socket.send(`{"t":"command","id":${++sent},"name":"Place","args":{"cell":${cell}}}`),
       moveFrame: (x, y) => socket.frame(`{"t":"command","name":"Move","args":{"x":${x},"y":${y}}}`),
       positionOf: (other) => player.state.crowd.at[other.id],
+      start: () => socket.send(`{"t":"command","id":${++sent},"name":"Start","args":{}}`),
+      steer(args, step) {
+        const seen = Math.round(player.ms - 100) / 1000;
+        socket.send(JSON.stringify({ t: "command", name: "Steer", args, step, seen }));
+      },
+      playing: () => player.state.members.phase === "playing",
+      taken: () => player.state.playhall_input.taken,
+      rivalsInSight: () => Object.keys(player.state.sight.figures).length,
+      hits: () => Object.values(player.state.field.hits),
     };
     const hello = () => socket.send('{"t":"hello","token":null,"tab":"load"}');
     const socket = new Socket(port, `/v1/rooms/${game}/room-${room.number}`, hello, (bytes) => {
       const message = parse(bytes);
       if (message.t === "update") {
         applyPatch(player.state, message.patch);
+        player.ms = message.at * 1000;
       } else if (message.t === "ack" && message.id === acknowledged + 1) {
         acknowledged += 1;
       } else if (message.t === "welcome" && player.state === null) {

@@ -66,13 +66,17 @@ function turns(rooms, { rate, cells }, tally) {
   };
 }
 
-/** A seeded walk on a field of 1,000 by 1,000, which changes both coordinates at each step. */
-function walk(seed, steps) {
+function seeded(seed) {
   let state = seed * 7919 + 1;
-  const draw = (range) => {
+  return (range) => {
     state = (state * 48271) % 2147483647;
     return state % range;
   };
+}
+
+/** A seeded walk on a field of 1,000 by 1,000, which changes both coordinates at each step. */
+function walk(seed, steps) {
+  const draw = seeded(seed);
   const step = (from) => (from + 1000 + (1 + draw(20)) * (draw(2) ? 1 : -1)) % 1000;
   const path = [[draw(1000), draw(1000)]];
   while (path.length < steps) path.push(path.at(-1).map(step));
@@ -102,4 +106,42 @@ function crowd(rooms, { rate, members }, tally) {
   };
 }
 
-export const plays = { turns, crowd, idle: () => () => {} };
+/** Everyone sends an input for each step: they run, turn twice a second, and throw about once a second. */
+async function snowballs(rooms, { rate }, tally) {
+  const everyone = rooms.flatMap((room) => room.players);
+  for (const player of everyone) player.start();
+  await eventually(() => everyone.every((player) => player.playing()), "A game did not start.");
+  const runners = everyone.map((player, index) => {
+    let [taken, arrived, quickest] = [0, 0, Infinity];
+    player.onChange = () => {
+      if (player.taken() === taken) return;
+      const now = performance.now();
+      // Against the room's clock, and the quickest that any step has come.
+      quickest = Math.min(quickest, now - player.ms);
+      tally.latencies.push(now - player.ms - quickest);
+      if (taken) tally.gaps.push(now - arrived);
+      tally.commands += player.taken() - taken;
+      tally.updates += 1;
+      tally.rivals += player.rivalsInSight();
+      [taken, arrived] = [player.taken(), now];
+    };
+    return { player, draw: seeded(index + 1), way: {}, step: 0 };
+  });
+  const stopPace = pace(rate, tally, (count) => {
+    const runner = runners[(count * CELL_STRIDE) % runners.length];
+    const { player, draw } = runner;
+    if (draw(15) === 0) runner.way = { dx: 10 * draw(3) - 10, dy: 10 * draw(3) - 10 };
+    const aim = draw(20) === 0 && { throw: true, aim_x: draw(601) - 300, aim_y: draw(601) - 300 };
+    player.steer({ ...runner.way, ...aim }, ++runner.step);
+  });
+  return () => {
+    stopPace();
+    tally.hits = rooms.flatMap(({ players }) => players[0].hits()).reduce((sum, hits) => sum + hits, 0);
+    return eventually(
+      () => runners.every(({ player, step }) => player.taken() === step),
+      "Some inputs were never consumed.",
+    );
+  };
+}
+
+export const plays = { turns, crowd, snowballs, idle: () => () => {} };

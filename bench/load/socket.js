@@ -6,8 +6,9 @@ const [TEXT, BINARY, CLOSE, PING, PONG] = [1, 2, 8, 9, 10];
 const [FINAL, COMPRESSED] = [0x80, 0x40];
 const MASK = Buffer.from([0x37, 0xfa, 0x21, 0x3d]);
 const FLUSH_MARK = Buffer.from([0, 0, 0xff, 0xff]);
-const SYNC = { finishFlush: constants.Z_SYNC_FLUSH };
-const WINDOW_BYTES = 32768;
+// Small buffers, since zlib sets them up again for each message. A server that reached further back would fail the run.
+const SYNC = { finishFlush: constants.Z_SYNC_FLUSH, chunkSize: 2048, windowBits: 13, memLevel: 1 };
+const WINDOW_BYTES = 2 ** SYNC.windowBits;
 const NOTHING = Buffer.alloc(0);
 const readBuffer = Buffer.allocUnsafe(1 << 16);
 

@@ -2,6 +2,7 @@
 import { defineRoom, defineServer, Room } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";
+import { Snowballs } from "./snowballs.js";
 
 const within = (value, most) => Number.isInteger(value) && value >= 0 && value <= most;
 
@@ -53,6 +54,6 @@ class Crowd extends Room {
 const server = defineServer({
   transport: new WebSocketTransport(),
   greet: false,
-  rooms: { turns: defineRoom(Turns), crowd: defineRoom(Crowd) },
+  rooms: { turns: defineRoom(Turns), crowd: defineRoom(Crowd), snowballs: defineRoom(Snowballs) },
 });
 await server.listen(Number(process.argv[2]), "127.0.0.1");

@@ -1,11 +1,17 @@
 """Playhall's side of the benchmarks still runs. No speed is asserted."""
 
+import json
+import runpy
+import subprocess
+from random import Random
+from types import SimpleNamespace
+
 import pytest
 
 from bench import agents, results, stored
 from bench.loads import Load
 from bench.report import report
-from bench.servers import Failed
+from bench.servers import HERE, Failed
 
 SMALL = {"rooms": 2, "warm_seconds": 0}
 
@@ -16,6 +22,7 @@ SMALL = {"rooms": 2, "warm_seconds": 0}
         Load(members=3, **SMALL),
         Load(game="ledger", cells=100, rate=200, beside="solving", **SMALL),
         Load("crowd", "crowd", members=20, rate=400, **SMALL),
+        Load("snowballs", "snowballs", members=3, rate=180, **SMALL),
     ],
     ids=lambda load: load.game,
 )
@@ -23,6 +30,27 @@ def test_the_generator_plays_and_agrees_with_what_it_receives(load):
     figures = load("playhall", 0.5)
     assert figures["commands"] > 0
     assert figures["bytes_per_player_second"] > 0
+
+
+def test_colyseus_is_given_the_same_snowballs():
+    motion, random = runpy.run_path(str(HERE.parent / "examples/snowballs/motion.py")), Random(1)
+    counts = ("face_x", "face_y", "dizzy", "reload", "flight", "ball_x", "ball_y", "ball_dx", "ball_dy")
+    start = dict.fromkeys(counts, 0) | {"x": 370, "y": 220, "slide_x": 300, "slide_y": -90}
+    ways = [{name: random.randint(-10, 10) for name in ("dx", "dy", "aim_x", "aim_y")} for _ in range(60)]
+    inputs = [way | {"throw": True} for way in ways for _ in range(25)]
+    body, expected = SimpleNamespace(**start), []
+    for steer in inputs:
+        motion["step"](body, SimpleNamespace(**steer), 1 / 30)
+        expected.append([dict(vars(body)), motion["in_sight"](body.x, body.y, 600, 300)])
+    script = """
+        import { readFileSync } from "node:fs";
+        import { inSight, step } from "./peers/motion.js";
+        const [body, inputs] = JSON.parse(readFileSync(0));
+        const go = (steer) => (step(body, steer, 1 / 30), [{ ...body }, inSight(body.x, body.y, 600, 300)]);
+        console.log(JSON.stringify(inputs.map(go)));
+    """
+    command, given = ["node", "--input-type=module", "-e", script], json.dumps([start, inputs]).encode()
+    assert json.loads(subprocess.check_output(command, cwd=HERE, input=given)) == expected
 
 
 def test_the_generator_plays_inside_a_site():
