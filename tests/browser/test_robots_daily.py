@@ -117,7 +117,7 @@ def test_solving_improving_the_board_and_midnight(player, server, set_clock):
     button(ada, "Share").tap()
     line = eventually(lambda: ada.evaluate("navigator.clipboard.readText()"))
     words, link = line.rsplit(" ", 1)
-    assert re.fullmatch(r"🤖 Rickety Robots, Tue,? 13 May: solved in [\d:]+ · place 1 of 2", words)
+    assert re.fullmatch(r"🤖 Rickety Robots, Tue,? 13 May: solved in [\d:]+ · Place 1 of 2", words)
     assert link == f"{server.url}/new/robots?daily=true"
 
     guest = player(phone=True, dark=True)

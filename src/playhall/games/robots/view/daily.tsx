@@ -6,6 +6,8 @@ import {
   Icon,
   SoundSwitch,
   Spinner,
+  t,
+  tn,
   useAnnounce,
   useClock,
   useSlice,
@@ -15,7 +17,7 @@ import { Figure, Robot } from "./art";
 import { TaskFigures } from "./bar";
 import { Board } from "./board";
 import { Controls, MoveList } from "./controls";
-import { DayBoard, type Ranking, useRanking } from "./day-board";
+import { DayBoard, placeOf, type Ranking, useRanking } from "./day-board";
 import { EarlierDays, Streak, YourDay } from "./diary";
 import { useFocusHandover } from "./focus";
 import { Help } from "./help";
@@ -35,7 +37,7 @@ import {
 import { useSteering } from "./steering";
 import type { Daily, Puzzle } from "./types";
 import { SpokenWalls } from "./walls";
-import { count, dayName, describe, duration, positions, shortTask, task } from "./words";
+import { dayName, describe, duration, positions, shortTask, task } from "./words";
 
 const BEST_HERTZ = [523, 659, 784, 1047, 1319];
 
@@ -74,18 +76,15 @@ function Stage({ daily, over, ranking }: StageProps & { over: boolean }) {
   const { day, puzzle, ended } = daily;
   const open = () => send("OpenDaily", { day });
   const own = daily.days[ended]?.moves;
-  const shortest = last?.optimal.length;
-  useAnnounce(over && `The day is over. The shortest way had ${shortest} moves.`);
+  const count = last?.optimal.length ?? 0;
+  const heading = over ? t("{day} is over", { day: dayName(ended) }) : "";
+  const answer = tn("Shortest: {count} move.", "Shortest: {count} moves.", { count });
+  useAnnounce(over && `${heading}. ${answer}`);
   if (puzzle) return <Today key={day} daily={daily} puzzle={puzzle} ranking={ranking} deskRef={deskRef} />;
   if (!(over && last)) return <Cover daily={daily} open={open} />;
   if (showing.line === "retry") return <Retry result={last} line={line} deskRef={deskRef} />;
-  const yours = own === shortest ? "You found it!" : own ? `You took ${own}.` : "";
-  const ending = {
-    heading: `${dayName(ended)} is over`,
-    text: `Shortest: ${shortest} moves. ${yours}`,
-    label: "Start today's puzzle",
-    proceed: open,
-  };
+  const yours = own === count ? t("You found it!") : own ? t("You took {moves}.", { moves: own }) : "";
+  const ending = { heading, text: `${answer} ${yours}`, label: t("Start today's puzzle"), proceed: open };
   return <Replay result={last} showing={showing} intermission={false} deskRef={deskRef} ending={ending} />;
 }
 
@@ -100,7 +99,7 @@ function Cover({ daily, open }: { daily: Daily; open(): void }) {
     if (asked && ready && !document.hidden) send("OpenDaily", { day });
   }, [asked, ready, day, send]);
   return (
-    <section className="rr-cover ph-panel" aria-label="Daily puzzle">
+    <section className="rr-cover ph-panel" aria-label={t("Daily puzzle")}>
       <span className="rr-parade">
         {COLORS.map((color) => (
           <Figure key={color}>
@@ -108,15 +107,15 @@ function Cover({ daily, open }: { daily: Daily; open(): void }) {
           </Figure>
         ))}
       </span>
-      <h2>{day ? dayName(day, { weekday: "long", day: "numeric", month: "long" }) : "Daily puzzle"}</h2>
-      <p className="ph-muted">One puzzle for everyone. Your clock starts when you see it.</p>
+      <h2>{day ? dayName(day, { weekday: "long", day: "numeric", month: "long" }) : t("Daily puzzle")}</h2>
+      <p className="ph-muted">{t("One puzzle for everyone. Your clock starts when you see it.")}</p>
       {daily.streak > 0 && <Streak days={daily.streak} />}
       {ready ? (
         <Button once kind="primary" icon="play" disabled={!seated} onClick={open}>
-          Start
+          {t("Start")}
         </Button>
       ) : (
-        <Spinner label="Winding up the robots" />
+        <Spinner label={t("Winding up the robots")} />
       )}
     </section>
   );
@@ -149,21 +148,24 @@ function Today(props: StageProps & { puzzle: Puzzle; deskRef: Ref<HTMLDivElement
   useAnnounce(moves.length + bumps > 0 && describe(attempt, played));
 
   const counted = best && best <= moves.length;
-  const place = ranking?.you && `Place ${ranking.you.rank} of ${ranking.players}`;
+  const place = ranking?.you && placeOf(ranking.you.rank, ranking.players);
   const outlook = !seated
-    ? "You are watching, so it does not count."
+    ? t("You are watching, so it does not count.")
     : !counted
-      ? "Sending…"
+      ? t("Sending…")
       : best < moves.length
-        ? `Your best is still ${best}.`
-        : (place ?? "Is there a shorter way?");
+        ? t("Your best is still {moves}.", { moves: best })
+        : (place ?? t("Is there a shorter way?"));
+  const progress = best
+    ? tn("Your best: {count} move", "Your best: {count} moves", { count: best })
+    : dayName(day);
   return (
     <>
       <div className={classes("rr-bar ph-panel", played.solved && "rr-verdict")}>
         {played.solved ? <Icon name="crown" /> : <TaskFigures puzzle={puzzle} />}
         <div className="rr-headline">
-          <h2>{played.solved ? `Solved in ${moves.length}!` : shortTask(puzzle)}</h2>
-          <p>{played.solved ? outlook : best ? `Your best: ${count(best, "move")}` : dayName(day)}</p>
+          <h2>{played.solved ? t("Solved in {moves}!", { moves: moves.length }) : shortTask(puzzle)}</h2>
+          <p>{played.solved ? outlook : progress}</p>
         </div>
         <Clock
           from={daily.started_at}
@@ -178,7 +180,7 @@ function Today(props: StageProps & { puzzle: Puzzle; deskRef: Ref<HTMLDivElement
         onIntent={live ? steering.onIntent : undefined}
       />
       <div className="rr-desk" ref={deskRef}>
-        <section className="rr-card ph-panel" aria-label="Your moves" tabIndex={-1}>
+        <section className="rr-card ph-panel" aria-label={t("Your moves")} tabIndex={-1}>
           {played.solved && counted ? (
             <YourDay daily={daily} ranking={ranking} onAgain={steering.onClear} />
           ) : (
@@ -206,7 +208,7 @@ function Today(props: StageProps & { puzzle: Puzzle; deskRef: Ref<HTMLDivElement
 function Clock({ from, stopped }: { from: number; stopped?: number }) {
   const seconds = useClock((now) => stopped ?? Math.floor(now - from));
   return (
-    <span className="rr-clock" role="timer" aria-label="Time so far">
+    <span className="rr-clock" role="timer" aria-label={t("Time so far")}>
       {duration(seconds)}
     </span>
   );

@@ -1,8 +1,8 @@
 /** A day's leaderboard, under a plot of how many found each length. */
-import { classes, Panel, usePage } from "playhall";
+import { classes, Panel, t, tn, usePage } from "playhall";
 import { useEffect, useState } from "react";
 import { useSelect, useSession } from "./state";
-import { count, dayName, duration } from "./words";
+import { dayName, duration } from "./words";
 
 const REFRESH_MS = 20_000;
 const ENTRIES = 10;
@@ -22,6 +22,9 @@ export interface Ranking {
   you: Entry | null;
   counts: { value: number; players: number }[];
 }
+
+export const placeOf = (place: number, players: number): string =>
+  t("Place {place} of {players}", { place, players });
 
 /** Null until it has come, and from when the player's `best` improves until the board has that too. */
 export function useRanking(day: string, best?: number | null): Ranking | null {
@@ -53,21 +56,27 @@ export function DayBoard({ day, ranking }: { day: string; ranking: Ranking | nul
   const { entries, you, players } = ranking;
   const rows = you && !entries.some((entry) => entry.you) ? [...entries, you] : entries;
   const numbered = rows.map((entry, key) => ({ ...entry, key }));
-  const solved = <span className="ph-muted">{players} solved</span>;
+  const solved = (
+    <span className="ph-muted">{tn("{count} player", "{count} players", { count: players })}</span>
+  );
   return (
-    <Panel title={`Best of ${dayName(day)}`} actions={players > 0 && solved} className="rr-day-board">
+    <Panel
+      title={t("Best of {day}", { day: dayName(day) })}
+      actions={players > 0 && solved}
+      className="rr-day-board"
+    >
       {players === 0 ? (
-        <p className="ph-muted">Nobody is on it yet.</p>
+        <p className="ph-muted">{t("Nobody is on it yet.")}</p>
       ) : (
         <>
           <Plot ranking={ranking} />
           <table>
             <thead>
               <tr>
-                <th>Place</th>
-                <th>Name</th>
-                <th>Moves</th>
-                <th>Time</th>
+                <th>{t("Place")}</th>
+                <th>{t("Name")}</th>
+                <th>{t("Moves")}</th>
+                <th>{t("Time")}</th>
               </tr>
             </thead>
             <tbody>
@@ -109,14 +118,19 @@ function Plot({ ranking: { counts, players, you } }: { ranking: Ranking }) {
       <ol>
         {bars.map(({ label, found, yours }) => (
           <li key={label} className={classes(yours && "rr-yours")}>
-            <span className="ph-hidden">{`${label} moves: ${count(found, "player")}`}</span>
+            <span className="ph-hidden">
+              {tn("{moves} moves: {count} player", "{moves} moves: {count} players", {
+                moves: label,
+                count: found,
+              })}
+            </span>
             <small aria-hidden="true">{found || ""}</small>
             <i style={{ height: `${(4 * found) / most}rem` }} />
             <b aria-hidden="true">{label}</b>
           </li>
         ))}
       </ol>
-      <figcaption className="ph-muted">Players by number of moves</figcaption>
+      <figcaption className="ph-muted">{t("Players by number of moves")}</figcaption>
     </figure>
   );
 }

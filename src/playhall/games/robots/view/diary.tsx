@@ -1,19 +1,21 @@
 /** The player's own days: today's best, the streak, and the week before. */
-import { Button, classes, Icon, Panel, useClock, usePage } from "playhall";
+import { Button, classes, Icon, Panel, t, tn, useClock, usePage } from "playhall";
 import { ICONS } from "./art";
-import type { Ranking } from "./day-board";
+import { placeOf, type Ranking } from "./day-board";
 import { takeIdleFocus } from "./focus";
 import type { Daily } from "./types";
-import { count, dayName, duration } from "./words";
+import { dayName, duration } from "./words";
 
 const DAY_MS = 86_400_000;
 const WEEK = [7, 6, 5, 4, 3, 2, 1];
+
+const streakOf = (count: number) => tn("{count}-day streak", "{count}-day streak", { count });
 
 export function Streak({ days }: { days: number }) {
   return (
     <b className="rr-streak">
       <Icon path={ICONS.flame} />
-      {`${days}-day streak`}
+      {streakOf(days)}
     </b>
   );
 }
@@ -28,23 +30,23 @@ export function YourDay(props: { daily: Daily; ranking: Ranking | null; onAgain?
   const time = duration(effort.seconds);
   // No length is in it, since that is the first hint that practice gives.
   const line = [
-    `🤖 Rickety Robots, ${dayName(day)}: solved in ${time}`,
-    ranking?.you && `place ${ranking.you.rank} of ${ranking.players}`,
-    streak > 1 && `🔥 ${streak} days`,
+    `🤖 ${t("Rickety Robots, {day}: solved in {time}", { day: dayName(day), time })}`,
+    ranking?.you && placeOf(ranking.you.rank, ranking.players),
+    streak > 1 && `🔥 ${streakOf(streak)}`,
   ];
   return (
     <div className="rr-your-day">
       <dl>
         <div>
-          <dt>Your best</dt>
-          <dd>{count(effort.moves, "move")}</dd>
+          <dt>{t("Your best")}</dt>
+          <dd>{tn("{count} move", "{count} moves", { count: effort.moves })}</dd>
         </div>
         <div>
-          <dt>Time</dt>
+          <dt>{t("Time")}</dt>
           <dd>{time}</dd>
         </div>
         <div>
-          <dt>Streak</dt>
+          <dt>{t("Streak")}</dt>
           <dd className="rr-streak">
             <Icon path={ICONS.flame} />
             {streak}
@@ -54,7 +56,7 @@ export function YourDay(props: { daily: Daily; ranking: Ranking | null; onAgain?
       <div className="rr-pair-of-buttons">
         {onAgain && (
           <Button icon="again" onClick={onAgain} ref={takeIdleFocus}>
-            Try for fewer
+            {t("Try for fewer")}
           </Button>
         )}
         <Button
@@ -62,11 +64,14 @@ export function YourDay(props: { daily: Daily; ranking: Ranking | null; onAgain?
           icon="link"
           onClick={() => share("new/robots?daily=true", line.filter(Boolean).join(" · "))}
         >
-          Share
+          {t("Share")}
         </Button>
       </div>
       <p className="ph-muted">
-        {`Answer and next puzzle in ${Math.floor(minutes / 60)} h ${minutes % 60} min`}
+        {t("Answer and next puzzle in {hours} h {minutes} min", {
+          hours: Math.floor(minutes / 60),
+          minutes: minutes % 60,
+        })}
       </p>
     </div>
   );
@@ -76,7 +81,7 @@ export function EarlierDays({ daily: { day, days, solved, longest } }: { daily: 
   const { go } = usePage();
   const week = WEEK.map((back) => new Date(Date.parse(day) - back * DAY_MS).toISOString().slice(0, 10));
   return (
-    <Panel title="Practise an earlier day" className="rr-week">
+    <Panel title={t("Practise an earlier day")} className="rr-week">
       <ol>
         {week.map((each) => {
           const moves = days[each]?.moves;
@@ -85,7 +90,14 @@ export function EarlierDays({ daily: { day, days, solved, longest } }: { daily: 
               <Button
                 small
                 className={classes(Boolean(moves) && "rr-done")}
-                title={`${dayName(each)}${moves ? `: solved in ${moves}` : ""}`}
+                title={
+                  moves
+                    ? tn("{day}: solved in {count} move", "{day}: solved in {count} moves", {
+                        day: dayName(each),
+                        count: moves,
+                      })
+                    : dayName(each)
+                }
                 onClick={() => go(`new/robots?practice=true&day=${each}`)}
               >
                 <small>{dayName(each, { weekday: "short" })}</small> {dayName(each, { day: "numeric" })}
@@ -97,8 +109,12 @@ export function EarlierDays({ daily: { day, days, solved, longest } }: { daily: 
       </ol>
       <p className="ph-muted">
         {solved > 0
-          ? `You have solved ${count(solved, "day")}. Your longest streak is ${longest}.`
-          : "Monday is the easiest, and Sunday the hardest."}
+          ? tn(
+              "You have solved {count} day. Your longest streak is {longest}.",
+              "You have solved {count} days. Your longest streak is {longest}.",
+              { count: solved, longest },
+            )
+          : t("Monday is the easiest, and Sunday the hardest.")}
       </p>
     </Panel>
   );
