@@ -18,7 +18,7 @@ _REPEATS_MAX, _MADE_UP_EACH = 10, 3
 
 def verify_survives_restart(room: TestRoom, played: Sequence[Move]) -> None:
     """Looks ahead on forks, with and without the restart. `played` are the commands accepted so far."""
-    if room.members.phase != "playing":
+    if room.members.phase != "playing" or not any(seat in room.players for seat in room.seats):
         return
     lost = {
         name
