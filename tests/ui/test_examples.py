@@ -31,7 +31,7 @@ def seated(rules, **state):
     return room, *map(Screen, room.players.values())
 
 
-@pytest.mark.parametrize("name", ["draughts", "crazy_eights"])
+@pytest.mark.parametrize("name", ["draughts", "crazy_eights", "thin_ice"])
 def test_it_is_short_and_typed_and_passes_the_checker(name, cache):
     folder = EXAMPLES / name
     assert (folder / "game.py").read_text(encoding="utf-8").count("\n") <= 200
