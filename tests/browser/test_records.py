@@ -70,7 +70,7 @@ def test_rated_games_outlast_a_restart_move_to_another_device_and_are_erased(sit
         page.goto(site.url)
         expect(your_games(page)).to_contain_text([f"{outcome} · Tic-tac-toe"] * 2)
         look_at(page, f"records-lobby-{outcome}")
-    expect(your_games(ada).first).to_contain_text(re.compile(rf"{BO}.*{re.escape(change)}"))
+    expect(your_games(ada).first).to_contain_text(re.compile(rf"{re.escape(change)}.*{BO}"))
     link(bo, "Rewatch").last.click()
     bo.get_by_role("slider").press("End")
     expect_board(bo, "xxx oo. ...")
@@ -82,8 +82,8 @@ def test_rated_games_outlast_a_restart_move_to_another_device_and_are_erased(sit
     expect(bo.get_by_role("row").nth(1).get_by_role("cell")).to_have_text(["1", rating, "2"])
     look_at(bo, "records-leaderboard-phone")
 
-    link(ada, "All games and your record").click()
-    expect(ada.get_by_role("img", name=re.compile(f"over 2 games: from .* to {rating}"))).to_be_visible()
+    link(ada, "Your record").click()
+    expect(ada.get_by_role("img", name=re.compile(f"went from 1500 to {rating}"))).to_be_visible()
     look_at(ada, "records-record")
     button(ada, "Get a link").click()
     expect(ada.get_by_role("img", name="QR code")).to_have_js_property("complete", True)
@@ -98,7 +98,7 @@ def test_rated_games_outlast_a_restart_move_to_another_device_and_are_erased(sit
     button(bo, "Carry on here").click()
     expect(heading(bo, "This link no longer works")).to_be_visible()
 
-    link(phone, "All games and your record").click()
+    link(phone, "Your record").click()
     expect(phone.get_by_role("img", name="Your rating")).to_be_visible()
     look_at(phone, "records-record-phone")
     button(phone, "Erase my record").click()
@@ -113,7 +113,7 @@ def test_rated_games_outlast_a_restart_move_to_another_device_and_are_erased(sit
 def test_friends_play_over_days_and_are_never_online_together(site, player):
     player.allow_errors(CONNECTION_ERRORS)
     ada = player(site.url, name="Ada", phone=True)
-    button(ada.get_by_role("article", name="Tic-tac-toe"), "Over days").click()
+    button(ada.get_by_role("article", name="Tic-tac-toe"), "Over days with a friend").click()
     expect(ada.get_by_text("Your seat is kept if you close this page.")).to_be_visible()
     look_at(ada, "days-waiting-phone")
     invitation = ada.url

@@ -1,5 +1,5 @@
 /** Reading from the server, for pages that show what it has kept. */
-import { Button, Notice, type RequestFailed, request, Spinner } from "playhall";
+import { Button, Notice, type RequestFailed, request, Spinner, t } from "playhall";
 import { useEffect, useState } from "react";
 import { askAsVisitor } from "../shell/games";
 import { reload, visit } from "../shell/site";
@@ -19,7 +19,7 @@ export interface ShownGame {
   queues: string[];
 }
 
-export const queueTitle = (queue: string): string => queue || "Standard";
+export const queueTitle = (queue: string): string => (queue ? t(queue) : t("Standard"));
 
 /** A list that grows a page at a time. Give its component a `key`, if the path can change. */
 export function usePages<Page extends { next: string | null }>(path: string, query: Record<string, string>) {
@@ -40,17 +40,17 @@ export function usePages<Page extends { next: string | null }>(path: string, que
   const next = pages.at(-1)?.next;
   const more = next && (
     <Button disabled={next === cursor} onClick={() => setCursor(next)}>
-      Show more
+      {t("Show more")}
     </Button>
   );
   return { pages, problem, more };
 }
 
 export function NotYet({ problem }: { problem?: RequestFailed }) {
-  if (!problem) return <Spinner label="Looking it up" />;
+  if (!problem) return <Spinner label={t("Looking it up")} />;
   return (
-    <Notice title="That did not work" text={problem.message}>
-      <Button onClick={reload}>Try again</Button>
+    <Notice title={t("That did not work")} text={problem.message}>
+      <Button onClick={reload}>{t("Try again")}</Button>
     </Notice>
   );
 }

@@ -1,5 +1,5 @@
 /** Carrying on from another device: the link that one shows, and the page that the other opens. */
-import { Button, Dialog, Notice, Panel, type RequestFailed, request, usePage } from "playhall";
+import { Button, Dialog, Notice, Panel, type RequestFailed, request, t, tn, usePage } from "playhall";
 import { useEffect, useState } from "react";
 import { askAsVisitor } from "../shell/games";
 import { address, go, visit } from "../shell/site";
@@ -23,20 +23,26 @@ export function OtherDevice() {
     return () => clearTimeout(timer);
   }, [made]);
   return (
-    <Panel title="Carry on from another device" className="ph-errand">
-      <p className="ph-muted">Take your games and ratings to another phone or computer.</p>
+    <Panel title={t("Carry on from another device")} className="ph-errand">
+      <p className="ph-muted">{t("Take your games and ratings to another phone or computer.")}</p>
       <Button once icon="link" onClick={make}>
-        Get a link
+        {t("Get a link")}
       </Button>
       {made && (
-        <Dialog title="Open this on the other device" onClose={() => setMade(null)}>
+        <Dialog title={t("Open this on the other device")} onClose={() => setMade(null)}>
           <div className="ph-stack">
-            <img className="ph-device-code" src={made.qr} alt="QR code of the link below" />
+            <img className="ph-device-code" src={made.qr} alt={t("QR code of the link below")} />
             <label className="ph-field">
-              <span>{`It works once, within ${made.seconds / 60} minutes`}</span>
+              <span>
+                {tn("It works once, within {count} minute", "It works once, within {count} minutes", {
+                  count: made.seconds / 60,
+                })}
+              </span>
               <input readOnly value={made.link} onFocus={(event) => event.target.select()} />
             </label>
-            <p className="ph-form-error ph-warn">Keep it to yourself. Whoever opens it can play as you.</p>
+            <p className="ph-form-error ph-warn">
+              {t("Keep it to yourself. Whoever opens it can play as you.")}
+            </p>
           </div>
         </Dialog>
       )}
@@ -63,23 +69,25 @@ export function CarryOnPage() {
   }
   const lobby = (
     <a className="ph-button" href={address("")}>
-      Back to the lobby
+      {t("Back to the lobby")}
     </a>
   );
   if (problem?.code === "bad_code") {
     return (
-      <Notice title="This link no longer works" text={problem.message}>
+      <Notice title={t("This link no longer works")} text={problem.message}>
         {lobby}
       </Notice>
     );
   }
   return (
     <div className="ph-notice">
-      <h2>Carry on here?</h2>
-      <p>This device will play as you do on the one that made the link, with the same games and ratings.</p>
+      <h2>{t("Carry on here?")}</h2>
+      <p>
+        {t("This device will play as you do on the one that made the link, with the same games and ratings.")}
+      </p>
       {visit.identity.token && (
         <div className="ph-form-error ph-warn">
-          This device has played before. You will lose the games and ratings that belong to it alone.
+          {t("This device has played before. You will lose the games and ratings that belong to it alone.")}
         </div>
       )}
       {problem && (
@@ -89,7 +97,7 @@ export function CarryOnPage() {
       )}
       <div className="ph-row">
         <Button kind="primary" once onClick={carryOn}>
-          Carry on here
+          {t("Carry on here")}
         </Button>
         {lobby}
       </div>

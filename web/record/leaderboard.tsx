@@ -1,4 +1,4 @@
-import { Badge, Button, classes, Icon, Notice } from "playhall";
+import { Badge, Button, classes, Icon, language, Notice, t, tn } from "playhall";
 import { useEffect, useState } from "react";
 import { address } from "../shell/site";
 import { type Board, NotYet, queueTitle, type ShownGame, usePages } from "./asking";
@@ -21,9 +21,9 @@ interface Standings {
 }
 
 const DAY_MS = 86_400_000;
-const VALUE_HEADINGS = { rating: "Rating", best: "Best", total: "Total" };
+const VALUE_HEADINGS = { rating: t("Rating"), best: t("Best"), total: t("Total") };
 
-const count = (value: number) => value.toLocaleString(document.documentElement.lang);
+const count = (value: number) => value.toLocaleString(language);
 
 export function LeaderboardPage({ game }: { game: ShownGame }) {
   const [chosen, setChosen] = useState(() => {
@@ -37,9 +37,12 @@ export function LeaderboardPage({ game }: { game: ShownGame }) {
   const board = game.boards.find(({ name }) => name === chosen.board.toLowerCase()) ?? game.boards[0];
   if (!board) {
     return (
-      <Notice title="There is no leaderboard" text={`${game.title} does not rank its players.`}>
+      <Notice
+        title={t("There is no leaderboard")}
+        text={t("{game} does not rank its players.", { game: t(game.title) })}
+      >
         <a className="ph-button ph-primary" href={address("")}>
-          Back to the lobby
+          {t("Back to the lobby")}
         </a>
       </Notice>
     );
@@ -48,17 +51,17 @@ export function LeaderboardPage({ game }: { game: ShownGame }) {
   return (
     <>
       <div className="ph-section-head">
-        <h2>Leaderboard</h2>
-        <a href={address("me")}>Your record</a>
+        <h2>{game.boards.length > 1 || board.by === "rating" ? t("Leaderboard") : t(board.title)}</h2>
+        <a href={address("me")}>{t("Your record")}</a>
       </div>
       <Choices
-        label="Leaderboard"
-        choices={game.boards.map(({ name, title }) => [name, title])}
+        label={t("Leaderboard")}
+        choices={game.boards.map(({ name, title }) => [name, t(title)])}
         chosen={board.name}
         onChoose={(name) => setChosen({ ...chosen, board: name, day: "" })}
       />
       <Choices
-        label="Queue"
+        label={t("Queue")}
         choices={queues.map((queue) => [queue, queueTitle(queue)])}
         chosen={chosen.queue}
         onChoose={(queue) => setChosen({ ...chosen, queue })}
@@ -94,7 +97,7 @@ function Periods(props: { period: "day" | "week"; day: string; onChoose(day: str
   const day = Date.parse(props.day) || Date.now();
   const sinceMonday = props.period === "week" ? (new Date(day).getUTCDay() + 6) % 7 : 0;
   const first = day - (day % DAY_MS) - sinceMonday * DAY_MS;
-  const dates = new Intl.DateTimeFormat(document.documentElement.lang, {
+  const dates = new Intl.DateTimeFormat(language, {
     dateStyle: "medium",
     timeZone: "UTC",
   });
@@ -102,11 +105,11 @@ function Periods(props: { period: "day" | "week"; day: string; onChoose(day: str
   return (
     <div className="ph-periods">
       <Button small onClick={() => move(-step)}>
-        Earlier
+        {t("Earlier")}
       </Button>
       <strong aria-live="polite">{dates.formatRange(first, first + step - DAY_MS)}</strong>
       <Button small disabled={first + step > Date.now()} onClick={() => move(step)}>
-        Later
+        {t("Later")}
       </Button>
     </div>
   );
@@ -120,9 +123,13 @@ function Table({ game, board, queue, day }: { game: ShownGame; board: Board; que
   const { you, players, games_min } = first;
   const entries = pages.flatMap((page) => page.entries);
   const rows = you && !entries.some((entry) => entry.you) ? [...entries, you] : entries;
-  let place = players === 0 ? "Nobody is on this board yet." : "You are not on this board yet.";
-  if (you?.rank) place = `You are number ${count(you.rank)} of ${count(players)}.`;
-  else if (you) place = `You get a place after ${games_min} games. So far you have ${you.games}.`;
+  let place = players === 0 ? t("Nobody is on this board yet.") : t("You are not on this board yet.");
+  if (you?.rank)
+    place = t("You are number {rank} of {players}.", { rank: count(you.rank), players: count(players) });
+  else if (you)
+    place = tn("Play {count} more game to get a place.", "Play {count} more games to get a place.", {
+      count: games_min - you.games,
+    });
   const preset = board.by === "rating" && queue ? `?preset=${encodeURIComponent(queue)}` : "";
   return (
     <>
@@ -130,18 +137,18 @@ function Table({ game, board, queue, day }: { game: ShownGame; board: Board; que
         <p role="status">{place}</p>
         <a className="ph-button ph-primary" href={address(`play/${game.name}${preset}`)}>
           <Icon name="play" />
-          Play
+          {t("Play")}
         </a>
       </div>
       {rows.length > 0 && (
         <div className="ph-standings ph-panel">
-          <table aria-label={board.title}>
+          <table aria-label={t(board.title)}>
             <thead>
               <tr>
-                <th scope="col">Place</th>
-                <th scope="col">Player</th>
+                <th scope="col">{t("Place")}</th>
+                <th scope="col">{t("Player")}</th>
                 <th scope="col">{VALUE_HEADINGS[board.by]}</th>
-                <th scope="col">Games</th>
+                <th scope="col">{t("Games")}</th>
               </tr>
             </thead>
             <tbody>
@@ -153,7 +160,7 @@ function Table({ game, board, queue, day }: { game: ShownGame; board: Board; que
                     </span>
                   </td>
                   <th scope="row">
-                    <bdi translate="no">{entry.name}</bdi> {entry.you && <Badge>you</Badge>}
+                    <bdi translate="no">{entry.name}</bdi> {entry.you && <Badge>{t("you")}</Badge>}
                   </th>
                   <td>{board.by === "rating" ? entry.value : [entry.value].flat().map(count).join(" · ")}</td>
                   <td className="ph-muted">{count(entry.games)}</td>

@@ -1,5 +1,5 @@
 /** The pages beyond the room: leaderboards, a player's record, and carrying on from another device. */
-import { ErrorBoundary } from "playhall";
+import { ErrorBoundary, t } from "playhall";
 import { createRoot } from "react-dom/client";
 import { Frame, Header } from "../shell/frame";
 import { adoptIdentity, pageData } from "../shell/site";
@@ -21,7 +21,7 @@ adoptIdentity();
 
 createRoot(document.getElementById("app") as HTMLElement).render(
   <Frame>
-    <Header title={page.kind === "leaderboard" ? page.shown.title : "Your record"} />
+    <Header title={page.kind === "leaderboard" ? t(page.shown.title) : t("Your record")} />
     <main className="ph-record">
       <ErrorBoundary>
         {page.kind === "leaderboard" && <LeaderboardPage game={page.shown} />}

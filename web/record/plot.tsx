@@ -1,9 +1,12 @@
+import { language, t } from "playhall";
+
 const STEP = 50;
+const FIRST_RATING = 1500;
 
 /** A rating after each game. Games are evenly spaced, since they come in bursts. */
-export function Plot({ history }: { history: [unix: number, rating: number][] }) {
-  const ratings = history.map(([, rating]) => rating);
-  if (ratings.length < 2) return <p className="ph-muted">A plot appears after your second rated game.</p>;
+export function Plot({ history, games }: { history: [unix: number, rating: number][]; games: number }) {
+  // The server keeps only the latest games, so a long career's plot does not begin at its beginning.
+  const ratings = [...(games > history.length ? [] : [FIRST_RATING]), ...history.map(([, rating]) => rating)];
   const [lowest, highest] = [Math.min(...ratings), Math.max(...ratings)];
   const bottom = Math.floor(lowest / STEP) * STEP;
   const top = Math.max(Math.ceil(highest / STEP) * STEP, bottom + STEP);
@@ -12,9 +15,12 @@ export function Plot({ history }: { history: [unix: number, rating: number][] })
       (rating, index) => `${(100 * index) / (ratings.length - 1)},${(100 * (top - rating)) / (top - bottom)}`,
     )
     .join(" ");
-  const dates = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium" });
+  const dates = new Intl.DateTimeFormat(language, { dateStyle: "medium" });
   const [from, to] = [history[0], history.at(-1)].map((point) => dates.format((point?.[0] ?? 0) * 1000));
-  const label = `Your rating over ${ratings.length} games: from ${ratings[0]} to ${ratings.at(-1)}, lowest ${lowest}, highest ${highest}`;
+  const label = t(
+    "Your rating went from {first} to {last}. Its lowest was {lowest}, and its highest {highest}.",
+    { first: ratings[0] ?? 0, last: ratings.at(-1) ?? 0, lowest, highest },
+  );
   return (
     <div className="ph-plot" role="img" aria-label={label}>
       <div className="ph-plot-ratings">

@@ -1,4 +1,4 @@
-import { Button, Dialog, Notice, Panel, type RequestFailed, usePage } from "playhall";
+import { Button, Dialog, Notice, Panel, type RequestFailed, t, usePage } from "playhall";
 import { useEffect, useState } from "react";
 import { askAsVisitor, GameRows, type Games } from "../shell/games";
 import { address, reload } from "../shell/site";
@@ -18,11 +18,11 @@ export function RecordPage({ games }: { games: ShownGame[] }) {
   if (problem?.code === "bad_token") {
     return (
       <Notice
-        title="No games yet"
-        text="If you have played on another device, open this page there and choose “Get a link”."
+        title={t("No games yet")}
+        text={t("If you have played on another device, open this page there and choose “Get a link”.")}
       >
         <a className="ph-button ph-primary" href={address("")}>
-          Find a game
+          {t("Find a game")}
         </a>
       </Notice>
     );
@@ -37,13 +37,13 @@ export function RecordPage({ games }: { games: ShownGame[] }) {
       ))}
       <section className="ph-public-rooms" aria-labelledby="your-games">
         <div className="ph-section-head">
-          <h2 id="your-games">Your games</h2>
-          <a href={address("")}>Find a game</a>
+          <h2 id="your-games">{t("Your games")}</h2>
+          <a href={address("")}>{t("Find a game")}</a>
         </div>
         {open.length + finished.length > 0 ? (
           <GameRows open={open} finished={finished} titles={games} />
         ) : (
-          <p className="ph-muted">No games yet. Those that you play will be listed here.</p>
+          <p className="ph-muted">{t("No games yet. Those that you play will be listed here.")}</p>
         )}
         {more}
       </section>
@@ -60,26 +60,33 @@ function Tally({ game }: { game: ShownGame }) {
     askAsVisitor<GameRecord>(`v1/me/record/${game.name}`).then(setRecord, (error) => toast(error.message));
   }, [game.name, toast]);
   if (!record?.games) return null;
-  const figures = { Games: record.games, Wins: record.wins, Draws: record.draws };
+  const figures = [
+    [t("Games"), record.games],
+    [t("Wins"), record.wins],
+    [t("Draws"), record.draws],
+  ];
   return (
     <Panel
-      title={game.title}
-      actions={game.boards.length > 0 && <a href={address(`leaderboard/${game.name}`)}>Leaderboard</a>}
+      title={t(game.title)}
+      actions={game.boards.length > 0 && <a href={address(`leaderboard/${game.name}`)}>{t("Leaderboard")}</a>}
     >
       <dl className="ph-figures">
-        {Object.entries(figures).map(([name, value]) => (
+        {figures.map(([name, value]) => (
           <div key={name}>
             <dt>{name}</dt>
             <dd>{value}</dd>
           </div>
         ))}
       </dl>
-      {record.ratings.map(({ queue, rating, history }) => (
+      {record.ratings.map(({ queue, rating, history, games }) => (
         <div key={queue} className="ph-trend">
           <h3>
-            {game.queues.length > 1 || queue ? `${queueTitle(queue)} rating` : "Rating"} <b>{rating}</b>
+            {game.queues.length > 1 || queue
+              ? t("Rating ({queue})", { queue: queueTitle(queue) })
+              : t("Rating")}{" "}
+            <b>{rating}</b>
           </h3>
-          <Plot history={history} />
+          <Plot history={history} games={games} />
         </div>
       ))}
     </Panel>
@@ -91,22 +98,26 @@ function Erase() {
   const [problem, setProblem] = useState<RequestFailed>();
   const erase = () => askAsVisitor("v1/me/record", undefined, "DELETE").then(reload, setProblem);
   return (
-    <Panel title="Start afresh" className="ph-errand">
-      <p className="ph-muted">Erase your finished games, your ratings and your places on leaderboards.</p>
-      <Button onClick={() => setAsking(true)}>Erase my record</Button>
+    <Panel title={t("Start afresh")} className="ph-errand">
+      <p className="ph-muted">
+        {t("Erase your finished games, your ratings and your places on leaderboards.")}
+      </p>
+      <Button onClick={() => setAsking(true)}>{t("Erase my record")}</Button>
       {asking && (
-        <Dialog title="Erase your record?" onClose={() => setAsking(false)}>
+        <Dialog title={t("Erase your record?")} onClose={() => setAsking(false)}>
           <div className="ph-stack">
-            <p>This cannot be undone. Games that are still open go on, and replays keep their names.</p>
+            <p>
+              {t("This cannot be undone. Games that are still open go on, and replays keep their names.")}
+            </p>
             {problem && (
               <p className="ph-form-error ph-bad" role="alert">
                 {problem.message}
               </p>
             )}
             <div className="ph-row">
-              <Button onClick={() => setAsking(false)}>Keep it</Button>
+              <Button onClick={() => setAsking(false)}>{t("Keep it")}</Button>
               <Button kind="primary" once onClick={erase}>
-                Erase it
+                {t("Erase it")}
               </Button>
             </div>
           </div>

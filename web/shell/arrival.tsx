@@ -1,12 +1,13 @@
 /** What a player must be told on arriving in a room that is not as they expect. */
-import { Countdown, useCountdown, useMembers, usePage, useSession, useYou } from "playhall";
+import { Countdown, t, useCountdown, useMembers, usePage, useSession, useYou } from "playhall";
 import { useEffect, useState, useSyncExternalStore } from "react";
 import { queuePage } from "../client/queue";
 
 const NO_SHOW_SECONDS = 20;
 const JUST_MADE_SECONDS = 2;
-export const NEW_ROOM =
-  "This link opened a new room. If you expected friends here, it may have been cut off.";
+export const NEW_ROOM = t(
+  "This link opened a new room. If you expected friends here, it may have been cut off.",
+);
 
 /** Whether it was this very visit that made the room, as happens with any name that no room has. */
 export function useOpenedNewRoom(): boolean {
@@ -39,7 +40,9 @@ export function NoShow({ seatsMin, patient }: { seatsMin: number; patient: boole
   if (!seated || deadline === null) return null;
   return (
     <p>
-      If not everyone is here in <Countdown deadline={deadline} /> you go to the front of the queue.
+      {t("If not everyone is here in {time} you go to the front of the queue.", {
+        time: <Countdown key="time" deadline={deadline} />,
+      })}
     </p>
   );
 }

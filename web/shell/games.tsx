@@ -1,6 +1,6 @@
 /** A visitor's own games, as the lobby and their record list them. */
-import { Badge, Icon, isolate, request } from "playhall";
-import { useEffect, useState } from "react";
+import { Badge, Icon, isolate, language, request, t } from "playhall";
+import { type ReactNode, useEffect, useState } from "react";
 import { Change } from "../ui/rating";
 import { address, visit } from "./site";
 
@@ -42,7 +42,7 @@ export const askAsVisitor = <Answer,>(path: string, body?: object, method?: stri
 
 function ago(unix: number): string {
   const minutes = Math.floor((Date.now() / 1000 - unix) / 60);
-  const words = new Intl.RelativeTimeFormat(document.documentElement.lang, { numeric: "auto" });
+  const words = new Intl.RelativeTimeFormat(language, { numeric: "auto" });
   if (minutes < 1) return words.format(0, "second");
   if (minutes < 60) return words.format(-minutes, "minute");
   if (minutes < 24 * 60) return words.format(-Math.floor(minutes / 60), "hour");
@@ -50,18 +50,23 @@ function ago(unix: number): string {
 }
 
 function outcome({ won, place, players }: FinishedGame): string {
-  if (won) return "Won";
-  if (players.length === 1) return "Finished";
-  if (players.every((each) => !each.won && each.place === place)) return "Draw";
-  return players.length === 2 ? "Lost" : `Place ${place} of ${players.length}`;
+  if (won) return t("Won");
+  if (players.length === 1) return t("Finished");
+  if (players.every((each) => !each.won && each.place === place)) return t("Draw");
+  return players.length === 2
+    ? t("Lost")
+    : t("Place {place} of {players}", { place, players: players.length });
 }
 
-function Words({ title, others, unix }: { title: string; others: string[]; unix: number }) {
+function Words(props: { title: string; others: string[]; unix: number; children?: ReactNode }) {
+  const { title, others, unix, children } = props;
   return (
     <span className="ph-room-words">
-      <strong>{title}</strong>
+      <strong>
+        {title} {children}
+      </strong>
       <span className="ph-muted">
-        {others.length > 0 && `With ${others.map(isolate).join(", ")} · `}
+        {others.length > 0 && `${t("With {names}", { names: others.map(isolate).join(", ") })} · `}
         {ago(unix)}
       </span>
     </span>
@@ -69,17 +74,17 @@ function Words({ title, others, unix }: { title: string; others: string[]; unix:
 }
 
 export function GameRows({ open, finished, titles }: Omit<Games, "next"> & { titles: Titled }) {
-  const titleOf = (game: string) => titles.find(({ name }) => name === game)?.title ?? game;
+  const titleOf = (game: string) => t(titles.find(({ name }) => name === game)?.title ?? game);
   return (
-    <ul>
+    <ul className="ph-own-games">
       {open.map((each) => (
         <li key={`${each.game}/${each.room}`}>
           <a className="ph-room-row ph-panel" href={address(`play/${each.game}/${each.room}`)}>
             <Words title={titleOf(each.game)} others={each.others} unix={each.at_unix} />
             {each.your_turn ? (
-              <Badge tone="warn">Your turn</Badge>
+              <Badge tone="warn">{t("Your turn")}</Badge>
             ) : (
-              <Badge>{each.phase === "waiting" ? "Not started" : "In play"}</Badge>
+              <Badge>{each.phase === "waiting" ? t("Not started") : t("In play")}</Badge>
             )}
             <Icon name="arrow" />
           </a>
@@ -91,11 +96,12 @@ export function GameRows({ open, finished, titles }: Omit<Games, "next"> & { tit
             title={`${outcome(each)} · ${titleOf(each.game)}`}
             others={each.players.filter(({ you }) => !you).map(({ name }) => name)}
             unix={each.at_unix}
-          />
-          {each.change !== null && <Change by={each.change} />}
+          >
+            {each.change !== null && <Change by={each.change} />}
+          </Words>
           {each.replay && (
             <a className="ph-button ph-small" href={address(each.replay)}>
-              Rewatch
+              {t("Rewatch")}
             </a>
           )}
         </li>
@@ -104,15 +110,22 @@ export function GameRows({ open, finished, titles }: Omit<Games, "next"> & { tit
   );
 }
 
+const askForGames = () => askAsVisitor<Games>("v1/me/rooms");
+
+/** The lobby's section, once it has something to draw. */
+export async function loadYourGames() {
+  const first = await askForGames().catch(() => undefined);
+  return ({ titles }: { titles: Titled }) => <YourGames first={first} titles={titles} />;
+}
+
 /** It draws nothing for someone who has not played, so that a first visit stays simple. */
-export default function YourGames({ titles }: { titles: Titled }) {
-  const [games, setGames] = useState<Games>();
+function YourGames({ first, titles }: { first?: Games; titles: Titled }) {
+  const [games, setGames] = useState(first);
   useEffect(() => {
     // The lobby's own banner tells of an outage.
-    const refresh = () => document.hidden || askAsVisitor<Games>("v1/me/rooms").then(setGames, () => {});
+    const refresh = () => document.hidden || askForGames().then(setGames, () => {});
     const timer = setInterval(refresh, REFRESH_MS);
     document.addEventListener("visibilitychange", refresh);
-    refresh();
     return () => {
       clearInterval(timer);
       document.removeEventListener("visibilitychange", refresh);
@@ -123,8 +136,8 @@ export default function YourGames({ titles }: { titles: Titled }) {
   return (
     <section className="ph-public-rooms" aria-labelledby="your-games">
       <div className="ph-section-head">
-        <h2 id="your-games">Your games</h2>
-        <a href={address("me")}>All games and your record</a>
+        <h2 id="your-games">{t("Your games")}</h2>
+        <a href={address("me")}>{t("Your record")}</a>
       </div>
       <GameRows open={open} finished={games.finished.slice(0, FINISHED_IN_LOBBY)} titles={titles} />
     </section>

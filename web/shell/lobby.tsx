@@ -10,6 +10,8 @@ import {
   type Profile,
   type RoomListing,
   Spinner,
+  t,
+  tn,
 } from "playhall";
 import { type ComponentType, lazy, Suspense, useEffect, useState } from "react";
 import { queuePage } from "../client/queue";
@@ -26,6 +28,8 @@ const REFRESH_MS = 4000;
 /** Stands in for a token while the site around these pages has someone signed in, and is left over after. */
 const SIGNED_IN = "signed-in";
 const FACES_MAX = 5;
+/** The games below wait so long for it, so that no button moves from under a finger. */
+const YOUR_GAMES_WAIT_MS = 1000;
 
 function useLobby(): { lobby: Lobby | null; lost: boolean } {
   const [lobby, setLobby] = useState<Lobby | null>(null);
@@ -48,17 +52,26 @@ function useLobby(): { lobby: Lobby | null; lost: boolean } {
   return { lobby, lost };
 }
 
-/** Its code is fetched only for someone who has been here before. */
-function YourGames({ known, games }: { known: boolean; games: GameListing[] }) {
-  const [code, setCode] = useState<{ default: ComponentType<{ titles: GameListing[] }> }>();
+type YourGames = ComponentType<{ titles: GameListing[] }>;
+
+/** Its code is fetched only for someone who has been here before. The lobby works without it. */
+function useYourGames(known: boolean): { YourGames?: YourGames; awaited: boolean } {
+  const [found, setFound] = useState<{ YourGames?: YourGames }>();
   useEffect(() => {
-    if (known) import("./games").then(setCode, () => {}); // The rest of the lobby works without it.
+    if (!known) return;
+    const doWithout = () => setFound((earlier) => earlier ?? {});
+    import("./games")
+      .then(({ loadYourGames }) => loadYourGames())
+      .then((YourGames) => setFound({ YourGames }), doWithout);
+    setTimeout(doWithout, YOUR_GAMES_WAIT_MS);
   }, [known]);
-  return code && <code.default titles={games} />;
+  return { ...found, awaited: known && !found };
 }
 
 export function LobbyPage({ icons, game: only, account }: Extract<PageData, { kind: "lobby" }>) {
   const { lobby, lost } = useLobby();
+  const [known] = useState(Boolean(account) || (visit.identity.token ?? SIGNED_IN) !== SIGNED_IN);
+  const { YourGames, awaited } = useYourGames(known);
   const [profile, setProfile] = useState(visit.identity.profile);
   function choose(next: Profile) {
     setProfile(next);
@@ -79,7 +92,7 @@ export function LobbyPage({ icons, game: only, account }: Extract<PageData, { ki
             lobby?.games
               .filter((game) => game.name === only.name)
               .map((game) => (
-                <article key={game.name} aria-label={game.title}>
+                <article key={game.name} aria-label={t(game.title)}>
                   <WaysToPlay game={game} />
                   <LeaderboardLink game={game} />
                 </article>
@@ -88,16 +101,17 @@ export function LobbyPage({ icons, game: only, account }: Extract<PageData, { ki
         <Suspense>{lobby?.games.some((game) => game.party) && <JoinByCode />}</Suspense>
         {lobby?.guests === false && !account && (visit.identity.token ?? SIGNED_IN) === SIGNED_IN && (
           <div className="ph-form-error ph-warn ph-row">
-            <p>To play here, sign in{lobby.sign_in ? "" : " on the site that sent you"}.</p>
+            <p>
+              {lobby.sign_in
+                ? t("To play here, sign in.")
+                : t("To play here, sign in on the site that sent you.")}
+            </p>
             {lobby.sign_in && <SignInLink template={lobby.sign_in} />}
           </div>
         )}
-        {lobby ? (
+        {lobby && !awaited ? (
           <>
-            <YourGames
-              known={Boolean(account) || (visit.identity.token ?? SIGNED_IN) !== SIGNED_IN}
-              games={lobby.games}
-            />
+            {YourGames && <YourGames titles={lobby.games} />}
             {!only && (
               <div className="ph-games">
                 {lobby.games.map((game) => (
@@ -108,7 +122,7 @@ export function LobbyPage({ icons, game: only, account }: Extract<PageData, { ki
             <PublicRooms games={lobby.games} />
           </>
         ) : (
-          <Spinner label="Setting the tables" />
+          <Spinner label={t("Setting the tables")} />
         )}
       </main>
     </>
@@ -116,18 +130,18 @@ export function LobbyPage({ icons, game: only, account }: Extract<PageData, { ki
 }
 
 function seatsInWords([least, most]: GameListing["seats"]): string {
-  if (least === most) return `${most} ${most === 1 ? "player" : "players"}`;
-  return `${least}–${most} players`;
+  if (least === most) return tn("{count} player", "{count} players", { count: most });
+  return tn("{least}–{count} player", "{least}–{count} players", { least, count: most });
 }
 
 function GameTile({ game, icon }: { game: GameListing; icon?: string | null }) {
   return (
-    <article className="ph-game-tile ph-panel" aria-label={game.title}>
+    <article className="ph-game-tile ph-panel" aria-label={t(game.title)}>
       <GameFelt name={game.name} icon={icon} />
       <div className="ph-game-words">
-        <h2>{game.title}</h2>
+        <h2>{t(game.title)}</h2>
         <Badge>{seatsInWords(game.seats)}</Badge> <LeaderboardLink game={game} />
-        <p className="ph-muted">{game.summary}</p>
+        <p className="ph-muted">{t(game.summary)}</p>
       </div>
       <WaysToPlay game={game} />
     </article>
@@ -139,7 +153,7 @@ function LeaderboardLink({ game }: { game: GameListing }) {
   return (
     <a className="ph-board-link" href={address(`leaderboard/${game.name}`)}>
       <Icon name="crown" />
-      Leaderboard
+      {t("Leaderboard")}
     </a>
   );
 }
@@ -153,17 +167,17 @@ function WaysToPlay({ game }: { game: GameListing }) {
         {withAnyone && (
           <a className="ph-button ph-primary" href={address(withAnyone)}>
             <Icon name="play" />
-            Play now
+            {t("Play now")}
           </a>
         )}
         <Button kind={withAnyone ? "plain" : "primary"} disabled={starting} onClick={() => start()}>
-          {game.seats[1] > 1 ? "With friends" : "Play"}
+          {game.seats[1] > 1 ? t("With friends") : t("Play")}
         </Button>
       </div>
       <div className="ph-game-extras">
         {game.party && (
           <Button small icon="eye" disabled={starting} onClick={() => start({ display: true })}>
-            Use this screen as a display
+            {t("Use this screen as a display")}
           </Button>
         )}
         <BotButtons small levels={game.bots} disabled={starting} onPick={(bot) => start({ bot })} />
@@ -171,11 +185,11 @@ function WaysToPlay({ game }: { game: GameListing }) {
           game.queues.includes(preset) ? (
             <a key={preset} className="ph-button ph-small" href={address(queuePage(game.name, preset))}>
               <Icon name="play" />
-              {preset}
+              {t(preset)}
             </a>
           ) : (
             <Button key={preset} small disabled={starting} onClick={() => start({ preset })}>
-              {preset}
+              {t(preset)}
             </Button>
           ),
         )}
@@ -188,9 +202,9 @@ function PublicRooms({ games }: { games: GameListing[] }) {
   const rooms = games.flatMap((game) => game.rooms.map((room) => ({ game, room })));
   return (
     <section className="ph-public-rooms" aria-labelledby="public-rooms">
-      <h2 id="public-rooms">Public rooms</h2>
+      <h2 id="public-rooms">{t("Public rooms")}</h2>
       {rooms.length === 0 && (
-        <p className="ph-muted">All quiet. Open a room, and anyone who comes by can join you.</p>
+        <p className="ph-muted">{t("All quiet. Open a room, and anyone who comes by can join you.")}</p>
       )}
       {rooms.length > 0 && (
         <ul>
@@ -212,14 +226,16 @@ function OpenRoom({ game }: { game: GameListing }) {
   const { start, starting } = useStart(game.name);
   return (
     <Button small icon="plus" disabled={starting} onClick={() => start({ listed: true })}>
-      New {game.title} room
+      {t("New {game} room", { game: t(game.title) })}
     </Button>
   );
 }
 
 function RoomRow({ game, room }: { game: GameListing; room: RoomListing }) {
   const names = room.players.map((player) => isolate(player.name));
-  const more = names.length > FACES_MAX ? ` and ${names.length - FACES_MAX} more` : "";
+  const [first, count] = [names.slice(0, FACES_MAX).join(", "), names.length - FACES_MAX];
+  const who =
+    count > 0 ? tn("{names} and {count} more", "{names} and {count} more", { names: first, count }) : first;
   return (
     <li>
       <a className="ph-room-row ph-panel" href={address(`play/${game.name}/${room.name}`)}>
@@ -229,15 +245,14 @@ function RoomRow({ game, room }: { game: GameListing; room: RoomListing }) {
           ))}
         </span>
         <span className="ph-room-words">
-          <strong>{game.title}</strong>
+          <strong>{t(game.title)}</strong>
           <span className="ph-muted">
-            {names.slice(0, FACES_MAX).join(", ") ||
-              (room.open ? "Be the next to sit down" : "The players are away")}
-            {more}
-            {room.watchers > 0 && ` · ${room.watchers} watching`}
+            {who || (room.open ? t("Be the next to sit down") : t("The players are away"))}
+            {room.watchers > 0 &&
+              ` · ${tn("{count} watching", "{count} watching", { count: room.watchers })}`}
           </span>
         </span>
-        {room.open ? <Badge tone="good">Join</Badge> : <Badge>Watch</Badge>}
+        {room.open ? <Badge tone="good">{t("Join")}</Badge> : <Badge>{t("Watch")}</Badge>}
       </a>
     </li>
   );

@@ -5,6 +5,7 @@ import {
   joinQueue,
   type NewRoom,
   type QueueState,
+  t,
   useAnnounce,
 } from "playhall";
 import { useEffect, useState } from "react";
@@ -43,12 +44,12 @@ export function QueuePage({ game, preset }: { game: GameCard; preset: string }) 
   }, []);
 
   const offersBot = seconds >= BOT_OFFER_SECONDS && game.bots.length > 0;
-  useAnnounce(offersBot && "Nobody else is here yet. You can play a bot instead.");
+  useAnnounce(offersBot && t("Nobody else is here yet. You can play a bot instead."));
   const instead = (options?: NewRoom) => void start({ ...(preset && { preset }), ...options });
 
   return (
     <>
-      <Header title={game.title} />
+      <Header title={t(game.title)} />
       <main>
         <ConnectionBanner
           lost={queue.status === "reconnecting"}
@@ -61,18 +62,20 @@ export function QueuePage({ game, preset }: { game: GameCard; preset: string }) 
             <GameFelt name={game.name} icon={game.icon} className="ph-queue-beacon" />
             <h2>
               {queue.status === "matched"
-                ? "Found a game!"
-                : `Looking for ${game.seats[1] > 2 ? "players" : "a rival"}…`}
+                ? t("Found a game!")
+                : game.seats[1] > 2
+                  ? t("Looking for players…")
+                  : t("Looking for a rival…")}
             </h2>
-            {preset && <Badge>{preset}</Badge>}
-            {STOOD_UP_IN && <p>Your last game never started, because someone did not come.</p>}
+            {preset && <Badge>{t(preset)}</Badge>}
+            {STOOD_UP_IN && <p>{t("Your last game never started, because someone did not come.")}</p>}
             <p className="ph-muted">
               <span role="status">{placeInWords(queue)}</span> ·{" "}
               <span role="timer">{formatSeconds(seconds)}</span>
             </p>
             {offersBot && (
               <div className="ph-queue-offer ph-panel">
-                <p>Nobody else is here yet. Play a bot instead?</p>
+                <p>{t("Nobody else is here yet. Play a bot instead?")}</p>
                 <div className="ph-row">
                   <BotButtons levels={game.bots} disabled={starting} onPick={(bot) => instead({ bot })} />
                 </div>
@@ -80,10 +83,10 @@ export function QueuePage({ game, preset }: { game: GameCard; preset: string }) 
             )}
             <div className="ph-row">
               <Button icon="link" disabled={starting} onClick={() => instead()}>
-                Invite a friend
+                {t("Invite a friend")}
               </Button>
               <a className="ph-button ph-quiet" href={address("")}>
-                Stop looking
+                {t("Stop looking")}
               </a>
             </div>
           </div>
@@ -94,7 +97,9 @@ export function QueuePage({ game, preset }: { game: GameCard; preset: string }) 
 }
 
 function placeInWords(queue: QueueState): string {
-  if (queue.status === "matched") return "Taking your seat";
-  if (queue.status !== "waiting") return "Joining the queue";
-  return queue.position === 1 ? "You are first in line" : `You are number ${queue.position} in line`;
+  if (queue.status === "matched") return t("Taking your seat");
+  if (queue.status !== "waiting") return t("Joining the queue");
+  return queue.position === 1
+    ? t("You are first in line")
+    : t("You are number {position} in line", { position: queue.position });
 }

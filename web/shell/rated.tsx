@@ -1,4 +1,4 @@
-import { request, useMembers, usePage, useSession, useYou } from "playhall";
+import { request, t, useMembers, usePage, useSession, useYou } from "playhall";
 import { type ReactNode, useEffect, useState } from "react";
 import { type NewRating, RatingContext, signed } from "../ui/rating";
 import type { FinishedGame } from "./games";
@@ -47,7 +47,7 @@ export function Rated({ rated, children }: { rated: boolean; children: ReactNode
   useEffect(() => {
     // A view without `PlayAgain` has no place for it.
     if (found && !document.querySelector(".ph-rating-change"))
-      toast(`Your rating: ${found.rating} (${signed(found.change)})`);
+      toast(t("Your rating: {rating}", { rating: `${found.rating} (${signed(found.change)})` }));
   }, [found, toast]);
 
   return <RatingContext value={due ? found : undefined}>{children}</RatingContext>;

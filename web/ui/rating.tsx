@@ -1,5 +1,6 @@
 /** What a result did to a rating. The shell finds that out, and `PlayAgain` shows it. */
 import { createContext, useContext } from "react";
+import { t } from "../client/language";
 import { Badge } from "./basics";
 
 export interface NewRating {
@@ -25,8 +26,8 @@ export function RatingChange() {
     <p className="ph-rating-change" aria-live="polite">
       {rated && (
         <>
-          Your rating: <strong>{rated.rating}</strong> <Change by={rated.change} />{" "}
-          <a href={rated.board}>Leaderboard</a>
+          {t("Your rating: {rating}", { rating: <strong key="rating">{rated.rating}</strong> })}{" "}
+          <Change by={rated.change} /> <a href={rated.board}>{t("Leaderboard")}</a>
         </>
       )}
     </p>

@@ -55,7 +55,7 @@ class Ended(Action):
     line: tuple[int, ...] = ()
 
 
-settings = game.settings(Settings, presets={"Over days": {"leisurely": True}})
+settings = game.settings(Settings, presets={"Over days with a friend": {"leisurely": True}})
 board = game.common(Board)
 chat = Chat(game)
 game.results().ratings()

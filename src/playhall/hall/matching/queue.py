@@ -11,6 +11,7 @@ from msgspec import Struct
 from playhall.core.declare.codec import decoder, encode
 from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.core.declare.game import Game
+from playhall.core.declare.phrases import t
 from playhall.core.members.membership import CreateRoom, Profile
 from playhall.hall.matching.rules import FIRST_IN_FIRST_OUT, Group, Ticket, in_turn, match
 from playhall.hall.session import STORAGE_UNAVAILABLE, Peer, Session, SessionServices
@@ -36,8 +37,9 @@ def queue_named(game: Game, preset: str) -> str:
     for name in (preset, *game.queues, ""):
         if (not name or name in game.queues) and name.strip().casefold() == preset.strip().casefold():
             return name
-    known = ", ".join(filter(None, game.queues)) or "none"
-    raise Refused("no_queue", f"The presets of {game.title} that have a queue are: {known}.")
+    if known := ", ".join(filter(None, game.queues)):
+        raise Refused("no_queue", t("The presets that have a queue are: {presets}.", presets=known))
+    raise Refused("no_queue", "None of this game's presets has a queue.")
 
 
 def _read_ticket(stored: StoredTicket) -> Ticket:
