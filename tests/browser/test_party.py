@@ -10,6 +10,11 @@ from tests.browser.helpers import CONNECTION_ERRORS, ROOT, assert_accessible, he
 from tests.support.server import Server, eventually
 
 TELEVISION = {"viewport": {"width": 1920, "height": 1080}}
+JOIN_SIX = """url => globalThis.sockets = [1, 2, 3, 4, 5, 6].map(number => {
+    const socket = new WebSocket(url), name = `Wilhelmina the ${number}th`;
+    socket.onopen = () => socket.send(JSON.stringify({t: "hello", tab: "tab", name}));
+    return socket;
+})"""
 
 
 @pytest.fixture
@@ -60,7 +65,12 @@ def test_two_phones_and_a_display_play_a_whole_game(party, player):
     field.fill(f" {code.lower()} ")
     press(ada, "Join")
     expect(ada.get_by_test_id("code")).to_have_text(code)
-    bo = player(link, name="Bo", phone=True, dark=True)  # As if by the QR code.
+    bo = player(link, phone=True, dark=True)  # As if by the QR code.
+    expect(bo.get_by_test_id("code")).to_have_text(code)
+    screenshot(bo, "party-phone-scanned")
+    press(bo, "Name and colour")
+    bo.get_by_label("Your name").fill("Bo")
+    press(bo, "Save")
     expect(display.get_by_role("list", name="Seats").get_by_role("listitem")).to_have_text(["Ada", "Bo"])
     expect(bo.get_by_role("button", name="I am ready")).to_be_visible()
     expect(bo.get_by_role("button", name="Start without waiting")).to_have_count(0)
@@ -117,4 +127,11 @@ def test_a_screen_becomes_a_rooms_display_by_its_code_and_outlasts_a_restart(par
     expect(display.get_by_role("list", name="Seats")).to_contain_text("Bo")
     expect(display.get_by_test_id("code")).to_have_text(code)
     assert_fits(display)
+    display.evaluate(JOIN_SIX, ada.url.replace("http", "ws").replace("/play/", "/v1/rooms/"))
+    expect(display.get_by_role("list", name="Seats").get_by_role("listitem")).to_have_count(8)
+    assert_fits(display)
     screenshot(display, "party-display-light")
+    press(ada, "Start without waiting")
+    expect(display.locator(".ph-ui-row .ph-ui-player")).to_have_count(8)
+    assert_fits(display)
+    screenshot(display, "party-display-full")

@@ -80,7 +80,8 @@ def test_the_site_has_its_own_name_and_colours_and_stays_legible(server, player,
     assert page.locator(".ph-brand img").evaluate("logo => logo.decode().then(() => logo.naturalWidth)")
     assert_accessible(page)
     screenshot(page, f"named-{'dark' if dark else 'light'}")
-    for path in ("/", "/play/tictactoe/named", "/replay/tictactoe/named/game/1", "/nowhere"):
+    records = ("/me", "/leaderboard/tictactoe", "/carry-on")
+    for path in ("/", "/play/tictactoe/named", "/replay/tictactoe/named/game/1", "/nowhere", *records):
         html = page.request.get(server.url + path, headers={"Accept": "text/html"}).text()
         assert "Playhall" not in html
     page.goto(f"{server.url}/play/tictactoe/named-{dark}")

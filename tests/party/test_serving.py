@@ -5,6 +5,10 @@ from contextlib import ExitStack
 
 import pytest
 
+from playhall.server.http import codes
+from playhall.server.http.qr import qr_picture
+from tests.party import charades
+from tests.support.application import application
 from tests.support.server import Server
 from tests.support.services import Redis
 from tests.support.wire import Wire
@@ -117,3 +121,15 @@ async def test_the_qr_code_is_only_for_an_address_and_localhost_is_not_offered_t
     assert (await code_of(http, server, room, base=f"{server.url}/"))[1]["lobby"] is None
     for base in ("javascript:alert(1)//", "https://example.com", f"https://{'a' * 250}/", "http://[::::]/"):
         assert (await code_of(http, server, room, base=base))[0] == 400, base
+
+
+async def test_a_display_on_the_servers_own_machine_shows_its_address_on_the_network(monkeypatch):
+    monkeypatch.setattr(codes, "addresses_of", lambda host: ["192.0.2.20"])
+    async with application([charades.game], host="0.0.0.0") as site:  # It listens on loopback all the same.
+        room = (await (await site.post("/v1/rooms/charades", json={"display": True})).json())["room"]
+        path, query = f"/v1/rooms/charades/{room}/code", {"base": "http://localhost:8000/"}
+        shown = await (await site.post(path, params=query, headers={"Host": "localhost:8000"})).json()
+        assert shown["lobby"] == "http://192.0.2.20:8000/"
+        assert shown["qr"] == qr_picture(f"http://192.0.2.20:8000/play/charades/{room}")
+        proxied = await (await site.post(path, params=query, headers={"Host": "example.com"})).json()
+        assert proxied["lobby"] is None

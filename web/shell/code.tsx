@@ -1,6 +1,7 @@
 /** A party room's short code: showing it, and typing it. */
-import { Button, RequestFailed, request, t, usePage, useSession } from "playhall";
+import { Avatar, Button, RequestFailed, request, t, useMembers, usePage, useSession, useYou } from "playhall";
 import { type FormEvent, useEffect, useId, useState } from "react";
+import { ProfileDialog } from "./profile";
 import { address, visit } from "./site";
 import "./code.css";
 
@@ -47,11 +48,20 @@ export function Letters({ code }: { code?: string }) {
   );
 }
 
-/** For the waiting room. */
+/** For the waiting room. Someone who came by the QR code has not been asked for a name. */
 export function CodeAndDisplay() {
   const { game, room } = useSession();
+  const me = useMembers().people[useYou()];
+  const [renaming, setRenaming] = useState(false);
   return (
     <div className="ph-code-row">
+      {me && !me.account && !visit.identity.profile.name && (
+        <Button className="ph-code-name" onClick={() => setRenaming(true)}>
+          <Avatar person={me} />
+          {t("Name and colour")}
+        </Button>
+      )}
+      {renaming && me && <ProfileDialog me={me} onClose={() => setRenaming(false)} />}
       <p>
         <span className="ph-muted">{t("Room code")}</span> <Letters code={useRoomCode(false)?.code} />
       </p>

@@ -13,6 +13,7 @@ player/PLAYER/entry/BOARD               BOARD is GAME/NAME/QUEUE/PERIOD
 order/BOARD/SCORE/ID/PLAYER             the same entry, where a scan finds the best first
 ranks/BOARD/DEPTH/PREFIX                how many scores begin with each next byte
 board/GAME/NAME                         its kind of period, for commands that do not load the game
+code/…, code-of/…, code-end/…           short codes: see `hall/codes.py`
 hook/GAME/DUE/ID                        an event that the game's hook has yet to take
 device/EXPIRY/HASH                      the guest whom a one-time link stands for
 spared/GAME/ROOM                        a room that holds its seats, which retention leaves alone
