@@ -1,8 +1,9 @@
+import { t } from "playhall";
 import { type CSSProperties, type KeyboardEvent, useState } from "react";
 import { Draw, useColor, usePress } from "./draw";
 import { fits } from "./picks";
 import { usePlay } from "./play";
-import { isNode, isPick, type Node, type Pick } from "./tree";
+import { isNode, isPick, labelOf, type Node, type Pick } from "./tree";
 
 interface GridNode extends Node {
   children: readonly Node[];
@@ -56,7 +57,7 @@ export function Grid({ node }: { node: GridNode }) {
       data-hex={isHex ? "" : undefined}
       style={{ "--across": across, "--down": Math.max(1, down) } as CSSProperties}
     >
-      <div role="grid" aria-label={node.label} onKeyDown={step}>
+      <div role="grid" aria-label={labelOf(node.label)} onKeyDown={step}>
         {rows.map((row) => (
           <div key={row} role="row" style={{ "--shift": shift(row) } as CSSProperties}>
             {cells.slice(row * columns, (row + 1) * columns).map((cell, column) => {
@@ -66,7 +67,7 @@ export function Grid({ node }: { node: GridNode }) {
                   {exists(at) && (
                     <Square
                       node={cell}
-                      place={`row ${row + 1}, column ${column + 1}`}
+                      place={t("row {row}, column {column}", { row: row + 1, column: column + 1 })}
                       data-at={at}
                       tabIndex={at === stop ? 0 : -1}
                       onFocus={() => setFocused(at)}
@@ -102,7 +103,7 @@ function Square({
     typeof content === "number" ? 2 : 1,
     ...text.split(/\s+/).map((word) => [...word].length),
   );
-  const said = [color.name, node.label ?? place, node.marked && "marked"].filter(Boolean).join(", ");
+  const said = [color.name, node.label ?? place, node.marked && t("marked")].filter(Boolean).join(", ");
   return (
     <button
       {...press}
@@ -120,7 +121,7 @@ function Square({
       )}
       <span className="ph-hidden">
         {content === undefined || content === null || content === "" ? said : `, ${said}`}
-        {press["data-target"] !== undefined && ", legal target"}
+        {press["data-target"] !== undefined && `, ${t("legal target")}`}
       </span>
     </button>
   );

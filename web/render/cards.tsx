@@ -1,8 +1,9 @@
+import { t, tn } from "playhall";
 import type { CSSProperties } from "react";
 import { Pressable, useColor } from "./draw";
-import { OUTLINES } from "./pieces";
+import { OUTLINES, shapeName } from "./pieces";
 import { usePlay } from "./play";
-import type { Node } from "./tree";
+import { labelOf, type Node } from "./tree";
 
 interface CardNode extends Node {
   rank?: string | number;
@@ -10,13 +11,17 @@ interface CardNode extends Node {
   count?: number;
 }
 
-const RANKS = new Map(Object.entries({ A: "ace", J: "jack", Q: "queen", K: "king" }));
+const RANKS = new Map(Object.entries({ A: t("ace"), J: t("jack"), Q: t("queen"), K: t("king") }));
 const COURT = new Map(Object.entries({ J: "star", Q: "crown", K: "crown" }));
 
 function nameOf({ rank, suit, count }: CardNode, color: string): string {
-  const face = suit ? `${RANKS.get(String(rank)) ?? rank} of ${suit}` : `${color} ${rank}`.trim();
-  if (count === undefined) return rank === undefined ? "face-down card" : face;
-  return rank === undefined ? `pile of ${count}` : `${face}, on a pile of ${count}`;
+  const face = suit
+    ? t("{rank} of {suit}", { rank: RANKS.get(String(rank)) ?? String(rank), suit: shapeName(suit) })
+    : `${color} ${rank}`.trim();
+  if (count === undefined) return rank === undefined ? t("face-down card") : face;
+  return rank === undefined
+    ? t("pile of {count}", { count })
+    : t("{card}, on a pile of {count}", { card: face, count });
 }
 
 const Sign = ({ kind, x, y, size }: { kind: string; x: number; y: number; size: number }) => (
@@ -87,7 +92,7 @@ export function Hand({ node }: { node: HandNode }) {
     <span
       className="ph-ui-hand"
       role={hidden ? "img" : "group"}
-      aria-label={hidden ? `${cards.length} ${cards.length === 1 ? "card" : "cards"}` : node.label}
+      aria-label={hidden ? tn("{count} card", "{count} cards", { count: cards.length }) : labelOf(node.label)}
       data-small={node.small ? "" : undefined}
       data-choosing={cards.some((card) => standing(card).enabled) ? "" : undefined}
       style={{ "--cards": cards.length } as CSSProperties}

@@ -1,9 +1,9 @@
-import { classes, Dialog, Button as Plain, type RoomClient, useRoom, useSession } from "playhall";
+import { classes, Dialog, Button as Plain, type RoomClient, t, useRoom, useSession } from "playhall";
 import { type ComponentType, type FormEvent, lazy, useState } from "react";
 import { argsFrom, Field, fieldsOf } from "../shell/fields";
 import { Draw, Pressable, usePress } from "./draw";
 import { usePlay } from "./play";
-import type { Args, Node } from "./tree";
+import { type Args, labelOf, type Node } from "./tree";
 
 /** `server/http/pages.py` names the game's `assets` folder in this script's address. */
 const ASSETS = new URL(import.meta.url).searchParams.get("assets");
@@ -30,7 +30,7 @@ export function Button({ node }: { node: Node & { kind?: string; confirm?: strin
       {asking && node.confirm && (
         <Dialog title={node.confirm} onClose={close}>
           <div className="ph-row">
-            <Plain onClick={close}>Cancel</Plain>
+            <Plain onClick={close}>{t("Cancel")}</Plain>
             <Plain
               kind="primary"
               onClick={() => {
@@ -97,7 +97,7 @@ export function Form({ node }: { node: FormNode }) {
       {fields.map(({ key, field, required }) => (
         // biome-ignore lint/a11y/noLabelWithoutControl: Field is the control
         <label key={key} className="ph-field">
-          <span>{node.labels[key] ?? field.title ?? key.replaceAll("_", " ")}</span>
+          <span>{node.labels[key] ?? t(field.title ?? key.replaceAll("_", " "))}</span>
           <Field name={key} field={field} required={required && !field.nullable} />
         </label>
       ))}
@@ -107,7 +107,7 @@ export function Form({ node }: { node: FormNode }) {
         aria-disabled={!enabled}
         aria-busy={sending}
       >
-        {node.submit}
+        {labelOf(node.submit)}
       </button>
     </form>
   );

@@ -1,5 +1,5 @@
 /** What the components of all elements share: drawing what they hold, being pressed, and colours. */
-import { inkOn, useMembers } from "playhall";
+import { inkOn, t, useMembers } from "playhall";
 import {
   type ComponentProps,
   type ComponentType,
@@ -76,6 +76,22 @@ const PALETTE = new Map(
   }),
 );
 
+const COLOR_NAMES = new Map(
+  Object.entries({
+    red: t("red"),
+    orange: t("orange"),
+    yellow: t("yellow"),
+    green: t("green"),
+    teal: t("teal"),
+    blue: t("blue"),
+    purple: t("purple"),
+    brown: t("brown"),
+    black: t("black"),
+    grey: t("grey"),
+    white: t("white"),
+  }),
+);
+
 /** A colour as the variables `--fill` and `--on-fill`, and what to call it. */
 export function useColor(color: string | undefined): { style?: CSSProperties; name: string } {
   const { people } = useMembers();
@@ -84,5 +100,5 @@ export function useColor(color: string | undefined): { style?: CSSProperties; na
   // Anything else is taken for a player who has left.
   const fill = PALETTE.get(color) ?? person?.color ?? (/^#[\da-f]{6}$/i.test(color) ? color : "#a9a3ad");
   const style = { "--fill": fill, "--on-fill": inkOn(fill) } as CSSProperties;
-  return { style, name: PALETTE.has(color) ? color : person ? `${person.name}'s` : "" };
+  return { style, name: COLOR_NAMES.get(color) ?? (person ? t("{name}'s", { name: person.name }) : "") };
 }

@@ -1,4 +1,4 @@
-import { classes, Badge as Pill, Panel as Surface } from "playhall";
+import { classes, Badge as Pill, Panel as Surface, t } from "playhall";
 import { type ReactNode, useEffect, useId, useRef } from "react";
 import { drawAll } from "./draw";
 import { usePlay } from "./play";
@@ -78,7 +78,7 @@ export function Question({ title, children }: { title: string; children: ReactNo
       <h2 id={id}>{title}</h2>
       <div className="ph-ui-row">{children}</div>
       <button type="button" className="ph-button ph-quiet ph-small" onClick={cancel}>
-        Cancel
+        {t("Cancel")}
       </button>
     </div>
   );

@@ -1,5 +1,5 @@
 /** The view of every game that has `@game.render`: it draws the tree in the slice `playhall_view`. */
-import { Notice, useAnnounce, useKeys } from "playhall";
+import { Notice, t, useAnnounce, useKeys } from "playhall";
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { useLatest } from "../react/latest";
 import { Cell, Grid } from "./board";
@@ -34,7 +34,10 @@ export default function View() {
   const { picked, unoffered, finish } = play;
 
   useKeys({ escape: picked.length > 0 ? play.cancel : undefined });
-  useAnnounce(picked.length > 0 && `Pick ${picked.length} made. Choose the next, or press Escape.`);
+  useAnnounce(
+    picked.length > 0 &&
+      t("Pick {number} made. Choose the next, or press Escape.", { number: picked.length }),
+  );
   useLayoutEffect(() => {
     const page = root.current;
     if (!page) return;
@@ -66,20 +69,29 @@ export default function View() {
           {play.root ? (
             <Draw content={play.root} />
           ) : (
-            <Notice title="This could not be drawn" text="The game's view has a fault. The game is safe." />
+            <Notice
+              title={t("This could not be drawn")}
+              text={t("The game's view has a fault. The game is safe.")}
+            />
           )}
           {(unoffered.length > 0 || finish) && (
             <Question
               key={picked.length}
-              title={unoffered[0]?.field ? `Choose: ${unoffered[0].field}` : "Go on, or stop here?"}
+              title={
+                unoffered[0]?.field
+                  ? t("Choose: {field}", { field: t(unoffered[0].field) })
+                  : t("Go on, or stop here?")
+              }
             >
               {unoffered.map((step) => {
                 const text = typeof step.value === "string" ? step.value : JSON.stringify(step.value);
-                return <controls.Button key={text} node={{ t: "Button", content: text, on_click: step }} />;
+                return (
+                  <controls.Button key={text} node={{ t: "Button", content: t(text), on_click: step }} />
+                );
               })}
               {finish && (
                 <button type="button" className="ph-button ph-primary" onClick={finish}>
-                  Done
+                  {t("Done")}
                 </button>
               )}
             </Question>

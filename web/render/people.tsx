@@ -4,7 +4,10 @@ import {
   Countdown as Clock,
   Icon,
   isolate,
+  language,
   PlayerTag,
+  t,
+  tn,
   useAnnounce,
   useMembers,
   useTitle,
@@ -16,7 +19,7 @@ import { Scoreboard as ScorePanel } from "../social/scoreboard";
 import { Draw, Pressable } from "./draw";
 import type { Node } from "./tree";
 
-const GONE = { name: "Someone who left", color: "#a9a3ad" };
+const GONE = { name: t("Someone who left"), color: "#a9a3ad" };
 
 export function Player({ node }: { node: Node & { player: string } }) {
   const { people } = useMembers();
@@ -35,9 +38,10 @@ export function Turn({ node }: { node: Node & { player?: string; deadline?: numb
   const over = phase === "finished";
   const name = (id: string) => isolate((people[id] ?? GONE).name);
   const yours = over ? winners.includes(you) : !!node.player && node.player === you;
-  let text = yours ? "Your turn" : node.player ? `${name(node.player)}'s turn` : "";
-  if (over) text = yours ? "You won!" : `${new Intl.ListFormat("en").format(winners.map(name))} won`;
-  if (over && winners.length === 0) text = "It is a draw";
+  const names = new Intl.ListFormat(language).format(winners.map(name));
+  let text = yours ? t("Your turn") : node.player ? t("{name}'s turn", { name: name(node.player) }) : "";
+  if (over) text = yours ? t("You won!") : tn("{names} won", "{names} won", { count: winners.length, names });
+  if (over && winners.length === 0) text = t("It is a draw");
   useTitle(yours && !over && text);
   useAnnounce(text);
   const person = people[(over ? (yours ? you : winners[0]) : node.player) ?? ""];

@@ -1,4 +1,5 @@
 /** Shapes, counters and dice. All are drawn, so they look the same whatever fonts a phone has. */
+import { t } from "playhall";
 import { Draw, Pressable, useColor } from "./draw";
 import { isNode, type Node } from "./tree";
 
@@ -20,6 +21,25 @@ export const OUTLINES: Record<string, string> = {
     "M8.6 10a4.9 4.9 0 1 1 6.8 0 4.9 4.9 0 1 1-2.4 6.3q.2 4.2 2.7 6.5H8.3q2.5-2.3 2.7-6.5A4.9 4.9 0 1 1 8.6 10z",
 };
 
+const NAMES = new Map(
+  Object.entries({
+    circle: t("circle"),
+    ring: t("ring"),
+    square: t("square"),
+    triangle: t("triangle"),
+    hexagon: t("hexagon"),
+    cross: t("cross"),
+    star: t("star"),
+    crown: t("crown"),
+    diamonds: t("diamonds"),
+    hearts: t("hearts"),
+    spades: t("spades"),
+    clubs: t("clubs"),
+  }),
+);
+
+export const shapeName = (kind = ""): string => NAMES.get(kind) ?? kind;
+
 export function Shape({ node }: { node: Node & { kind: string } }) {
   const isRed = node.kind === "hearts" || node.kind === "diamonds";
   const { style, name } = useColor(node.color);
@@ -30,7 +50,7 @@ export function Shape({ node }: { node: Node & { kind: string } }) {
       style={style}
       data-red={isRed && !node.color ? "" : undefined}
       role="img"
-      aria-label={node.label ?? `${name} ${node.kind}`.trim()}
+      aria-label={node.label ?? t("{color} {shape}", { color: name, shape: shapeName(node.kind) }).trim()}
     >
       <path d={OUTLINES[node.kind]} />
     </svg>
@@ -40,13 +60,13 @@ export function Shape({ node }: { node: Node & { kind: string } }) {
 export function Piece({ node }: { node: Node }) {
   const { content, color = "red" } = node;
   const { style, name } = useColor(color);
-  const sign = isNode(content) ? (content.label ?? (content as { kind?: string }).kind) : content;
+  const sign = isNode(content) ? (content.label ?? shapeName((content as { kind?: string }).kind)) : content;
   return (
     <span
       className="ph-ui-piece"
       style={style}
       role="img"
-      aria-label={node.label ?? `${name} piece ${sign ?? ""}`.trim()}
+      aria-label={node.label ?? t("{color} piece {sign}", { color: name, sign: String(sign ?? "") }).trim()}
       data-slides={JSON.stringify(node)}
       data-kin={color}
     >
@@ -67,7 +87,7 @@ export function Die({ node }: { node: Node & { value?: number } }) {
   return (
     <Pressable
       node={node}
-      name={node.label ?? (hidden ? "hidden die" : `die ${value}`)}
+      name={node.label ?? (hidden ? t("hidden die") : t("die {value}", { value }))}
       className="ph-ui-die"
       data-back={hidden ? "" : undefined}
       style={useColor(node.color).style}

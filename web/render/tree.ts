@@ -1,5 +1,5 @@
 /** The elements of `playhall.ui`, as they arrive in the slice `playhall_view`. */
-import { type Phrase, translate } from "../client/language";
+import { type Phrase, t, translate } from "../client/language";
 
 /** One step of a move. Without a field, it stands for that value in any. */
 export interface Pick {
@@ -36,7 +36,28 @@ export const isNode = (content: Content): content is Node => typeof content === 
 export const isPick = (press: Press | undefined): press is Pick => !!press && "command" in press;
 
 /** The fields that are shown. The others are for the page or the server, whatever they happen to spell. */
-const SHOWN = ["children", "content", "text", "title", "label", "labels", "hint", "submit", "rank", "props"];
+const SHOWN = [
+  "children",
+  "content",
+  "text",
+  "title",
+  "label",
+  "labels",
+  "hint",
+  "submit",
+  "confirm",
+  "rank",
+  "props",
+];
+
+const DEFAULTS = new Map([
+  ["Board", t("Board")],
+  ["Send", t("Send")],
+  ["Your hand", t("Your hand")],
+]);
+
+/** A label that may be an element's default, which no author has marked. */
+export const labelOf = (text?: string): string | undefined => DEFAULTS.get(text ?? "") ?? text;
 
 /** A tree in the reader's language. */
 export function translated<Part>(part: Part, phrases: Record<string, Phrase>): Part {

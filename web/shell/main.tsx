@@ -1,5 +1,6 @@
-import { ErrorBoundary } from "playhall";
+import { ErrorBoundary, t } from "playhall";
 import { createRoot } from "react-dom/client";
+import { translate } from "../client/language";
 import { DeadEnd, Frame } from "./frame";
 import { LobbyPage } from "./lobby";
 import { NewRoomPage } from "./new-room";
@@ -20,7 +21,7 @@ function CurrentPage() {
     case "room":
       return <RoomPage {...pageData} />;
     case "missing":
-      return <DeadEnd title={pageData.title} text={pageData.text} />;
+      return <DeadEnd title={t(pageData.title)} text={translate(pageData.text, pageData.phrase)} />;
   }
 }
 

@@ -24,7 +24,7 @@ export type PageData =
   | { kind: "queue"; game: GameCard; preset: string }
   | { kind: "new"; game: GameCard; settings: Record<string, string> }
   | { kind: "room"; game: GameCard; room: string; view: ViewAddress | null; release: string | null }
-  | { kind: "missing"; title: string; text: string };
+  | { kind: "missing"; title: string; text: string; phrase: Phrase };
 
 export const pageData: PageData = JSON.parse(document.getElementById("page")?.textContent ?? "null");
 

@@ -13,6 +13,8 @@ from playhall import (
     Seated,
     State,
     require,
+    t,
+    tn,
 )
 from playhall.games.scavenger import walking as walking  # Players take their places before a round begins.
 from playhall.games.scavenger.state import (
@@ -107,9 +109,20 @@ def end_phase(room: Room) -> Actions:
         if winners:
             places = {player: 1 + best - points.get(player, 0) for player in room.seats}
             yield PlayhallResult(places, details=Haul(points, room[terms].standard))
-            names = " and ".join(room.members.people[player].name for player in winners)
-            yield chat.announce(f"{names} won round {current.number} with {best} point{'s' * (best > 1)}.")
+            yield chat.announce(
+                _victory([room.members.people[each].name for each in winners], current.number, best)
+            )
     elif current.played and any(room.members.people[player].online for player in room.seats):
         yield from _begin(room)
     else:
         yield Rested()
+
+
+def _victory(winners: list[str], number: int, best: int) -> str:
+    words = {"number": number, "points": tn("{count} point", "{count} points", count=best)}
+    *others, last = winners
+    if not others:
+        return t("{name} won round {number} with {points}.", name=last, **words)
+    return t(
+        "{others} and {last} won round {number} with {points}.", others=", ".join(others), last=last, **words
+    )

@@ -277,7 +277,9 @@ class LiveRoom:
             for observe in self._services.refusal_observers:
                 observe(self, session, message, refusal)
             return self._outbox.send(
-                session, checked(Refusal(message.id, refusal.code, refusal.message)), command_id
+                session,
+                checked(Refusal(message.id, refusal.code, refusal.message, phrase_of(refusal))),
+                command_id,
             )
         if transition is None:
             return self._outbox.send(session, encode(Ack(command_id or 0)), command_id)

@@ -113,7 +113,7 @@ def render(
         icon=branding.logo or f"static/{built['icon']}",
         import_map=import_map,
         data=_inert(data),
-        site=_inert({**site, "languages": language.offered, "title": to_json(Phrase.of(whole_title))}),
+        site=_inert({**site, "languages": language.offered, "title": Phrase.of(whole_title)}),
         files="\n".join(files),
     )
     headers = {
@@ -133,7 +133,7 @@ def own_origin(request: Request) -> str:
 
 def _inert(value: Any) -> str:
     """JSON that cannot end the script element that it is in."""
-    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
+    return json.dumps(to_json(value), separators=(",", ":")).replace("<", "\\u003c")
 
 
 def _policy(settings: Settings, import_map: str, wasm: bool) -> str:

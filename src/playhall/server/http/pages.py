@@ -17,6 +17,7 @@ from starlette.types import Receive, Scope, Send
 
 from playhall.core.declare.declarations import Refused
 from playhall.core.declare.game import Game
+from playhall.core.declare.phrases import Phrase, t
 from playhall.core.declare.render import VIEW_SLICE
 from playhall.hall.matching.queue import queue_named
 from playhall.protocol.messages import room_name
@@ -130,7 +131,7 @@ async def _queue(request: Request) -> Response:
     try:
         preset = queue_named(game, given.get("preset", ""))
     except Refused as refusal:
-        return _missing(request, "There is no such queue", refusal.message)
+        return _missing(request, t("There is no such queue"), t(refusal.marked))
     return await _game_page(request, game, kind="queue", preset=preset)
 
 
@@ -141,7 +142,9 @@ async def _room(request: Request) -> Response:
     try:
         room = room_name(request.path_params["room"])
     except Refused as refusal:
-        return _missing(request, "There is no such room", f"{refusal.message} Check the link.")
+        return _missing(
+            request, t("There is no such room"), t("{reason} Check the link.", reason=t(refusal.marked))
+        )
     return await _game_page(request, game, kind="room", room=room)
 
 
@@ -244,7 +247,7 @@ async def unrouted(scope: Scope, receive: Receive, send: Send) -> None:
 
 async def answer_nothing_here(request: HTTPConnection, error: NothingHere) -> Response:
     if isinstance(request, Request) and "text/html" in request.headers.get("Accept", ""):
-        return _missing(request, "There is nothing here", "The link may be cut short, or mistyped.")
+        return _missing(request, t("There is nothing here"), t("The link may be cut short, or mistyped."))
     return await answer_http_error(request, HTTPException(404))
 
 
@@ -259,10 +262,10 @@ def _game(request: Request) -> Game | None:
 
 def no_such_game(request: Request) -> Response:
     return _missing(
-        request, "There is no such game", "This server does not have it, or the link is mistyped."
+        request, t("There is no such game"), t("This server does not have it, or the link is mistyped.")
     )
 
 
 def _missing(request: Request, title: str, text: str) -> Response:
-    data = {"kind": "missing", "title": title, "text": text}
-    return render(request, "shell", "Not found", data, status=404)
+    data = {"kind": "missing", "title": title, "text": text, "phrase": Phrase.of(text)}
+    return render(request, "shell", t("Not found"), data, status=404)

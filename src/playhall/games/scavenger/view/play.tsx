@@ -1,5 +1,6 @@
 /** The playing screen: the island, what floats over it, and the table talk beside it. */
-import { Button, Countdown, classes, SoundSwitch, useKeys } from "playhall";
+
+import { Button, Countdown, classes, SoundSwitch, t, useKeys } from "playhall";
 import { Poll } from "playhall/social";
 import { useEffect, useMemo, useState } from "react";
 import { Stick, useWalkingKeys } from "./controls";
@@ -10,9 +11,10 @@ import { Results } from "./hud/results";
 import { WishList } from "./hud/wishes";
 import { Legs } from "./legs";
 import { useMedia } from "./media";
-import { plural, useSelect, useSession } from "./room";
+import { useSelect, useSession } from "./room";
 import { useSounds } from "./sounds";
 import { Talk, TalkButton } from "./talk";
+import { pointCount } from "./words";
 import { World } from "./world/world";
 
 export default function Play() {
@@ -36,7 +38,7 @@ export default function Play() {
         <div className="scav-hud" inert={sheet}>
           <RoundBar />
           <div className="scav-tools">
-            <Button small icon="help" aria-label="How to play" onClick={() => setHelping(true)} />
+            <Button small icon="help" aria-label={t("How to play")} onClick={() => setHelping(true)} />
             <SoundSwitch />
             {!wide && <TalkButton open={talking} setOpen={setTalking} />}
           </div>
@@ -67,9 +69,9 @@ function RoundBar() {
   const mine = you === null ? null : (points[you] ?? 0);
   return (
     <div className="scav-bar">
-      <span className="ph-muted scav-number">Round {number}</span>
+      <span className="ph-muted scav-number">{t("Round {number}", { number })}</span>
       <Countdown deadline={deadline} urgentBelow={11} />
-      {mine !== null && <b key={mine}>{plural(mine, "point")}</b>}
+      {mine !== null && <b key={mine}>{pointCount(mine)}</b>}
     </div>
   );
 }

@@ -1,6 +1,8 @@
 /** The room as this view sees it: typed hooks, client slices, and where things are. */
-import { clientSlice, hooksFor } from "playhall";
+
+import { clientSlice, hooksFor, t } from "playhall";
 import type { Game, Item } from "./types";
+import { itemName, pointCount } from "./words";
 
 export type State = Game["state"];
 /** Centimetres east and south of the chest. */
@@ -45,8 +47,6 @@ export interface News {
   at: number;
 }
 
-export const plural = (count: number, word: string): string => `${count} ${word}${count === 1 ? "" : "s"}`;
-
 /** The last thing that happened to this player. */
 export const news = clientSlice<News | null, LocalAction, Game>("news", null, (value, action, context) => {
   const { state, you, at } = context;
@@ -54,15 +54,18 @@ export const news = clientSlice<News | null, LocalAction, Game>("news", null, (v
   if (action.name === "PickedUp" && action.args) {
     const { item } = action.args;
     const good = holds(state.wishes.items, item);
-    return { text: good ? `Found the ${item.name}!` : `Picked up the ${item.name}`, good, at };
+    const named = { item: itemName(item) };
+    return { text: good ? t("Found the {item}!", named) : t("Picked up the {item}", named), good, at };
   }
   if (action.name === "Dropped" && action.args) {
-    return { text: `Dropped the ${action.args.item.name}`, good: false, at };
+    return { text: t("Dropped the {item}", { item: itemName(action.args.item) }), good: false, at };
   }
   if (action.name === "Earned" && action.args?.player === you) {
     const { points } = action.args;
-    const cheer = ["Into the chest", "Two at once", "A full bag"][state.island.points.indexOf(points)];
-    return { text: `${cheer}! +${plural(points, "point")}`, good: true, at };
+    const cheer = [t("Into the chest!"), t("Two at once!"), t("A full bag!")][
+      state.island.points.indexOf(points)
+    ];
+    return { text: `${cheer} +${pointCount(points)}`, good: true, at };
   }
   return value;
 });

@@ -1,5 +1,5 @@
 /** Scores and chat: a column beside a wide island, and a sheet over a narrow one. */
-import { Button, classes, Icon, isTyping } from "playhall";
+import { Button, classes, Icon, isTyping, t } from "playhall";
 import { Chat, Poll, RoomSettings, Scoreboard } from "playhall/social";
 import { useEffect, useRef, useState } from "react";
 import { useAction, useSelect } from "./room";
@@ -18,7 +18,7 @@ export function TalkButton({ open, setOpen }: { open: boolean; setOpen(open: boo
       ref={button}
       small
       className={classes(unread && "scav-unread")}
-      aria-label={unread ? "Scores and chat, with new messages" : "Scores and chat"}
+      aria-label={unread ? t("Scores and chat, with new messages") : t("Scores and chat")}
       onClick={() => {
         setUnread(false);
         setOpen(true);
@@ -54,7 +54,7 @@ function BackButton({ onClose }: { onClose(): void }) {
   return (
     <div className="scav-back">
       <Button small autoFocus aria-keyshortcuts="Escape" onClick={onClose}>
-        Back to the island
+        {t("Back to the island")}
       </Button>
     </div>
   );
@@ -62,5 +62,5 @@ function BackButton({ onClose }: { onClose(): void }) {
 
 function ThisRound({ player }: { player: string }) {
   const points = useSelect((state) => state.round.points[player]);
-  return points ? <small className="ph-muted">+{points} this round</small> : null;
+  return points ? <small className="ph-muted">{t("+{points} this round", { points })}</small> : null;
 }

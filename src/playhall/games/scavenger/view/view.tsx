@@ -1,5 +1,5 @@
 /** Scavenger's view. three.js is in the `play` chunk, which only a browser with WebGL fetches. */
-import { Button, Notice, usePage } from "playhall";
+import { Button, Notice, t, usePage } from "playhall";
 import { lazy, useState } from "react";
 import "./view.css";
 
@@ -20,11 +20,13 @@ export default function View() {
   if (drawable) return <Play />;
   return (
     <Notice
-      title="Scavenger needs WebGL"
-      text="This browser cannot draw in 3D. Turn on graphics acceleration in its settings, or try another browser."
+      title={t("Scavenger needs WebGL")}
+      text={t(
+        "This browser cannot draw in 3D. Turn on graphics acceleration in its settings, or try another browser.",
+      )}
     >
       <Button kind="primary" onClick={() => go("")}>
-        Choose another game
+        {t("Choose another game")}
       </Button>
     </Notice>
   );

@@ -1,8 +1,9 @@
-import { Badge, Button, classes, Panel, useDispatch, useKeys, useSlice } from "playhall";
+import { Badge, Button, classes, Panel, t, useDispatch, useKeys, useSlice } from "playhall";
 import { useRef } from "react";
 import { Portrait } from "../art/portrait";
 import type { Legs } from "../legs";
 import { holds, inventory, type LocalAction, useSelect } from "../room";
+import { itemName } from "../words";
 
 /** The bag's button, and the inventory list that it or E opens. */
 export function Bag({ legs }: { legs: Legs }) {
@@ -34,8 +35,8 @@ export function Bag({ legs }: { legs: Legs }) {
         onClick={() => dispatch({ name: "BagToggled" })}
       >
         <span>
-          Bag <kbd className="scav-by-keys">E</kbd>
-          <span className="ph-hidden">{`holding ${items.length} of ${size}`}</span>
+          {t("Bag")} <kbd className="scav-by-keys">E</kbd>
+          <span className="ph-hidden">{t("holding {held} of {size}", { held: items.length, size })}</span>
         </span>
         {slots.map(({ key, item }) => (
           <span key={key} className={classes("scav-slot", item && holds(wishes, item) && "scav-found")}>
@@ -44,8 +45,8 @@ export function Bag({ legs }: { legs: Legs }) {
         ))}
       </Button>
       {open && (
-        <Panel title="Inventory">
-          {items.length === 0 && <p className="ph-muted">Step on something to pick it up.</p>}
+        <Panel title={t("Inventory")}>
+          {items.length === 0 && <p className="ph-muted">{t("Step on something to pick it up.")}</p>}
           {slots.map(
             ({ key, item }) =>
               item && (
@@ -61,10 +62,10 @@ export function Bag({ legs }: { legs: Legs }) {
                 >
                   <Portrait item={item} />
                   <b>
-                    {item.name} {holds(wishes, item) && <Badge tone="good">wish</Badge>}
+                    {itemName(item)} {holds(wishes, item) && <Badge tone="good">{t("wish")}</Badge>}
                   </b>
                   <small className="ph-muted">
-                    Drop <kbd className="scav-by-keys">{key}</kbd>
+                    {t("Drop")} <kbd className="scav-by-keys">{key}</kbd>
                   </small>
                 </Button>
               ),

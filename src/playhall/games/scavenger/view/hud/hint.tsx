@@ -1,4 +1,4 @@
-import { classes, useAnnounce, useClock, useSlice } from "playhall";
+import { classes, t, useAnnounce, useClock, useSlice } from "playhall";
 import type { Legs } from "../legs";
 import { CHEST, news, treasures, useSelect } from "../room";
 import { Way } from "./way";
@@ -16,8 +16,10 @@ export function Hint({ legs }: { legs: Legs }) {
   const full = useSelect((state) => state.bag.items.length >= state.island.bag_size);
   const novice = useSelect((state, you) => !state.scoreboard.points[you]);
   const worth = useSelect((state) => state.island.points[found - 1]);
-  useAnnounce(fresh && latest && `${latest.text}${full ? " (your bag is full)" : ""}`);
-  useAnnounce(ending && `Less than ${WARNING_SECONDS} seconds left.`);
+  useAnnounce(
+    fresh && latest && (full ? t("{news} (your bag is full)", { news: latest.text }) : latest.text),
+  );
+  useAnnounce(ending && t("Less than {seconds} seconds left.", { seconds: WARNING_SECONDS }));
 
   if (fresh && latest) {
     return (
@@ -29,16 +31,17 @@ export function Hint({ legs }: { legs: Legs }) {
   if (found) {
     return (
       <p className="scav-hint">
-        {full && "Bag full. "}To the chest for +{worth} <Way legs={legs} to={CHEST} />
+        {full && `${t("Bag full.")} `}
+        {t("To the chest for +{points}", { points: worth ?? 0 })} <Way legs={legs} to={CHEST} />
       </p>
     );
   }
-  if (full) return <p className="scav-hint">Your bag is full. Open it and drop something.</p>;
+  if (full) return <p className="scav-hint">{t("Your bag is full. Open it and drop something.")}</p>;
   if (!novice) return null;
   return (
     <p className="scav-hint">
-      <span className="scav-by-keys">Walk to your wishes with WASD or the arrows</span>
-      <span className="scav-by-touch">Drag anywhere to walk to your wishes</span>
+      <span className="scav-by-keys">{t("Walk to your wishes with WASD or the arrows")}</span>
+      <span className="scav-by-touch">{t("Drag anywhere to walk to your wishes")}</span>
     </p>
   );
 }

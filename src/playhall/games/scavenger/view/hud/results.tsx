@@ -3,16 +3,20 @@ import {
   classes,
   Icon,
   isolate,
+  language,
   Panel,
   PlayerTag,
   Rewatch,
+  t,
+  tn,
   useAnnounce,
   useCountdown,
   useMembers,
   useYou,
 } from "playhall";
 import type { KeyboardEvent } from "react";
-import { plural, useSelect, useSession } from "../room";
+import { useSelect, useSession } from "../room";
+import { pointCount } from "../words";
 
 const PLACES_SHOWN = 5;
 const WINNERS_NAMED = 3;
@@ -33,22 +37,26 @@ export function Results() {
   const shown = ranked.filter((id, place) => place < PLACES_SHOWN || id === you);
 
   const names = winners.map((id) =>
-    id === you ? "You" : isolate(people[id]?.name ?? "Someone who has left"),
+    id === you ? t("You") : isolate(people[id]?.name ?? t("Someone who has left")),
   );
+  const count = names.length;
   const who =
-    names.length > WINNERS_NAMED ? `${names.length} players` : new Intl.ListFormat("en").format(names);
-  let title = `${who} won round ${number}`;
-  if (!winners.length) title = `Nobody scored in round ${number}`;
-  else if (seats.length === 1 && winners[0] === you)
-    title = `${plural(score(you), "point")} in round ${number}`;
-  if (!seats.length) title = "Nobody is on the island";
-  useAnnounce(seats.includes(you) ? `${title}. You scored ${score(you)}.` : title);
+    count > WINNERS_NAMED ? t("{count} players", { count }) : new Intl.ListFormat(language).format(names);
+  let title = tn("{who} won round {number}", "{who} won round {number}", { count, who, number });
+  if (count === 0) title = t("Nobody scored in round {number}", { number });
+  else if (count === 1 && winners[0] === you)
+    title =
+      seats.length === 1
+        ? t("{points} in round {number}", { points: pointCount(score(you)), number })
+        : t("You won round {number}", { number });
+  if (!seats.length) title = t("Nobody is on the island");
+  useAnnounce(seats.includes(you) ? `${title}. ${t("You scored {points}.", { points: score(you) })}` : title);
 
   return (
     <Panel title={title} className="scav-results">
       {shown.length > 0 && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-        <ol tabIndex={0} aria-label="Places" onKeyDown={scrollInsteadOfWalking}>
+        <ol tabIndex={0} aria-label={t("Places")} onKeyDown={scrollInsteadOfWalking}>
           {shown.map((id) => (
             <li key={id} className={classes(winners.includes(id) && "scav-winner")}>
               <span>
@@ -65,10 +73,12 @@ export function Results() {
         </ol>
       )}
       <div className="ph-row scav-next">
-        {phase === "results" && <p className="ph-muted">Next round in {seconds} s</p>}
+        {phase === "results" && (
+          <p className="ph-muted">{t("Next round in {seconds} s", { seconds: seconds ?? 0 })}</p>
+        )}
         {phase === "resting" && live && seats.includes(you) && (
           <Button kind="primary" icon="play" onClick={() => send("Hunt", {}, { quiet: true })}>
-            Start a round
+            {t("Start a round")}
           </Button>
         )}
         {played && <Rewatch round={number} />}

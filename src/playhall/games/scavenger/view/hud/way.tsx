@@ -1,15 +1,27 @@
-import { Icon, useClock } from "playhall";
+import { Icon, t, tn, useClock } from "playhall";
 import type { Legs } from "../legs";
-import { bearing, distance, plural, type Spot } from "../room";
+import { bearing, distance, type Spot } from "../room";
 
-const WINDS = ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"];
+const WINDS = [
+  t("north"),
+  t("north-east"),
+  t("east"),
+  t("south-east"),
+  t("south"),
+  t("south-west"),
+  t("west"),
+  t("north-west"),
+];
 
 const wholeMetres = (from: Spot, to: Spot) => Math.max(1, Math.round(distance(from, to) / 100));
 const wind = (from: Spot, to: Spot) => WINDS.at(Math.round(bearing(from, to) / (Math.PI / 4)));
 
 /** The way in words, such as "12 metres north-east". */
 export const describeWay = (from: Spot, to: Spot): string =>
-  `${plural(wholeMetres(from, to), "metre")} ${wind(from, to)}`;
+  tn("{count} metre {wind}", "{count} metres {wind}", {
+    count: wholeMetres(from, to),
+    wind: wind(from, to) ?? "",
+  });
 
 /** An arrow and a distance, from the player to a spot. */
 export function Way({ legs, to }: { legs: Legs; to: Spot }) {

@@ -1,8 +1,9 @@
-import { classes, Icon, Panel, useKeys, usePage } from "playhall";
+import { classes, Icon, Panel, t, useKeys, usePage } from "playhall";
 import { useEffect, useEffectEvent } from "react";
 import { Portrait } from "../art/portrait";
 import type { Legs } from "../legs";
 import { CHEST, holds, type Spot, type State, useSelect, useSession } from "../room";
+import { itemName } from "../words";
 import { describeWay, Way } from "./way";
 
 export function WishList({ legs }: { legs: Legs }) {
@@ -15,13 +16,18 @@ export function WishList({ legs }: { legs: Legs }) {
 
   const directions = () => describeGoals(store.snapshot().state, legs.spot() ?? CHEST);
   const announceRound = useEffectEvent((number: number) =>
-    announce(`Round ${number}. Your wish list: ${directions()} Press G to hear it again.`),
+    announce(
+      t("Round {number}. Your wish list: {wishes} Press G to hear it again.", {
+        number,
+        wishes: directions(),
+      }),
+    ),
   );
   useKeys({ g: () => announce(directions()) });
   useEffect(() => announceRound(round), [round]);
 
   return (
-    <Panel title="Your secret wish list" className="scav-wishes">
+    <Panel title={t("Your secret wish list")} className="scav-wishes">
       <ul>
         {wishes.map((item) => {
           const spot = lying[item.id]?.spot;
@@ -29,19 +35,19 @@ export function WishList({ legs }: { legs: Legs }) {
           return (
             <li key={item.id} className={classes(held && "scav-found", !held && !spot && "scav-taken")}>
               <Portrait item={item} />
-              <b>{item.name}</b>
+              <b>{itemName(item)}</b>
               {spot && <Way legs={legs} to={spot} />}
               {!spot && (
                 <span className="scav-way">
                   {held && <Icon name="check" />}
-                  {held ? "In bag" : "Taken"}
+                  {held ? t("In bag") : t("Taken")}
                 </span>
               )}
             </li>
           );
         })}
       </ul>
-      {wishes.length === 0 && <p className="ph-muted">Wishes come when something is dropped.</p>}
+      {wishes.length === 0 && <p className="ph-muted">{t("Wishes come when something is dropped.")}</p>}
     </Panel>
   );
 }
@@ -49,8 +55,8 @@ export function WishList({ legs }: { legs: Legs }) {
 function describeGoals({ wishes, bag, ground }: State, from: Spot): string {
   const goals = wishes.items.map((item) => {
     const spot = ground.items[item.id]?.spot;
-    const elsewhere = holds(bag.items, item) ? "in your bag" : "taken by someone";
-    return `${item.name}, ${spot ? describeWay(from, spot) : elsewhere}.`;
+    const elsewhere = holds(bag.items, item) ? t("in your bag") : t("taken by someone");
+    return `${itemName(item)}, ${spot ? describeWay(from, spot) : elsewhere}.`;
   });
-  return [...goals, `Chest, ${describeWay(from, CHEST)}.`].join(" ");
+  return [...goals, `${t("Chest")}, ${describeWay(from, CHEST)}.`].join(" ");
 }

@@ -1,5 +1,5 @@
 import { useFrame } from "@react-three/fiber";
-import { useMembers } from "playhall";
+import { t, useMembers } from "playhall";
 import { useEffect, useRef, useState } from "react";
 import type { Group, Mesh } from "three";
 import { CHEST_BODY, CHEST_LID } from "../art/figures";
@@ -34,7 +34,7 @@ export function Chest() {
     <>
       <mesh geometry={CHEST_BODY} material={PAINT} />
       <mesh ref={lid} geometry={CHEST_LID} material={PAINT} position={[0, 0.78, -0.52]} />
-      {laden && !cheer && <Label text="Bring it here" color="#ffd23f" height={2} />}
+      {laden && !cheer && <Label text={t("Bring it here")} color="#ffd23f" height={2} />}
       {cheer && <Cheer key={cheer.at} {...cheer} />}
     </>
   );

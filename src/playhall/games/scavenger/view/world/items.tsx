@@ -5,6 +5,7 @@ import { itemModel } from "../art/items";
 import { PAINT } from "../art/solids";
 import { distance, holds, useSelect, useSession } from "../room";
 import type { Lying } from "../types";
+import { itemName } from "../words";
 import { Label } from "./label";
 import { DISC, metres, SHADOW, useStage } from "./stage";
 
@@ -59,7 +60,7 @@ const GroundItem = memo(function GroundItem({ lying, wished }: { lying: Lying; w
       {wished && <mesh geometry={HALO} material={GOLD} position-y={0.06} />}
       <mesh geometry={DISC} material={wished ? GLOW : SHADOW} scale={wished ? 0.8 : 0.5} position-y={0.05} />
       <Label
-        text={wished ? `★ ${item.name}` : item.name}
+        text={wished ? `★ ${itemName(item)}` : itemName(item)}
         color={wished ? "#ffd23f" : dark ? "#2a2134" : "#fffcf5"}
         height={1.8}
         shown={isNear}

@@ -1,6 +1,6 @@
 /** The island, drawn from the store. React renders when things come and go; frames only move them. */
 import { Canvas, useFrame, useThree } from "@react-three/fiber";
-import { Motion } from "playhall";
+import { Motion, t } from "playhall";
 import { memo, useCallback, useEffect, useMemo, useRef, useState } from "react";
 import { setConsoleFunction, Vector3 } from "three";
 import { sceneryModel } from "../art/scenery";
@@ -23,7 +23,7 @@ const SLOW_FRAMES_MAX = 20;
 
 // react-three-fiber 9 makes a THREE.Clock, and three.js warns every player that it is deprecated.
 setConsoleFunction((level, message, ...details) => {
-  if (!message.includes("Clock: This module has been deprecated")) console[level](message, ...details);
+  if (!message.includes(t("Clock: This module has been deprecated"))) console[level](message, ...details);
 });
 
 export const World = memo(function World({ legs }: { legs: Legs }) {
@@ -37,7 +37,7 @@ export const World = memo(function World({ legs }: { legs: Legs }) {
   useEffect(() => motion.follow(), [motion]);
 
   return (
-    <div className="scav-world" role="img" aria-label="The island, seen from the south">
+    <div className="scav-world" role="img" aria-label={t("The island, seen from the south")}>
       <Canvas
         flat
         dpr={[0.5, sharpest]}
