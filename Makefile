@@ -4,7 +4,7 @@ export PATH := $(BIN):$(PATH)
 # Tests start hundreds of servers, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: bench compile run test test-lowest test-package test-uncompiled lint types web
+.PHONY: bench compile run test test-lowest test-package test-uncompiled lint messages types web
 
 run: web
 	$(BIN)/playhall serve
@@ -53,6 +53,9 @@ lint: .venv/installed
 
 types: .venv/installed
 	$(BIN)/python scripts/generate_types.py
+
+messages: .venv/installed
+	$(BIN)/python scripts/extract_messages.py
 
 web: .venv/installed
 	npm run --silent build

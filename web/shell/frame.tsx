@@ -14,6 +14,7 @@ import {
 } from "playhall";
 import { type MouseEvent, type ReactNode, useEffect, useMemo, useState } from "react";
 import { translate } from "../client/language";
+import { LanguageSwitch } from "./language";
 import { clickForSecondFingers, guardDoubleClicks } from "./pointers";
 import { address, embedded, go, onHeldUp, pageData, reload, site, visit } from "./site";
 import { surviveTranslation } from "./translation";
@@ -167,7 +168,7 @@ export function Header(props: { title?: string; onLogo?(event: MouseEvent): void
           <span>{title}</span>
         </h1>
       )}
-      <div className="ph-header-tools">{children}</div>
+      <div className="ph-header-tools">{children ?? <LanguageSwitch />}</div>
     </header>
   );
 }

@@ -6,6 +6,7 @@ import typer
 
 from playhall.cli._shared import fail, game_or_fail
 from playhall.core.declare.game import Game
+from playhall.devtools.dev.sources import folder_of
 from playhall.languages import catalogues, extraction
 from playhall.languages.folders import OURS, PSEUDO, TEMPLATE, language_tag
 
@@ -21,6 +22,12 @@ def extract(
         Path | None,
         typer.Option(help="Write a host's catalogues here, with Playhall's own text and that of the games."),
     ] = None,
+    tagline: Annotated[
+        str,
+        typer.Option(
+            envvar="PLAYHALL_TAGLINE", help="With --site, the site's tagline, to be translated too."
+        ),
+    ] = "",
 ) -> None:
     """Collect a game's marked text, and bring its catalogues of translations up to date."""
     tags = [_tag(typed) for typed in language or ()]
@@ -29,12 +36,14 @@ def extract(
         if site is not None:
             folders = [OURS, *(Path(game.locales) for game in loaded if game.locales)]
             template = extraction.merged_templates(folder / TEMPLATE for folder in folders)
+            if tagline.strip():
+                template.add(" ".join(tagline.split()))
             _report(extraction.update_folder(site, template, "this site", tags), site)
         elif not loaded:
             fail("Name a game, or give --site and a folder for a host's own translations.")
         else:
-            for game in loaded:
-                _extract_game(game, tags)
+            for source, game in zip(games or (), loaded, strict=True):
+                _extract_game(source, game, tags)
     except catalogues.BadCatalogue as error:
         fail(str(error))
     except OSError as error:
@@ -48,17 +57,13 @@ def _tag(typed: str) -> str:
     return tag
 
 
-def _extract_game(game: Game, tags: list[str]) -> None:
+def _extract_game(source: str, game: Game, tags: list[str]) -> None:
     if game.locales is None:
         fail(f'{game.title} has no folder for translations. Write Game(..., locales="locales").')
     folder = Path(game.locales)
-    template, warnings = extraction.extract(extraction.source_files(folder.parent), folder.parent)
-    template.add(game.title)  # It may have been made from the game's name.
-    for level in game.rules.bots:
-        template.add(f"{level[:1].upper()}{level[1:]} bot")  # As the lobby writes it.
-    for piece in game.settings_slices:
-        for field in piece.kind.__struct_encode_fields__ if _is_own(piece.kind) else ():
-            template.add(field.replace("_", " "))  # As a poll writes it.
+    sources = folder_of(source) or folder.parent
+    template, warnings = extraction.extract(extraction.source_files(sources), sources)
+    extraction.add_declared(template, game, extraction.merged_templates([OURS / TEMPLATE]))
     for warning in warnings:
         print(warning, file=sys.stderr)
     _report(extraction.update_folder(folder, template, game.title, tags), folder)
@@ -73,7 +78,3 @@ def _report(paths: list[Path], folder: Path) -> None:
         print(f"Wrote {path}: {len(usable)} of {len(catalogue)} translated")
         for mistake in mistakes:
             print(mistake, file=sys.stderr)
-
-
-def _is_own(kind: type) -> bool:
-    return not kind.__module__.startswith("playhall.social")

@@ -51,6 +51,9 @@ def write_catalogue(path: Path, catalogue: Catalog) -> None:
     """Without line numbers, which would change the file with every edit of the game."""
     written = io.BytesIO()
     catalogue.charset = "utf-8"
+    for message in catalogue:
+        # Babel takes any "% s" for a placeholder, and translators' tools would then demand it.
+        message.flags.discard("python-format")
     write_po(written, catalogue, width=110, include_lineno=False)
     path.write_bytes(written.getvalue())
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from babel.messages import Catalog
 from babel.messages.jslexer import unquote_string
 
+from playhall.core.declare.game import Game
 from playhall.languages.catalogues import (
     BadCatalogue,
     forms_of,
@@ -18,22 +19,20 @@ from playhall.languages.catalogues import (
     read_catalogue,
     write_catalogue,
 )
+from playhall.languages.declared import declared_text
 from playhall.languages.folders import PSEUDO, TEMPLATE, catalogues_in
 
 _SCRIPTS = (".js", ".mjs", ".jsx", ".ts", ".tsx")
 _SKIPPED_FOLDERS = ("node_modules", "__pycache__", "dist", "tests")
 _TESTS = re.compile(r"test_.*\.py|.*\.test\.\w+")
 
-# Calls whose text reaches players, with the position and the name of each such argument.
-_TEXT_ARGUMENTS: dict[str, list[tuple[int | None, str]]] = {
-    "t": [(0, "")],
-    "Refused": [(1, "message")],
-    "require": [(2, "message")],
-    "Game": [(None, "title"), (None, "summary")],
-    "Meta": [(None, "description")],
-    "command": [(1, "help")],
-    "option": [(0, "deed")],
-    "preset": [(0, "label")],
+# Calls whose text reaches players, with the position and the name of that argument.
+_TEXT_ARGUMENTS = {
+    "t": (0, ""),
+    "Refused": (1, "message"),
+    "require": (2, "message"),
+    "command": (1, "help"),
+    "option": (0, "deed"),
 }
 
 # Babel's own lexer loses its way in JSX and in nested html`` templates, so calls are found by their shape.
@@ -78,9 +77,14 @@ def extract(files: Iterable[Path], root: Path) -> tuple[Catalog, list[str]]:
                 template.add(
                     forms if len(forms) > 1 else forms[0], locations=[(place, line)], context=context or None
                 )
-    for message in template:
-        message.flags.discard("python-format")  # Babel takes any "% s" for one.
     return template, warnings
+
+
+def add_declared(template: Catalog, game: Game, ours: Catalog) -> None:
+    """What `ours` has, such as the options of every poll, is translated there."""
+    for text in declared_text(game):
+        if text and text not in ours:
+            template.add(text)
 
 
 def _in_python(source: str) -> Iterator[Found]:
@@ -93,9 +97,10 @@ def _in_python(source: str) -> Iterator[Found]:
         if name == "tn":
             forms = tuple(text for argument in call.args[:2] for text in _literals(argument))
             yield Found(call.lineno, forms if len(forms) == 2 and all(forms) else (), context)
-        for position, keyword in _TEXT_ARGUMENTS.get(name, ()):
-            given = [] if position is None else call.args[position : position + 1]
-            for argument in [*given, *(each.value for each in call.keywords if each.arg == keyword)]:
+        elif name in _TEXT_ARGUMENTS:
+            position, keyword = _TEXT_ARGUMENTS[name]
+            named = (each.value for each in call.keywords if keyword and each.arg == keyword)
+            for argument in [*call.args[position : position + 1], *named]:
                 for text in _literals(argument):
                     yield Found(argument.lineno, (text,) if text else (), context)
 
@@ -136,7 +141,9 @@ def merged_templates(paths: Iterable[Path]) -> Catalog:
     return merged
 
 
-def update_folder(folder: Path, template: Catalog, project: str, new_tags: Iterable[str]) -> list[Path]:
+def update_folder(
+    folder: Path, template: Catalog, project: str, new_tags: Iterable[str], keep_obsolete: bool = True
+) -> list[Path]:
     """Write the template and each catalogue. A translation whose English is gone stays as a comment."""
     paths = catalogues_in(folder)
     # All are read before any is written.
@@ -152,6 +159,8 @@ def update_folder(folder: Path, template: Catalog, project: str, new_tags: Itera
     write_catalogue(folder / TEMPLATE, _named(template, project))
     for tag, catalogue in catalogues.items():
         _update(catalogue, template)
+        if not keep_obsolete:
+            catalogue.obsolete.clear()
         write_catalogue(paths[tag], catalogue)
     return [paths[tag] for tag in catalogues]
 
