@@ -1,4 +1,4 @@
-"""Bring the catalogues of Playhall and of the bundled games up to date, and list what is left to translate."""
+"""Bring the catalogues of Playhall and the bundled games up to date, and list what is left to translate."""
 
 import sys
 from collections.abc import Iterator

@@ -1,5 +1,6 @@
 import { monotonic, RoomClock } from "./clock";
 import { fetchSchema, type Visit } from "./http";
+import { t } from "./language";
 import { Link } from "./link";
 import type { Patch } from "./patch";
 import { Checker, type GameSchema, loosened } from "./schema";
@@ -259,10 +260,13 @@ export class RoomClient<G extends GameTypes = AnyGame> implements Session<G> {
   }
 }
 
-const CLOSED = { code: "closed", message: "You are no longer in this room." };
-const TOO_LARGE = { code: "too_large", message: "That is too long to send." };
-const OFFLINE = { code: "offline", message: "There is no connection." };
-const BACKLOG = { code: "backlog", message: "Too many moves are waiting for the server. Give it a moment." };
+const CLOSED = { code: "closed", message: t("You are no longer in this room.") };
+const TOO_LARGE = { code: "too_large", message: t("That is too long to send.") };
+const OFFLINE = { code: "offline", message: t("There is no connection.") };
+const BACKLOG = {
+  code: "backlog",
+  message: t("Too many moves are waiting for the server. Give it a moment."),
+};
 
 function checkersFor(schema: GameSchema) {
   const { $defs, commands, actions } = loosened(schema);

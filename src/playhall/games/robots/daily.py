@@ -18,6 +18,7 @@ from playhall import (
     State,
     replace,
     require,
+    t,
 )
 from playhall.games.robots.codes import write_code
 from playhall.games.robots.dealer import Search, find_puzzle, search_of_day
@@ -177,7 +178,7 @@ def submit_daily(room: Context, command: SubmitDaily) -> Actions:
     if (known := diaries.of(room, player).days.get(command.day)) is None:
         raise Refused("not_opened", "Open today's puzzle first.")
     moves, _, solved = play(puzzle, command.moves)
-    require(solved, "not_solved", f"Those moves are no solution. {puzzle.task}")
+    require(solved, "not_solved", t("Those moves are no solution. {task}", task=puzzle.task))
     sent = room[daily_deck].lines.get(player)
     if sent is not None and len(sent.moves) <= len(moves):
         return

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from playhall import Actions, Configured, Created, PlayhallDayBegan, Refused, Room
+from playhall import Actions, Configured, Created, PlayhallDayBegan, Refused, Room, t
 from playhall.games.robots.dealer import first_board
 from playhall.games.robots.dealing import shuffled
 from playhall.games.robots.state import Shuffled, chat, current, deck, game, settings, today
@@ -16,9 +16,11 @@ def check_day(room: Room, action: Created) -> Actions:
         try:
             day = date.fromisoformat(given.strip())
         except ValueError:
-            raise Refused("bad_day", f"A day is written like 2031-05-17, not {given!r}.") from None
+            raise Refused(
+                "bad_day", t("A day is written like 2031-05-17, not {typed}.", typed=repr(given))
+            ) from None
         if day < FIRST_DAY:
-            raise Refused("bad_day", f"The daily puzzles go back to {FIRST_DAY}.")
+            raise Refused("bad_day", t("The daily puzzles go back to {day}.", day=FIRST_DAY))
         if day.isoformat() != given:
             yield Configured({"day": day.isoformat()})
 
@@ -35,4 +37,4 @@ def choose_first_puzzle(room: Room, action: PlayhallDayBegan) -> Actions:
     elif day or (asked and asked.board.walls == first_board(action.seed).walls):
         yield Configured({"day": ""})
         yield shuffled(room)
-        yield chat.announce("A daily puzzle can be practised once its day is over. Here is another.")
+        yield chat.announce(t("A daily puzzle can be practised once its day is over. Here is another."))

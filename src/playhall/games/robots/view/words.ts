@@ -21,7 +21,6 @@ export const NO_SCORE = t("No scoring solution yet");
 export const TURN_OWED = t("Not yet: the robot must turn at least once on its way.");
 
 export const moveCount = (count: number): string => tn("{count} move", "{count} moves", { count });
-export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? "" : "s"}`;
 export const capital = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 export const place = (square: number): string =>
   t("column {column}, row {row}", { column: column(square) + 1, row: row(square) + 1 });
