@@ -32,6 +32,7 @@ _SPARE_FILES = 100
 class Load:
     play: str = "turns"  # A function of load/plays.js.
     game: str = "turns"
+    file: str | None = None  # In games/, if it is not named after the game.
     rooms: int = 200
     members: int = 2
     rate: int = 0  # Commands a second over all rooms; 0 is as fast as they are answered.
@@ -45,7 +46,7 @@ class Load:
         players = self.rooms * self.members
         if players + _SPARE_FILES > open_files_max():
             raise Failed(f"{players:,} players need more open files than the limit of {open_files_max():,}.")
-        arguments: list[object] = [game_file(name) for name in (self.game, self.beside) if name]
+        arguments: list[object] = [game_file(name) for name in (self.file or self.game, self.beside) if name]
         if self.game == "ledger":
             arguments.append(f"--set=ledger.cells={self.cells}")
         if self.game == "snowballs":

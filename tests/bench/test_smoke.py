@@ -20,11 +20,12 @@ SMALL = {"rooms": 2, "warm_seconds": 0}
     "load",
     [
         Load(members=3, **SMALL),
+        Load(file="turns_listed_drawn", **SMALL),
         Load(game="ledger", cells=100, rate=200, beside="solving", **SMALL),
         Load("crowd", "crowd", members=20, rate=400, **SMALL),
         Load("snowballs", "snowballs", members=3, rate=180, **SMALL),
     ],
-    ids=lambda load: load.game,
+    ids=lambda load: load.file or load.game,
 )
 def test_the_generator_plays_and_agrees_with_what_it_receives(load):
     figures = load("playhall", 0.5)
