@@ -11,7 +11,7 @@ from tests.support.server import Server, eventually
 
 TELEVISION = {"viewport": {"width": 1920, "height": 1080}}
 JOIN_SIX = """url => globalThis.sockets = [1, 2, 3, 4, 5, 6].map(number => {
-    const socket = new WebSocket(url), name = `Wilhelmina the ${number}th`;
+    const socket = new WebSocket(url), name = `Wilhelmina number ${number}`;
     socket.onopen = () => socket.send(JSON.stringify({t: "hello", tab: "tab", name}));
     return socket;
 })"""

@@ -73,6 +73,12 @@ async def test_two_rooms_never_share_a_code_although_the_same_is_drawn():
     assert await hall.codes().room_for(one.code, HOME) == DEN
 
 
+async def test_a_code_that_reads_as_a_rude_word_is_drawn_again(monkeypatch):
+    draws = iter(["BQCWTF", "BQCWTG"])
+    monkeypatch.setattr(Random, "choices", lambda *arguments, k: next(draws))
+    assert (await Hall().codes().of(DEN)).code == "BQCWTG"
+
+
 async def test_a_room_that_is_gone_has_no_code():
     hall = Hall()
     code = (await hall.codes().of(DEN)).code

@@ -6,6 +6,7 @@ code-end/UNIX/CODE      the order in which to forget them
 """
 
 import asyncio
+import re
 import time
 import unicodedata
 from collections.abc import Callable
@@ -24,6 +25,7 @@ from playhall.storage.interface import RoomKey, Storage, StorageError
 
 LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # With no vowel a code spells no word, and with no digit none is misread.
 LENGTH = 6  # 64 million codes.
+_RUDE = re.compile("CCK|CNT|DCK|FCK|FGT|FKN|KKK|NGR|SHT|TWT|WNK|WTF|XXX")  # It may fill a classroom's wall.
 _FORGOTTEN_AT_ONCE_MAX = 50
 _ATTEMPTS_MAX = 10
 _RETRY = Backoff(0.01, 0.5)
@@ -120,7 +122,7 @@ class Codes:
         held = changes.get(own, Code)
         if held is not None and held.until_unix > now:
             letters = held.code
-        elif changes.get(key("code", letters), Code) is not None:
+        elif _RUDE.search(letters) or changes.get(key("code", letters), Code) is not None:
             return None
         for old in filter(None, [held, *(read(stored, Code) for _, stored in ended)]):
             for row_key in _keys_of(old):
