@@ -171,3 +171,6 @@ def test_a_presets_queue_leads_to_a_game_and_to_its_own_leaderboard(site, player
     look_at(bo, "thin-ice-week-phone")
     button(bo, "Earlier").click()
     expect(bo.get_by_text("Nobody is on this board yet.")).to_be_visible()
+    bo.goto(site.url)
+    link(bo.get_by_role("article", name="Scavenger"), "Leaderboard").click()
+    expect(heading(bo, "Best round")).to_be_visible()

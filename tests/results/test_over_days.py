@@ -16,6 +16,7 @@ from playhall.games.tictactoe.rules import game as tictactoe
 from playhall.hall import retention
 from playhall.hall.hall import Hall
 from playhall.loading import load_game
+from playhall.results.rows import under
 from playhall.settings import Settings
 from playhall.storage.interface import RoomKey
 from playhall.testing import GameFault, Screen, TestHall, TestRoom
@@ -189,6 +190,7 @@ def test_retention_spares_a_game_in_play_and_an_invitation_while_it_lasts(monkey
         assert [each.your_turn for each in (await hall.results.games_of("ann")).open] == [True]
         await (await come_and_go("in-play", "bob")).execute(Expel("ann", 0))
         assert await kept_after(2) == []
+        assert await storage.results.scan(*under("spared"), 1) == []
         await hall.stop()
 
     try:

@@ -17,23 +17,23 @@ class Spared(Struct, array_like=True):
     started: bool
 
 
-def _row(record: RoomRecord) -> str:
+def spared_key(record: RoomRecord) -> str:
     return key("spared", record.game, record.name)
 
 
 def spared_rows(record: RoomRecord, members: Members) -> dict[str, bytes | None]:
     spared = members.holds_seats and bool(members.seats) and members.phase != "finished"
-    return {_row(record): encode(Spared(record.id, members.phase == "playing")) if spared else None}
+    return {spared_key(record): encode(Spared(record.id, members.phase == "playing")) if spared else None}
 
 
 async def not_spared(
     store: ResultStore, records: Sequence[RoomRecord], invited_seconds: float
 ) -> list[RoomRecord]:
     """A game that has not started is spared only for as long as an invitation lasts."""
-    found = await store.get([_row(record) for record in records])
+    found = await store.get([spared_key(record) for record in records])
 
     def is_spared(record: RoomRecord) -> bool:
-        spared = read(found[_row(record)], Spared) if _row(record) in found else None
+        spared = read(found[spared_key(record)], Spared) if spared_key(record) in found else None
         invited = record.updated_unix + invited_seconds > time.time()
         return spared is not None and spared.log == record.id and (spared.started or invited)
 

@@ -29,7 +29,7 @@ from playhall.hall.session import STORAGE_UNAVAILABLE, RoomSession, bye
 from playhall.protocol.messages import Ack, CommandMessage, Pong, Refusal, Welcome, checked, phrase_of
 from playhall.results.days import telling_today
 from playhall.results.seats import reseated, seat_key, seat_rows
-from playhall.results.spared import spared_rows
+from playhall.results.spared import spared_key, spared_rows
 from playhall.storage.interface import RoomKey
 
 WAKE_EARLY_SECONDS = 2.0  # A sleeping room is loaded so long before it is due.
@@ -504,6 +504,8 @@ class LiveRoom:
             self.journal.release(self._pending(), min(machine.at + kept_seconds, attempt))
         else:
             gone = [seat_key(player, *self.key) for player in machine.members.seats]
+            if machine.rules.may_hold_seats:
+                gone.append(spared_key(self.journal.record))
             self.journal.add_results(self._pending(), [], dict.fromkeys(gone))
             self.journal.delete(self._pending())
             self._services.admission.note_deleted_rooms(1)
