@@ -26,7 +26,7 @@ def hasty(tmp_path_factory):
 
 def test_a_friend_chooses_between_claiming_the_win_and_waiting_on(hasty, player):
     ada = player(hasty.url, name="Ada", viewport=SMALL_PHONE)
-    button(ada, "With friends").click()
+    button(ada.get_by_role("article", name="Tic-tac-toe"), "With friends").click()
     expect(heading(ada, "Waiting for one more player")).to_be_visible()
     expect(ada.get_by_text("opened a new room")).to_have_count(0)
     link = ada.url

@@ -89,6 +89,10 @@ async def test_a_server_takes_the_old_guest_back_and_play_goes_on(recording, req
                 await wire.command("AddBot", {"level": "apprentice"})
                 await wire.until(lambda state: len(state["ledger"]["days"]) == 5)
             await wire.close()
+        own = {"Authorization": f"Bearer {visitors['token']}"}
+        async with http.get(f"{server.url}/v1/me/record/tictactoe", headers=own) as response:
+            assert states["tictactoe/kept"]["members"]["phase"] == "finished"
+            assert await response.json() == {"games": 0, "wins": 0, "draws": 0, "ratings": []}
         _, answer = await Wire.knock(http, server, "/v1/queue/tictactoe", address=visitors["banned"])
         assert answer["code"] == "banned"
     assert "ERROR" not in server.output

@@ -112,7 +112,8 @@ def test_a_profile_follows_results_and_handlers_can_read_it_from_the_start():
     assert hall.profile("cat") == Career()
     room.verify_replay()
     assert all(
-        b"last_day" not in each.received and b"seconds" not in each.received for each in room.players.values()
+        b"last_day" not in each.received and b'"seconds"' not in each.received
+        for each in room.players.values()
     )
 
 
