@@ -1,10 +1,11 @@
 cimport cython
 
 cdef frozenset _PLAIN
+cdef object _EXACT_INTEGER_MIN
 
 cdef _parts(value)
 
-@cython.locals(found=tuple)
+@cython.locals(found=tuple, worst=tuple, parts=tuple, index=Py_ssize_t, place=Py_ssize_t)
 cdef tuple _odd_number(value)
 
 @cython.locals(found=tuple)

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 import msgspec
 from msgspec import Raw, Struct
+from msgspec.structs import astuple
 
 from playhall.core.declare.codec import decoder, encode
 from playhall.core.declare.frozen_map import Map
@@ -15,6 +16,7 @@ from playhall.core.declare.frozen_map import Map
 Path: TypeAlias = tuple[Any, ...]
 
 EXACT_INTEGER_MAX = 2**53  # In a browser, where every number is a float.
+_EXACT_INTEGER_MIN = -EXACT_INTEGER_MAX
 _NUMBER_SHAPES = bytes.maketrans(b"123456789:[-", b"000000000,,,")
 _LONG_INTEGER = b"," + b"0" * len(str(EXACT_INTEGER_MAX))
 _PLAIN = frozenset({str, bool, type(None)})
@@ -36,7 +38,7 @@ def _parts(value: Any) -> Iterable[tuple[Any, Any]]:
     if isinstance(value, (tuple, list)):
         return enumerate(value)
     if isinstance(value, Struct):
-        return zip(value.__struct_fields__, msgspec.structs.astuple(value), strict=False)
+        return zip(value.__struct_fields__, astuple(value), strict=False)
     if isinstance(value, Mapping):
         return value.items()
     if is_dataclass(value):
@@ -48,21 +50,28 @@ def _odd_number(value: Any) -> Path | None:
     """The way to a number that cannot be sent, then the number. An infinite one goes before a long one."""
     kind = type(value)
     if kind is int:
-        return None if -EXACT_INTEGER_MAX <= value <= EXACT_INTEGER_MAX else (value,)
+        return None if _EXACT_INTEGER_MIN <= value <= EXACT_INTEGER_MAX else (value,)
     if kind is float:
         return None if isfinite(value) else (value,)
     if kind in _PLAIN:
         return None
-    if isinstance(value, Enum):
+    # Every update comes this way, so the usual containers are walked without their keys.
+    if kind is tuple:
+        parts = value
+    elif issubclass(kind, Struct):
+        parts = astuple(value)
+    elif isinstance(value, Enum):
         return _odd_number(value.value)
-    worst = None
-    for key, part in _parts(value):
-        found = _odd_number(part)
-        if found is not None:
+    else:
+        parts = tuple([part for _, part in _parts(value)])
+    worst, place = None, 0
+    for index in range(len(parts)):
+        found = _odd_number(parts[index])
+        if found is not None and (worst is None or type(found[-1]) is float):
+            worst, place = found, index
             if type(found[-1]) is float:
-                return (key, *found)
-            worst = worst or (key, *found)
-    return worst
+                break
+    return worst and (list(_parts(value))[place][0], *worst)
 
 
 def unsendable(value: Any, path: Path) -> BadValue | None:
@@ -83,13 +92,16 @@ def unsendable(value: Any, path: Path) -> BadValue | None:
 
 def may_hold_odd_number(encoded: bytes | None) -> bool:
     """False if `unsendable` would find nothing in what was encoded. This is far quicker."""
-    return encoded is not None and (b"null" in encoded or _LONG_INTEGER in encoded.translate(_NUMBER_SHAPES))
+    # Not `in`, which first tries its operand as an integer, at the cost of an exception.
+    return encoded is not None and (
+        encoded.find(b"null") >= 0 or encoded.translate(_NUMBER_SHAPES).find(_LONG_INTEGER) >= 0
+    )
 
 
 def encode_finite(value: Any, name: str) -> bytes:
     """Raises `BadValue` where `encode` would write null for inf or nan."""
     encoded = encode(value)
-    if b"null" in encoded:
+    if encoded.find(b"null") >= 0:
         slip = unsendable(value, (name,))
         if type(slip) is BadValue:
             raise slip
