@@ -2,7 +2,8 @@
 
     python bench/solver.py PUZZLES --peer 'NAME=COMMAND' --peer ...
 
-docs/solver.md describes what a peer's command reads and writes. Playhall's solver runs as such a peer too.
+docs/players/solver.md describes what a peer's command reads and writes.
+Playhall's solver runs as such a peer too.
 """
 
 import argparse

@@ -7,7 +7,7 @@ import { expect, test, vi } from "vitest";
 vi.mock("@micropython/micropython-webassembly-pyscript/micropython.wasm", () => ({ default: "" }));
 
 test("the docs name every export", () => {
-  const pages = ["views", "browser", "social", "ticks"].map((page) =>
+  const pages = ["authors/views", "reference/browser", "authors/social", "authors/ticks"].map((page) =>
     readFileSync(`docs/${page}.md`, "utf8"),
   );
   const code = (pages.join("").match(/```.*?```|`[^`]+`/gs) ?? []).join(" ");

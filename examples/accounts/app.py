@@ -1,6 +1,6 @@
 """A FastAPI site with accounts of its own, and Playhall inside it at /games.
 
-docs/mounting.md says how to run it.
+docs/hosts/mounting.md says how to run it.
 """
 
 import hmac

@@ -109,7 +109,9 @@ def test_a_game_is_framed_by_the_named_site_alone_and_has_no_header(server, fold
 
 
 def test_the_page_in_the_docs_plays_from_the_named_site_alone(server, folder, origins, player):
-    html = re.search(r"```html\n(<!doctype.*?)```", (ROOT / "docs/your-site.md").read_text(), re.DOTALL)[1]
+    html = re.search(
+        r"```html\n(<!doctype.*?)```", (ROOT / "docs/hosts/your-site.md").read_text(), re.DOTALL
+    )[1]
     (folder / "own.html").write_text(html.replace("https://example.com/games", server.url))
     page = player(f"{origins[0]}/own.html")
     page.get_by_role("button").nth(4).click()

@@ -94,7 +94,7 @@ def test_the_leak_that_the_tutorial_suggests_is_found_and_shortened_to_its_refus
 
 
 def test_the_tutorials_blocks_add_up_to_the_example_whose_rules_take_at_most_90_lines():
-    tutorial = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
+    tutorial = (ROOT / "docs/authors/tutorial.md").read_text(encoding="utf-8")
     blocks = re.findall(r"^```\w+ (\S+)\n(.*?)^```", tutorial, re.MULTILINE | re.DOTALL)
     for name, block in blocks:
         assert block in (EXAMPLE / name).read_text(encoding="utf-8"), name

@@ -5,7 +5,7 @@ from pathlib import Path
 from playhall.testing import Checks
 from playhall.testing.checker.budget import check
 
-PAGE = Path(__file__).parents[2] / "docs/teams.md"
+PAGE = Path(__file__).parents[2] / "docs/authors/teams.md"
 
 
 def test_the_game_on_the_teams_page_ends_and_keeps_both_secrets(tmp_path):

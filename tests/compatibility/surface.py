@@ -191,7 +191,7 @@ async def present_facts(folder, wanted=lambda member: True):
 
 async def released_facts(folder):
     """Of a class's members, only those that the docs name are promised."""
-    docs = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("*.md"))
+    docs = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "docs").rglob("*.md"))
     named = set(re.findall(r"\w+", " ".join(re.findall(r"(?s)```.*?```|`[^`]+`", docs))))
     return await present_facts(folder, (named - HOMONYMS).__contains__)
 

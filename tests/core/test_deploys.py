@@ -1,4 +1,4 @@
-"""Each row of the table in docs/versions.md: a room that one game stored, loaded by the next."""
+"""Each row of the table in docs/authors/versions.md: a room that one game stored, loaded by the next."""
 
 import logging
 import re
@@ -317,7 +317,10 @@ async def test_an_addition_under_the_same_version_is_taken_for_later_code(rolled
 
 def test_every_row_of_the_table_is_tested():
     table = (
-        (Path(__file__).parents[2] / "docs/versions.md").read_text().split("|---|---|\n")[1].split("\n\n")[0]
+        (Path(__file__).parents[2] / "docs/authors/versions.md")
+        .read_text()
+        .split("|---|---|\n")[1]
+        .split("\n\n")[0]
     )
     rows = [line.removeprefix("| ") for line in table.splitlines()]
     assert len(rows) == len(COVERED) and all(text.startswith(tuple(COVERED)) for text in rows)

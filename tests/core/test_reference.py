@@ -21,14 +21,20 @@ def members_of(*kinds):
 @pytest.mark.parametrize(
     ("pages", "names"),
     [
-        (["api.md"], playhall.__all__),
-        (["api.md"], members_of(playhall.Game, playhall.Context, playhall.Members, playhall.Member)),
-        (["mounting.md"], [*asgi.__all__, *members_of(asgi.Playhall, asgi.Account)]),
-        (["bots.md", "training.md"], [*agents.__all__, *inspect.signature(agents.pettingzoo_env).parameters]),
-        (["protocol.md"], client.__all__),
-        (["social.md"], [*social.__all__, *members_of(social.Chat, social.Scores, social.Polls)]),
-        (["testing.md", "checking.md"], testing.__all__),
-        (["testing.md", "checking.md"], members_of(testing.TestRoom, testing.Checks)),
+        (["reference/api.md"], playhall.__all__),
+        (
+            ["reference/api.md"],
+            members_of(playhall.Game, playhall.Context, playhall.Members, playhall.Member),
+        ),
+        (["hosts/mounting.md"], [*asgi.__all__, *members_of(asgi.Playhall, asgi.Account)]),
+        (
+            ["authors/bots.md", "authors/training.md"],
+            [*agents.__all__, *inspect.signature(agents.pettingzoo_env).parameters],
+        ),
+        (["reference/protocol.md"], client.__all__),
+        (["authors/social.md"], [*social.__all__, *members_of(social.Chat, social.Scores, social.Polls)]),
+        (["authors/testing.md", "authors/checking.md"], testing.__all__),
+        (["authors/testing.md", "authors/checking.md"], members_of(testing.TestRoom, testing.Checks)),
     ],
 )
 def test_the_docs_name_every_public_name(pages, names):

@@ -205,7 +205,7 @@ async def test_a_full_server_makes_no_more_rooms(http, start_server, flag):
 
 
 def test_the_table_in_the_docs_matches_the_settings():
-    text = (Path(__file__).parents[2] / "docs/limits.md").read_text()
+    text = (Path(__file__).parents[2] / "docs/hosts/limits.md").read_text()
     rows = re.findall(r"^\| `(?:--set GAME\.|--)([\w-]+)[^`]*` \| ([\d,.]+) \|", text, re.MULTILINE)
     fields = (
         field for field in dataclasses.fields(Settings) if field.metadata["rich_help_panel"] == "Limits"

@@ -174,5 +174,5 @@ def test_mypy_strict_accepts_every_element_and_finds_slips(tmp_path, cache):
 
 
 def test_the_docs_name_every_element():
-    page = (HERE.parents[1] / "docs/python-views.md").read_text(encoding="utf-8")
+    page = (HERE.parents[1] / "docs/authors/python-views.md").read_text(encoding="utf-8")
     assert [name for name in ui.__all__ if not re.search(rf"`(ui\.)?{name}\b", page)] == []

@@ -1,4 +1,7 @@
-"""A room's stay in memory. Every change of its state is made here; docs/architecture.md draws them."""
+"""A room's stay in memory. Every change of its state is made here.
+
+docs/maintainers/architecture.md draws them.
+"""
 
 import asyncio
 import logging

@@ -1,0 +1,18 @@
+"""The manual's pages, parsed."""
+
+from functools import cache
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+@cache
+def tokens_of(page):
+    return MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8"))
