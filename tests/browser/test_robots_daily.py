@@ -134,6 +134,13 @@ def test_solving_improving_the_board_and_midnight(player, server, set_clock):
     sent = "".join(to_ada.texts + to_bob.texts + to_guest.texts + to_classic)
     assert not A_MOVE_OR_SEED.search(sent) and write_code(puzzle) not in sent
 
+    guest.goto(f"{server.url}/leaderboard/robots?day=2031-05-13")
+    expect(guest.get_by_role("columnheader")).to_have_text(["Place", "Player", "Moves", "Seconds"])
+    expect(guest.locator("tbody td:nth-child(3)")).to_have_text([str(len(best)), str(len(longer))])
+    screenshot(guest, "daily-leaderboard")
+    button(guest, "Play").tap()
+    expect_robots(guest, puzzle.robots)
+
     set_clock("2031-05-13T23:59:59")
     expect(bob.locator(".rr-bar")).to_contain_text(f"Shortest: {len(best)} moves. You took {len(longer)}.")
     expect(bob.locator(".rr-detour")).to_contain_text("No shortest way begins with your first move")

@@ -285,6 +285,8 @@ def test_wrong_declarations_name_the_remedy():
         (lambda: small.hook(untyped), "Annotate"),
         (lambda: small.results().leaderboard("top"), "one of best="),
         (lambda: small.results().leaderboard("top", rating=True, period="month"), "`period` is"),
+        (lambda: small.results().leaderboard("top", rating=True, columns="Moves"), "`columns` is like"),
+        (lambda: small.results().leaderboard("top", rating=True, preset="Blitz"), "Declare the preset"),
         (lambda: small.results(dict), "subclass of State"),
     ):
         with pytest.raises(DeclarationError, match=message):

@@ -9,6 +9,8 @@ export interface Board {
   title: string;
   by: "rating" | "best" | "total";
   period: "all" | "day" | "week";
+  columns: string[];
+  preset: string;
 }
 
 export interface ShownGame {

@@ -1,6 +1,8 @@
 import { Badge, Button, classes, Icon, language, Notice, t, tn } from "playhall";
 import { useEffect, useState } from "react";
+import { queuePage } from "../client/queue";
 import { address } from "../shell/site";
+import { useStart } from "../shell/start";
 import { type Board, NotYet, queueTitle, type ShownGame, usePages } from "./asking";
 
 interface Entry {
@@ -115,6 +117,23 @@ function Periods(props: { period: "day" | "week"; day: string; onChoose(day: str
   );
 }
 
+function Play({ game, preset }: { game: ShownGame; preset: string }) {
+  const { start, starting } = useStart(game.name);
+  if (preset && !game.queues.includes(preset)) {
+    return (
+      <Button kind="primary" icon="play" disabled={starting} onClick={() => start({ preset })}>
+        {t("Play")}
+      </Button>
+    );
+  }
+  return (
+    <a className="ph-button ph-primary" href={address(queuePage(game.name, preset))}>
+      <Icon name="play" />
+      {t("Play")}
+    </a>
+  );
+}
+
 function Table({ game, board, queue, day }: { game: ShownGame; board: Board; queue: string; day: string }) {
   const path = `v1/games/${game.name}/leaderboards/${board.name}`;
   const { pages, problem, more } = usePages<Standings>(path, { queue, day });
@@ -130,15 +149,18 @@ function Table({ game, board, queue, day }: { game: ShownGame; board: Board; que
     place = tn("Play {count} more game to get a place.", "Play {count} more games to get a place.", {
       count: games_min - you.games,
     });
-  const preset = board.by === "rating" && queue ? `?preset=${encodeURIComponent(queue)}` : "";
+  const { columns } = board;
+  const headings =
+    columns.length > 0 ? columns.map((each) => t(each)) : [VALUE_HEADINGS[board.by], t("Games")];
+  const cells = ({ value, games }: Entry) => {
+    const numbers = [value].flat().map(board.by === "rating" ? String : count);
+    return columns.length > 0 ? numbers : [numbers.join(" · "), count(games)];
+  };
   return (
     <>
       <div className="ph-own-place ph-panel">
         <p role="status">{place}</p>
-        <a className="ph-button ph-primary" href={address(`play/${game.name}${preset}`)}>
-          <Icon name="play" />
-          {t("Play")}
-        </a>
+        <Play game={game} preset={(board.by === "rating" && queue) || board.preset} />
       </div>
       {rows.length > 0 && (
         <div className="ph-standings ph-panel">
@@ -147,8 +169,11 @@ function Table({ game, board, queue, day }: { game: ShownGame; board: Board; que
               <tr>
                 <th scope="col">{t("Place")}</th>
                 <th scope="col">{t("Player")}</th>
-                <th scope="col">{VALUE_HEADINGS[board.by]}</th>
-                <th scope="col">{t("Games")}</th>
+                {headings.map((heading) => (
+                  <th key={heading} scope="col">
+                    {heading}
+                  </th>
+                ))}
               </tr>
             </thead>
             <tbody>
@@ -162,8 +187,11 @@ function Table({ game, board, queue, day }: { game: ShownGame; board: Board; que
                   <th scope="row">
                     <bdi translate="no">{entry.name}</bdi> {entry.you && <Badge>{t("you")}</Badge>}
                   </th>
-                  <td>{board.by === "rating" ? entry.value : [entry.value].flat().map(count).join(" · ")}</td>
-                  <td className="ph-muted">{count(entry.games)}</td>
+                  {headings.map((heading, column) => (
+                    <td key={heading} className={classes(column > 0 && "ph-muted")}>
+                      {cells(entry)[column]}
+                    </td>
+                  ))}
                 </tr>
               ))}
             </tbody>

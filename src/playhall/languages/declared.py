@@ -7,7 +7,8 @@ from playhall.core.declare.game import Game
 
 def declared_text(game: Game) -> Iterator[str]:
     yield from (game.title, game.summary, *game.presets)
-    yield from (board.title for board in game.result_rules.boards.values())
+    for board in game.result_rules.boards.values():
+        yield from (board.title, *board.columns)
     yield from (f"{level[:1].upper()}{level[1:]} bot" for level in game.rules.bots)
     listed = game.rules.slices.get("poll_options")
     for option in listed.kind().options if listed else ():

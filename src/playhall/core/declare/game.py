@@ -491,7 +491,7 @@ class Game:
     def results(self, details: Any = None) -> Results[Any]:
         """Where ratings, leaderboards and profiles are declared. `details` is the class of a result's."""
         self.result_rules.declare(details)
-        return Results(self.result_rules)
+        return Results(self.result_rules, self.presets)
 
     def waiting_for(self, players: WaitingFor) -> WaitingFor:
         """Say whose turn it is during play: a function from the room to a player, several, or None."""

@@ -3,7 +3,7 @@
 import inspect
 import re
 import typing
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Container, Iterable
 from types import UnionType
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias
 
@@ -37,6 +37,8 @@ class BoardRule(NamedTuple):
     period: Period
     lowest_first: bool
     games_min: int
+    columns: tuple[str, ...]
+    preset: str
 
 
 class ResultRules:
@@ -142,8 +144,9 @@ class ResultRules:
 class Results(Generic[D]):
     """What follows from a game's results."""
 
-    def __init__(self, rules: ResultRules) -> None:
+    def __init__(self, rules: ResultRules, presets: Container[str]) -> None:
         self._rules = rules
+        self._presets = presets
 
     def ratings(self, *, games_min: int = 1) -> None:
         """Rate the games that a queue has matched, and rank the players on the leaderboard "rating"."""
@@ -160,11 +163,14 @@ class Results(Generic[D]):
         lowest_first: bool = False,
         games_min: int = 1,
         title: str | None = None,
+        columns: tuple[str, ...] = (),
+        preset: str = "",
     ) -> None:
         """Rank players by their `best` score, their `total`, or their `rating`.
 
         A score is a number, or a tuple whose later numbers break ties. None leaves that result out.
-        A player is ranked once `games_min` results have counted.
+        A player is ranked once `games_min` results have counted. On the board's page, `columns` has a
+        heading for each number of the score, and Play leads to the `preset`.
         """
         if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,63}", name):
             raise DeclarationError(f"A leaderboard's name is made of a-z, 0-9, - and _, unlike {name!r}.")
@@ -176,9 +182,15 @@ class Results(Generic[D]):
             )
         if period not in typing.get_args(Period):
             raise DeclarationError(f'`period` is "all", "day" or "week", not {period!r}.')
+        if not (isinstance(columns, tuple | list) and all(isinstance(each, str) for each in columns)):
+            raise DeclarationError(f'`columns` is like ("Moves", "Seconds"), not {columns!r}.')
+        if preset and preset not in self._presets:
+            raise DeclarationError(f"Declare the preset {preset!r} first, in game.settings(presets=...).")
         title = title or re.sub("[-_]", " ", name).capitalize()
         by: Literal["rating", "best", "total"] = "rating" if rating else "best" if best else "total"
-        self._rules.boards[name] = BoardRule(name, title, by, best or total, period, lowest_first, games_min)
+        self._rules.boards[name] = BoardRule(
+            name, title, by, best or total, period, lowest_first, games_min, tuple(columns), preset
+        )
         self._rules.rated |= rating
 
     def profiles(

@@ -40,7 +40,15 @@ def moves_and_seconds(result: Result[Effort], player: PlayerId) -> tuple[float, 
 
 
 results = game.results(Effort)
-results.leaderboard("daily", best=moves_and_seconds, period="day", lowest_first=True, title="Daily puzzle")
+results.leaderboard(
+    "daily",
+    best=moves_and_seconds,
+    period="day",
+    lowest_first=True,
+    title="Daily puzzle",
+    columns=("Moves", "Seconds"),
+    preset="Daily puzzle",
+)
 diaries = results.profiles(Diary, when=lambda room: room[settings].daily)
 
 

@@ -32,7 +32,7 @@ class DeviceCode(Struct, forbid_unknown_fields=True):
 
 
 def _shown_of(game: Game) -> dict[str, object]:
-    shown = ("name", "title", "by", "period")
+    shown = ("name", "title", "by", "period", "columns", "preset")
     boards = [{name: getattr(rule, name) for name in shown} for rule in game.result_rules.boards.values()]
     return {"name": game.name, "title": game.title, "boards": boards, "queues": list(game.queues)}
 
