@@ -2,7 +2,7 @@
 
     python bench/solver.py PUZZLES --peer 'NAME=COMMAND' --peer ...
 
-docs/players/solver.md describes what a peer's command reads and writes.
+docs/maintainers/internals.md describes what a peer's command reads and writes.
 Playhall's solver runs as such a peer too.
 """
 
