@@ -173,6 +173,7 @@ def show(view: playhall.PlayerView) -> ui.Element:
     follow = ui.Text("Follow ", ui.Shape(suit), f" or {RANKS[top % 13]}", size="large", announce=True)
     return ui.Column(
         ui.Turn(state.turn, hint=hint),
+        ui.PlayAgain(),
         ui.Felt(
             ui.Row(rival(state, seat) for seat in view.seats if seat != view.player and seat in state.counts),
             ui.Row(ui.Card(count=state.stock, on_click=Draw(), label=f"Draw, {state.stock} left"), face(top)),
@@ -180,5 +181,4 @@ def show(view: playhall.PlayerView) -> ui.Element:
             ui.Hand(own) if own else None,
         ),
         ui.Prompt("Name a suit", wishes),
-        ui.PlayAgain(),
     )

@@ -1,6 +1,7 @@
 """Draughts and Crazy Eights, played to the end between a phone and a desktop."""
 
 import random
+import shutil
 
 import pytest
 from playwright.sync_api import expect
@@ -17,7 +18,11 @@ LOOK = """() => document.querySelector("[aria-busy=true]") ? null : {
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    games = (ROOT / "examples/draughts", ROOT / "examples/crazy_eights")
+    # One deal in a hundred lasts over 400 moves. This one takes about 20 presses, with draws and eights.
+    eights = shutil.copytree(ROOT / "examples/crazy_eights", tmp_path_factory.mktemp("dealt") / "eights")
+    rules = (eights / "game.py").read_text(encoding="utf-8").replace("room.random", "Random(4)")
+    (eights / "game.py").write_text(f"from random import Random\n{rules}", encoding="utf-8")
+    games = (ROOT / "examples/draughts", eights)
     with Server(tmp_path_factory.mktemp("examples"), *games) as running:
         yield running
 
