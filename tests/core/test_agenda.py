@@ -202,7 +202,8 @@ def test_a_timer_left_in_the_past_is_reported_once_and_does_not_spin(room, ann, 
     room.advance(100)
     ann.send(Ask(1))
     room.advance(100)
-    assert sum("`ring` left its deadline in the past" in report for report in reports) == 1
+    (report,) = reports
+    assert ("ring failed" if then == "raise" else "`ring` left its deadline in the past") in report
     assert room.machine.agenda.deadline is None
 
     ann.send(Arm(300))

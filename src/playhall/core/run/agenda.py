@@ -157,8 +157,8 @@ class Agenda:
         running = [(self._found[rule][0], rule) for rule in self._rules.timers if rule not in self._stuck]
         return next(timer for timer in running if timer[0] == self.deadline)
 
-    def note_fired(self, rule: TimerRule, deadline: float, now: float) -> None:
-        """Set a timer aside if it would spin, until its deadline changes."""
+    def note_fired(self, rule: TimerRule, deadline: float, now: float, raised: bool) -> None:
+        """Set a timer aside if it would spin, until its deadline changes. A fault was reported already."""
         current = self._found[rule][0]
         if current is None or current > now:
             self._catch_ups = 0
@@ -170,7 +170,10 @@ class Agenda:
             self._stuck[rule] = current
             self.faults += 1
             self._collect()
-            self._report(f"The timer `{rule.name}` left its deadline in the past. Move it or clear it", None)
+            if not raised:
+                self._report(
+                    f"The timer `{rule.name}` left its deadline in the past. Move it or clear it", None
+                )
 
     def note_delayed(self) -> None:
         """The server has held the timers back, so it is no fault of theirs if they are behind."""

@@ -194,14 +194,14 @@ class Machine:
         """Run the timer that `agenda.deadline` belongs to, which must be due."""
         deadline, timer = self.agenda.next_timer()
         now = max(now, deadline, self.at)
-        transition = None
+        transition, raised = None, False
         for hooks in [True, False] if timer is self.rules.timers[0] else [True]:
             try:
                 transition = self._run(timer.name, lambda room, _: timer.handle(room), None, now, hooks)
                 break
-            except Refused:
-                continue  # Absent members leave even if the game's handlers fail.
-        self.agenda.note_fired(timer, deadline, now)
+            except Refused as refusal:  # Absent members leave even if the game's handlers fail.
+                raised = refusal.code == "game_error"
+        self.agenda.note_fired(timer, deadline, now, raised)
         return transition
 
     def finish_work(self, key: str, work: Work, answer: Answer | None, now: float) -> Transition | None:
