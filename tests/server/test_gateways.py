@@ -1,3 +1,5 @@
+import asyncio
+import signal
 from pathlib import Path
 from random import Random
 
@@ -27,6 +29,22 @@ async def test_a_game_serves_a_protocol_of_its_own_and_its_faults_cost_one_conne
     await native.until(lambda state: state["tally"]["total"] == 4 and len(state["members"]["people"]) == 1)
     assert "The translator of tally failed" in server.output and "KeyError: 'secret'" in server.output
     assert [frame.json() async for frame in silent] == ["no_hello"]
+
+
+async def test_frames_that_piled_up_behind_a_stall_are_not_dropped(http, start_server):
+    server = start_server(Path(__file__).with_name("tally.py"), "--commands-per-second", 5)
+    native = await Wire.join(http, server, "tally", "den")
+    async with http.ws_connect(f"{server.url}/ws/tally/den") as foreign:
+        await foreign.send_str("x")
+        await native.until(lambda state: state["tally"]["total"] == 1)
+        server.process.send_signal(signal.SIGSTOP)
+        try:
+            for _ in range(15):  # Within the rate, and more than its burst.
+                await foreign.send_str("x")
+                await asyncio.sleep(0.2)
+        finally:
+            server.process.send_signal(signal.SIGCONT)
+        await native.until(lambda state: state["tally"]["total"] == 16)
 
 
 def test_an_origin_stands_for_one_household_in_one_room():

@@ -18,7 +18,7 @@ from playhall.core.declare.slices import AnySlice, S
 from playhall.core.members.membership import Leave
 from playhall.core.run.mistakes import FAULTS
 from playhall.hall.hall import Hall
-from playhall.hall.session import Peer, Session
+from playhall.hall.session import TOO_FAST, Peer, Session
 from playhall.pacing import RateLimit
 from playhall.protocol.messages import CommandMessage, Hello
 from playhall.protocol.replica import Replica
@@ -31,7 +31,6 @@ log = logging.getLogger("playhall")
 WAITING_MAX = 64  # Frames that wait for the welcome, and commands that wait for an answer.
 # A foreign client may reconnect at once, whatever it is told. Staying open keeps that from being a loop.
 TURNED_AWAY_SECONDS = 30.0
-_TOO_FAST = Refused("too_fast", "Slow down a little.")
 
 
 class _RoomEnd:
@@ -103,7 +102,7 @@ class Gateway:
         message = CommandMessage(name, msgspec.Raw(encode(command)))
         if not self._game.rules.commands[name].transient:
             if len(self._unanswered) >= WAITING_MAX and not isinstance(command, Leave):
-                self._loop.call_soon(self._tell, self._translator.answered, command, _TOO_FAST)
+                self._loop.call_soon(self._tell, self._translator.answered, command, TOO_FAST)
                 return
             message.id = self._last_id = self._last_id + 1
             self._unanswered[self._last_id] = command
@@ -113,7 +112,8 @@ class Gateway:
         self._client.send(encode(message))
 
     def receive(self, data: bytes | str) -> None:
-        if self._ended or not self._rate_limit.take(self._hall.now()):
+        limit, clock = self._rate_limit, self._hall.clock
+        if self._ended or not (limit.take(clock.now()) or limit.take_spare(clock.recent_stall())):
             return
         text = data if isinstance(data, str) else data.decode(errors="replace")
         if self._early is None:
