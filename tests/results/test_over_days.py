@@ -14,6 +14,7 @@ from playhall.core.members.membership import Connect, CreateRoom, Disconnect, Ex
 from playhall.games.tictactoe.rules import Place, board
 from playhall.games.tictactoe.rules import game as tictactoe
 from playhall.hall import retention
+from playhall.hall.admin import Admin
 from playhall.hall.hall import Hall
 from playhall.loading import load_game
 from playhall.results.rows import under
@@ -186,7 +187,10 @@ def test_retention_spares_a_game_in_play_and_an_invitation_while_it_lasts(monkey
             await come_and_go(name, "ann")
         assert await kept_after(3) == ["in-play", "invitation"]
         await come_and_go("in-play", "bob")
-        assert await kept_after(9) == ["in-play"]
+        await come_and_go("deleted", "cat")
+        assert await kept_after(1) == ["deleted", "in-play", "invitation"]
+        await Admin(hall).delete("tictactoe", "deleted")
+        assert await kept_after(8) == ["in-play"]
         assert [each.your_turn for each in (await hall.results.games_of("ann")).open] == [True]
         await (await come_and_go("in-play", "bob")).execute(Expel("ann", 0))
         assert await kept_after(2) == []

@@ -7,6 +7,7 @@ from contextlib import suppress
 from playhall.core.declare.declarations import Refused
 from playhall.hall.hall import Hall
 from playhall.hall.rooms.archives import archives_of
+from playhall.results.spared import forget_spared
 from playhall.storage.interface import RoomKey, RoomRecord, StorageError
 
 SWEEP_SECONDS = 5.0
@@ -27,6 +28,8 @@ async def delete_rooms(hall: Hall, records: Sequence[RoomRecord]) -> int:
                     logs[RoomKey(each.game, each.name)] = each.id
         if logs:
             await hall.storage.delete_rooms(list(logs.values()))
+            with suppress(StorageError):  # On a full disk. A row that stays spares no later room.
+                await forget_spared(hall.storage.results, records)
     hall.table.note_deleted(logs.keys())
     return len(logs)
 

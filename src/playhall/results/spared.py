@@ -26,6 +26,11 @@ def spared_rows(record: RoomRecord, members: Members) -> dict[str, bytes | None]
     return {spared_key(record): encode(Spared(record.id, members.phase == "playing")) if spared else None}
 
 
+async def forget_spared(store: ResultStore, deleted: Sequence[RoomRecord]) -> None:
+    if found := await store.get([spared_key(record) for record in deleted]):
+        await store.write(dict.fromkeys(found))
+
+
 async def not_spared(
     store: ResultStore, records: Sequence[RoomRecord], invited_seconds: float
 ) -> list[RoomRecord]:
