@@ -39,6 +39,10 @@ def test_the_fastapi_example_signs_people_in_and_out(tmp_path, player):
         red.wait_for_url("**/games/play/tictactoe/*")
         play_across_a_restart(site, red, blue, ["Blue Jay"])
 
+        red.goto(f"{site.url}/me")
+        expect(red.get_by_role("button", name="Erase my record")).to_be_visible()
+        expect(red.get_by_role("button", name="Get a link")).to_have_count(0)
+
         red.goto(site.origin)
         red.get_by_role("button", name="Sign out").click()
         expect(heading(red, "The club")).to_be_visible()

@@ -204,7 +204,7 @@ async def test_a_site_reads_the_result_of_the_room_that_it_made(http, tmp_path):
         for other in ({"player": Account(3, "Cy")}, {"room": "other"}, {"after": result.id}):
             assert await games.results("tictactoe", **other) == []
         own = await (await http.get(f"{site.url}/v1/me/rooms", headers={"Cookie": "user=b"})).json()
-        assert [each["room"] for each in own["finished"]] == [room]
+        assert [each["room"] for each in own["finished"]] == [room] and own["account"]
         await asyncio.gather(*(wire.close() for wire in wires))
 
 

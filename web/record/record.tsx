@@ -47,7 +47,7 @@ export function RecordPage({ games }: { games: ShownGame[] }) {
         )}
         {more}
       </section>
-      <OtherDevice />
+      {!pages[0]?.account && <OtherDevice />}
       <Erase />
     </>
   );

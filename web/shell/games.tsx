@@ -29,6 +29,7 @@ export interface Games {
   open: OpenGame[];
   finished: FinishedGame[];
   next: string | null;
+  account: boolean;
 }
 
 export type Titled = { name: string; title: string }[];

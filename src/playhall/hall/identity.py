@@ -47,6 +47,10 @@ def account_player(subject: str) -> PlayerId:
     return "u-" + hashlib.sha256(subject.encode()).hexdigest()[:20]
 
 
+def is_account(player: PlayerId) -> bool:
+    return player.startswith("u-")
+
+
 @dataclass(frozen=True)
 class Account:
     """Someone whom the host's site knows. `id` is the site's own, and players see only a hash of it."""

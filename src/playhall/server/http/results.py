@@ -4,11 +4,13 @@ import logging
 import re
 from collections.abc import Awaitable, Callable
 
+from msgspec.structs import asdict
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
 from playhall.core.declare.declarations import PlayerId, Refused
+from playhall.hall.identity import is_account
 from playhall.hall.results.service import GAMES_PER_PAGE, YourGames
 from playhall.hall.session import STORAGE_UNAVAILABLE
 from playhall.protocol.messages import room_name
@@ -46,10 +48,10 @@ def _limit(request: Request, default: int) -> int:
     return int(given)
 
 
-async def your_games(request: Request) -> YourGames:
+async def your_games(request: Request) -> object:
     player, cursor = await known_caller(request), request.query_params.get("cursor")
     games = await hall_of(request).results.games_of(player, cursor, _limit(request, GAMES_PER_PAGE))
-    return _with_whole_links(request, games)
+    return asdict(_with_whole_links(request, games)) | {"account": is_account(player)}
 
 
 async def your_results_in_room(request: Request) -> object:
