@@ -17,6 +17,8 @@ from playhall.languages.folders import PSEUDO
 
 Translation: TypeAlias = str | dict[str, str]  # A plural has a form for each of CLDR's categories.
 
+# Babel drops a string's first and last characters without looking whether they are quotes.
+_LINE = re.compile(r'#.*|(msg\w+(\[\d+\])?\s*)?".*"')
 _COUNTS = (*range(200), 1_000_000)  # They meet every category that a whole number can be in.
 _ACCENTED = str.maketrans(string.ascii_letters, "áƀçðéƒĝĥíĵķļɱñöþɋŕšţüṽŵẋýžÅƁÇÐÉƑĜĤÎĴĶĻṀÑÖÞɊŔŠŢÛṼŴẊÝŽ")
 
@@ -34,17 +36,20 @@ def locale_of(tag: str) -> Locale:
 
 def read_catalogue(path: Path, tag: str) -> Catalog:
     try:
-        lines = io.StringIO(path.read_text(encoding="utf-8-sig"))
-        catalogue = read_po(lines, None if tag == PSEUDO else locale_of(tag), abort_invalid=True)
+        lines = [line.strip() for line in path.read_text(encoding="utf-8-sig").split("\n")]
     except OSError as error:
         raise BadCatalogue(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeError:
         raise BadCatalogue(f"{path} is not in UTF-8. Save it in that encoding.") from None
+    for number, line in enumerate(lines, 1):
+        if line and not _LINE.fullmatch(line):
+            raise BadCatalogue(f'{path}, line {number}: PO has lines like msgstr "…", unlike {line!r:.80}.')
+    try:
+        return read_po(lines, None if tag == PSEUDO else locale_of(tag), abort_invalid=True)
     except PoFileError as error:
-        raise BadCatalogue(f"{path}, line {error.lineno + 1}: this is not PO: {error.line!r:.80}") from None
+        raise BadCatalogue(f"{path}, line {error.lineno + 1}: {error.line!r:.80} is out of place.") from None
     except (BadCatalogue, ValueError, LookupError) as error:
         raise BadCatalogue(f"{path}: {error}") from None
-    return catalogue
 
 
 def write_catalogue(path: Path, catalogue: Catalog) -> None:

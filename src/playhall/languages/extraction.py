@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from babel.messages import Catalog
-from babel.messages.jslexer import unquote_string
 
 from playhall.core.declare.game import Game
 from playhall.languages.catalogues import (
@@ -30,6 +29,7 @@ _TESTS = re.compile(r"test_.*\.py|.*\.test\.\w+")
 _TEXT_ARGUMENTS = {
     "t": (0, ""),
     "Refused": (1, "message"),
+    "Refusal": (2, "message"),
     "require": (2, "message"),
     "command": (1, "help"),
     "option": (0, "deed"),
@@ -38,6 +38,8 @@ _TEXT_ARGUMENTS = {
 # Babel's own lexer loses its way in JSX and in nested html`` templates, so calls are found by their shape.
 _STRING = r"""(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\.)*`)"""
 _SCRIPT_CALL = re.compile(rf"(?<![\w$.])(?:t\(\s*({_STRING})|tn\(\s*({_STRING})\s*,\s*({_STRING}))\s*(.)")
+_ESCAPE = re.compile(r"\\(?:u\{([\da-f]{1,5})\}|u([\da-f]{4})|x([\da-f]{2})|(.))", re.DOTALL | re.IGNORECASE)
+_COMMENT_LINE = re.compile(r"[ \t]*(//|/?\*)")
 _SCRIPT_CONTEXT = re.compile(rf"\s*\{{[^{{}}]*?\bcontext:\s*({_STRING})")
 
 
@@ -120,6 +122,8 @@ def _in_script(source: str) -> Iterator[Found]:
     line, counted = 1, 0
     for call in _SCRIPT_CALL.finditer(source):
         line, counted = line + source.count("\n", counted, call.start()), call.start()
+        if _COMMENT_LINE.match(source, source.rfind("\n", 0, call.start()) + 1):
+            continue
         *literals, following = filter(None, call.groups())
         whole = following in ",)" and not any(text[0] == "`" and "${" in text for text in literals)
         context = _SCRIPT_CONTEXT.match(source, call.end()) if following == "," else None
@@ -128,8 +132,12 @@ def _in_script(source: str) -> Iterator[Found]:
 
 
 def _unquoted(literal: str) -> str:
-    """An emoji may be written as two escapes."""
-    return unquote_string(literal).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    def character(escape: re.Match[str]) -> str:
+        digits = escape[1] or escape[2] or escape[3]
+        return chr(int(digits, 16)) if digits else {"n": "\n", "t": "\t", "\n": ""}.get(escape[4], escape[4])
+
+    # An emoji may be written as two escapes.
+    return _ESCAPE.sub(character, literal[1:-1]).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def merged_templates(paths: Iterable[Path]) -> Catalog:

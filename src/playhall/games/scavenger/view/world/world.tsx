@@ -23,7 +23,7 @@ const SLOW_FRAMES_MAX = 20;
 
 // react-three-fiber 9 makes a THREE.Clock, and three.js warns every player that it is deprecated.
 setConsoleFunction((level, message, ...details) => {
-  if (!message.includes(t("Clock: This module has been deprecated"))) console[level](message, ...details);
+  if (!message.includes("Clock: This module has been deprecated")) console[level](message, ...details);
 });
 
 export const World = memo(function World({ legs }: { legs: Legs }) {
