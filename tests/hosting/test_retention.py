@@ -7,8 +7,9 @@ from random import Random
 
 import pytest
 
+from playhall.core.results.today import DAY_SECONDS
 from playhall.hall import retention
-from playhall.hall.ageing import DAY_SECONDS, expiry_date
+from playhall.hall.ageing import expiry_date
 from playhall.hall.hall import Hall
 from playhall.settings import Settings
 from playhall.storage.interface import ClockReading, RoomWrite

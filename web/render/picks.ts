@@ -9,7 +9,7 @@ export const fits = (pick: Pick, step: Pick | undefined): boolean =>
   same(pick.value, step.value);
 
 /** A move's fields in order. A list is a step for each item unless an element picks it whole; null is none. */
-export function stepsOf(command: string, args: Args, offered: readonly Pick[]): Pick[] {
+function stepsOf(command: string, args: Args, offered: readonly Pick[]): Pick[] {
   return Object.entries(args).flatMap(([field, whole]) => {
     const step = (value: unknown) => ({ command, field, value });
     if (whole === null) return [];

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import json
-import sys
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
@@ -13,7 +12,7 @@ import typer
 
 from playhall.calls import Call
 from playhall.cli._settings import check_cluster_flags
-from playhall.cli._shared import fail
+from playhall.cli._shared import fail, print_anyhow
 from playhall.core.declare.codec import to_json
 from playhall.core.declare.declarations import Refused
 from playhall.core.members.names import printable
@@ -103,7 +102,7 @@ def print_rows(found: Sequence[object], as_json: bool, when_empty: str) -> None:
         table += [[_cell(name, value) for name, value in row.items()] for row in rows]
         widths = [max(map(len, column)) for column in zip(*table, strict=True)]
         text = "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in table)
-        print(text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
+        print_anyhow(text)
 
 
 def _cell(name: str, value: Any) -> str:

@@ -1,13 +1,30 @@
 """Writing a command's output to a file."""
 
 import os
+import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import IO
+from typing import IO, Annotated
+
+import typer
 
 from playhall.cli._shared import fail
+
+
+def _named_file(typed: Path | None) -> Path | None:
+    return None if typed is None or str(typed) == "-" else typed.expanduser()
+
+
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", callback=_named_file, help="Default: standard output.")
+]
+Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
+
+
+def file_or_stdout(path: Path | None, force: bool) -> AbstractContextManager[IO[bytes]]:
+    return nullcontext(sys.stdout.buffer) if path is None else whole_file(path, force)
 
 
 @contextmanager

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import sys
 from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -13,7 +12,7 @@ import typer
 from playhall.cli._progress import room_progress
 from playhall.cli._reading import reading_storage
 from playhall.cli._settings import with_settings
-from playhall.cli._shared import fail, game_or_fail
+from playhall.cli._shared import Sources, fail, game_or_fail, print_anyhow
 from playhall.core.declare.game import Game
 from playhall.core.members.names import printable
 from playhall.core.run.entries import ReplayError
@@ -23,13 +22,6 @@ from playhall.loading import installed_games
 from playhall.replays.changes import replaying_machine
 from playhall.settings import Settings
 from playhall.storage.interface import DatabaseDamaged, RoomKey, Storage, StorageError
-
-Sources = Annotated[
-    list[str] | None,
-    typer.Argument(
-        envvar="PLAYHALL_GAMES", help="Names, files, folders or modules. Default: all installed games."
-    ),
-]
 
 
 class Failure(NamedTuple):
@@ -67,7 +59,7 @@ def verify(
         )
     else:
         text = "\n".join(map(printable, _lines(report, broken, named=bool(games))))
-        print(text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
+        print_anyhow(text)
     if broken or (report.unchecked and not games):
         raise typer.Exit(1)
 

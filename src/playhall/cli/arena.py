@@ -1,4 +1,3 @@
-import os
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
@@ -21,7 +20,7 @@ from playhall.arena.tournament import play_games
 from playhall.cli._output import whole_file
 from playhall.cli._progress import room_progress
 from playhall.cli._settings import room_defaults
-from playhall.cli._shared import GameArgument, fail, game_or_fail
+from playhall.cli._shared import GameArgument, cores, fail, game_or_fail
 from playhall.core.declare.codec import encode
 from playhall.core.declare.game import Game
 from playhall.core.members.names import printable
@@ -75,7 +74,7 @@ def arena(
         if save is not None:
             save = _prepare_folder(save.expanduser(), loaded, seeds, force)
         standings = Standings(entrant.name for entrant in entrants)
-        outcomes = play_games(loaded, entrants, seeds, settings, moves, workers or _cores())
+        outcomes = play_games(loaded, entrants, seeds, settings, moves, workers or cores())
         with closing(outcomes), room_progress(f"Playing {loaded.name}", "games") as show:
             show(0, games)
             try:
@@ -96,10 +95,6 @@ def arena(
         print(encode({**standings.as_json(), "seed": seed}).decode())
     if standings.games < games or standings.faults:
         raise typer.Exit(130 if standings.games < games else 1)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _settings(game: Game, values: list[str]) -> dict[str, Any]:

@@ -1,4 +1,3 @@
-import os
 import shlex
 from typing import Annotated
 
@@ -6,7 +5,7 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
-from playhall.cli._shared import GameArgument, game_or_fail, reporting_mistakes
+from playhall.cli._shared import GameArgument, cores, game_or_fail, reporting_mistakes
 from playhall.testing.checker import budget
 from playhall.testing.checker.finding import checks_for
 from playhall.testing.checker.hash_order import order_problems
@@ -29,7 +28,7 @@ def check(
     with reporting_mistakes(f"The checks of {game} could not be imported."):
         checks = checks_for(loaded)
     seeds = range(seed, seed + games)
-    workers = workers or min(os.cpu_count() or 1, _WORKERS_USUAL_MAX, games // _GAMES_PER_WORKER_MIN)
+    workers = workers or min(cores(), _WORKERS_USUAL_MAX, games // _GAMES_PER_WORKER_MIN)
     if workers > 1:
         played = budget.play_in_workers(game, seeds, moves, workers)
     else:

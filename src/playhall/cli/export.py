@@ -1,12 +1,11 @@
 import asyncio
 import sys
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from playhall.cli._output import whole_file
+from playhall.cli._output import Force, Output, file_or_stdout
 from playhall.cli._reading import reading_storage
 from playhall.cli._settings import with_settings
 from playhall.cli._shared import DEV_DATA, GameArgument, fail, game_or_fail
@@ -24,14 +23,13 @@ def export(
     settings: Settings,
     game: GameArgument,
     room: Annotated[str, typer.Argument(help="The room's name.")],
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Default: standard output.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")] = False,
+    output: Output = None,
+    force: Force = False,
 ) -> None:
     """Write a room as a replay file, secrets included. The server may be running."""
     loaded = game_or_fail(game)
     elsewhere = settings.data != DEV_DATA and DEV_DATA.is_dir()
     hint = f" For a room of playhall dev, add --data {DEV_DATA}" * elsewhere
-    output = None if output is None or str(output) == "-" else output.expanduser()
     try:
         key = RoomKey(loaded.name, room_name(room.strip()))
         entries = asyncio.run(_export(settings, loaded, key, output, force))
@@ -54,7 +52,7 @@ async def _export(settings: Settings, game: Game, key: RoomKey, output: Path | N
         if record is None or not (length := await storage.log_length(record.id)):
             return 0
         writer, written = ReplayWriter(game, _warn), 0
-        with nullcontext(sys.stdout.buffer) if output is None else whole_file(output, force) as file:
+        with file_or_stdout(output, force) as file:
             file.write(writer.header(key.name, length))
             async for entry in storage.stream_log(record.id):
                 file.write(writer.entry(entry))

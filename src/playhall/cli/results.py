@@ -1,18 +1,15 @@
 """`playhall results`: the host's commands for what outlives rooms. None needs the game's code."""
 
 import asyncio
-import sys
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import nullcontext
-from pathlib import Path
 from typing import Annotated, TypeVar
 
 import typer
 
 from playhall.calls import call
 from playhall.cli._admin import WHERE, AsJson, GameName, ask_admin, print_rows, stored_form
-from playhall.cli._output import whole_file
+from playhall.cli._output import Force, Output, file_or_stdout
 from playhall.cli._reading import reading_storage
 from playhall.cli._settings import with_settings
 from playhall.cli._shared import fail
@@ -43,14 +40,13 @@ results = typer.Typer(no_args_is_help=True, help="Export results; tend leaderboa
 def export(
     settings: Settings,
     game: Annotated[str | None, typer.Argument(callback=stored_form, help="Only this game's.")] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Default: standard output.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")] = False,
+    output: Output = None,
+    force: Force = False,
 ) -> None:
     """Write every result as CSV, with a line for each player. The server may be running."""
-    path = None if output is None or str(output) == "-" else output.expanduser()
 
     async def write(store: ResultStore) -> None:
-        with nullcontext(sys.stdout.buffer) if path is None else whole_file(path, force) as file:
+        with file_or_stdout(output, force) as file:
             async for piece in csv_pieces(store, game):
                 file.write(piece)
 

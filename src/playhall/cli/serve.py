@@ -1,23 +1,12 @@
-from typing import Annotated
-
-import typer
-
 from playhall.cli._settings import check_cluster_flags, room_defaults, with_settings
-from playhall.cli._shared import fail, game_or_fail
+from playhall.cli._shared import Sources, fail, game_or_fail
 from playhall.loading import installed_games
 from playhall.server.process import running
 from playhall.server.process.listening import CannotListen
 from playhall.server.process.logs import configure_logs
-from playhall.server.process.nodes import Node, NodeFailed, supervise
+from playhall.server.process.nodes import NodeFailed, Supervisor, supervise
 from playhall.settings import Settings
 from playhall.storage.interface import StorageError
-
-Sources = Annotated[
-    list[str] | None,
-    typer.Argument(
-        envvar="PLAYHALL_GAMES", help="Names, files, folders or modules. Default: all installed games."
-    ),
-]
 
 
 @with_settings()
@@ -30,8 +19,8 @@ def serve(settings: Settings, games: Sources = None) -> None:
     defaults = room_defaults(settings, loaded)
     configure_logs(settings.log_format)
 
-    def run_node(settings: Settings, node: Node | None = None) -> None:
-        running.run_loop(running.serve(loaded, settings, defaults, node))
+    def run_node(settings: Settings, parent: Supervisor | None = None) -> None:
+        running.run_loop(running.serve(loaded, settings, defaults, parent))
 
     try:
         if settings.workers == 1:

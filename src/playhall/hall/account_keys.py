@@ -1,12 +1,12 @@
 """The public keys of a sign-in service, from its JWKS address. No hello waits for the network."""
 
 import asyncio
-import contextlib
 import logging
 
 import jwt
 
 from playhall.core.declare.declarations import Refused
+from playhall.hall.waiting import wait_at_most
 
 log = logging.getLogger("playhall")
 
@@ -51,8 +51,7 @@ class AccountKeys:
                 failing = True
                 self._wanted.set()
             await asyncio.sleep(REST_SECONDS)
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._wanted.wait(), REFRESH_SECONDS)
+            await wait_at_most(REFRESH_SECONDS, self._wanted)
 
     def _fetch(self) -> dict[str | None, jwt.PyJWK]:
         signing = (key for key in self._client.get_jwk_set().keys if key.public_key_use in ("sig", None))

@@ -16,8 +16,8 @@ from playhall.core.declare.declarations import DISPLAY, PlayerId, Refused
 from playhall.core.members.membership import Expel
 from playhall.core.members.names import name_key
 from playhall.core.members.roster import Member
+from playhall.core.results.today import DAY_SECONDS
 from playhall.hall.admission import BANNED, LOOPBACK
-from playhall.hall.ageing import DAY_SECONDS
 from playhall.hall.containment.meter import Excess
 from playhall.hall.containment.quarantine import QUARANTINED
 from playhall.hall.deletion import delete_rooms, sweep_soon

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from time import time as unix_time
 
 from playhall.core.declare.declarations import PlayerId, Refused
+from playhall.core.results.today import DAY_SECONDS
 from playhall.pacing import RateLimits
 from playhall.settings import Settings
 
@@ -32,7 +33,7 @@ class Admission:
         self._connects = RateLimits(connects / 60, connects)
         self._new_rooms = RateLimits(rooms / 60, rooms)
         daily = settings.rooms_per_address_per_day
-        self._rooms_today = RateLimits(daily / 86_400, daily)
+        self._rooms_today = RateLimits(daily / DAY_SECONDS, daily)
         self.connections: Counter[str] = Counter()
         self.bans: dict[str, float] = {}  # Players and addresses, and the Unix time at which each ban ends.
         self.stored_rooms = 0  # Counted now and then, and kept up in between.

@@ -7,9 +7,8 @@ with the server off, or an error, so each such gap counts for a day at most.
 from collections.abc import Sequence
 from itertools import pairwise
 
+from playhall.core.results.today import DAY_SECONDS
 from playhall.storage.interface import ClockReading
-
-DAY_SECONDS = 86_400
 
 
 def gap_seconds(earlier: ClockReading, later: ClockReading) -> float:

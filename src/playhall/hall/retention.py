@@ -5,7 +5,8 @@ import contextlib
 import logging
 import time
 
-from playhall.hall.ageing import DAY_SECONDS, expiry_date, gap_seconds
+from playhall.core.results.today import DAY_SECONDS
+from playhall.hall.ageing import expiry_date, gap_seconds
 from playhall.hall.deletion import delete_rooms, is_at_rest
 from playhall.hall.hall import Hall
 from playhall.results.spared import not_spared

@@ -105,7 +105,7 @@ class Storage(Protocol):
         """
 
     async def due_rooms(self, before: float) -> list[RoomKey]:
-        """Rooms that nobody hosts and that must wake by then, which includes those whose host died."""
+        """Rooms that nobody hosts and that must wake by then, which includes those whose server died."""
 
     async def find_room(self, key: RoomKey) -> RoomRecord | None: ...
 

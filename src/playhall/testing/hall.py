@@ -38,7 +38,7 @@ class TestHall:
         """A new room. `options` are those of `TestRoom`; with `matched`, its games are rated."""
         name = name or f"room-{len(self.rooms) + 1}"
         outside = Outside(self.game, raise_fault, self._store, name, self._now(), self._secret)
-        self.rooms.append(TestRoom(self.game, **options, outside=outside))
+        self.rooms.append(TestRoom(self.game, **options, _outside=outside))
         return self.rooms[-1]
 
     def advance(self, seconds: float) -> None:

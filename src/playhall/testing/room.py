@@ -142,7 +142,7 @@ class TestRoom(Reader):
         run_jobs: bool = True,
         careful: bool = True,
         queue: str = "",
-        outside: Outside | None = None,
+        _outside: Outside | None = None,  # For `TestHall`.
     ) -> None:
         self.game = game
         self.now = 0.0
@@ -152,7 +152,7 @@ class TestRoom(Reader):
         self.steering: dict[PlayerId, tuple[Command, float]] = {}  # Replaced, never changed: forks share it.
         self.machine = Machine(game, self._chance(seed), raise_fault, check_purity=careful)
         self._work_seeds = Random(seed)
-        self.outside = outside or Outside.if_wanted(game, raise_fault)
+        self.outside = _outside or Outside.if_wanted(game, raise_fault)
         reserved = tuple(Profile(player, player) for player in ([creator] if creator else matched))
         self._defaults = {**game.presets.get(queue, {}), **(settings or {})}
         plan = CreateRoom(self._defaults, owned and not matched, False, bool(matched), reserved)

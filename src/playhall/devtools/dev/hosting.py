@@ -56,11 +56,6 @@ class Handover:
     restarted: list[str] = field(default_factory=list)
 
 
-class _FreshStorage(SqliteStorage):
-    def drop_snapshots(self) -> None:
-        self._database.execute("DELETE FROM snapshots")
-
-
 async def open_storage(
     settings: Settings, rehearsal: Rehearsal, handover: Handover, afresh: bool
 ) -> SqliteStorage:
@@ -68,7 +63,7 @@ async def open_storage(
 
     With `afresh`, a room that does not replay is kept under another name, and leaves the handover.
     """
-    storage = _FreshStorage(settings.data, survive_power_cut=False)
+    storage = SqliteStorage(settings.data, survive_power_cut=False)
     try:
         writes = []
         for record in [room.record for room in handover.rooms] + (handover.unopened if afresh else []):

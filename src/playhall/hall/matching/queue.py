@@ -15,6 +15,7 @@ from playhall.core.declare.phrases import t
 from playhall.core.members.membership import CreateRoom, Profile
 from playhall.hall.matching.rules import FIRST_IN_FIRST_OUT, Group, Ticket, in_turn, match
 from playhall.hall.session import STORAGE_UNAVAILABLE, Peer, Session, SessionServices
+from playhall.hall.waiting import wait_at_most
 from playhall.protocol.messages import Hello, Matched, Waiting, checked
 from playhall.storage.interface import StorageError
 from playhall.storage.tickets import NewTicket, StoredTicket, TicketStore
@@ -155,9 +156,7 @@ class Queue:
                     self._changed.set()  # Tickets and claims may remain.
                     await asyncio.sleep(TURN_SECONDS)
                 elif self._waiting:
-                    with contextlib.suppress(TimeoutError):
-                        async with asyncio.timeout(TURN_SECONDS):
-                            await self._changed.wait()
+                    await wait_at_most(TURN_SECONDS, self._changed)
         finally:
             self._turns = None
 

@@ -1,12 +1,12 @@
 """Counting the results that rooms have stored, in the background and in batches."""
 
 import asyncio
-import contextlib
 import logging
 from collections.abc import Callable, Mapping
 
 from playhall.core.declare.game import Game
 from playhall.hall.containment.meter import Step, in_steps
+from playhall.hall.waiting import wait_at_most
 from playhall.pacing import Backoff
 from playhall.results.counting import TooNew, count_some
 from playhall.storage.interface import RoomWrite, StorageError
@@ -91,12 +91,6 @@ class ResultCounter:
                 if error.game not in self._too_new_until:
                     log.warning("The results of %s wait for a later version of it: %s.", error.game, error)
                 self._too_new_until[error.game] = now + TOO_NEW_SECONDS
-
-
-async def wait_at_most(seconds: float, event: asyncio.Event) -> None:
-    with contextlib.suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            await event.wait()
 
 
 def _report(message: str, error: BaseException | None) -> None:

@@ -9,7 +9,7 @@ from playhall.core.declare.codec import encode
 from playhall.core.declare.game import Game
 from playhall.core.run.mistakes import FAULTS
 from playhall.hall.containment.meter import Step, in_steps
-from playhall.hall.results.counter import wait_at_most
+from playhall.hall.waiting import wait_at_most
 from playhall.pacing import Backoff
 from playhall.results.hooks import Delivery, deliver, delivery_key
 from playhall.results.rows import key, read, under

@@ -122,7 +122,7 @@ async def _lobby(request: Request) -> Response:
 
 
 async def _queue(request: Request) -> Response:
-    game = _game(request)
+    game = game_of(request)
     if game is None:
         return no_such_game(request)
     if not game.queue:
@@ -136,7 +136,7 @@ async def _queue(request: Request) -> Response:
 
 
 async def _room(request: Request) -> Response:
-    game = _game(request)
+    game = game_of(request)
     if game is None:
         return no_such_game(request)
     try:
@@ -150,7 +150,7 @@ async def _room(request: Request) -> Response:
 
 async def _new_room(request: Request) -> Response:
     """The page makes the room, so a chat app that previews the link makes none."""
-    game = _game(request)
+    game = game_of(request)
     if game is None:
         return no_such_game(request)
     given = link_parameters(request.scope["query_string"].decode("latin-1"))
@@ -229,7 +229,7 @@ async def _static_file(request: Request) -> Response:
 
 
 async def _view_file(request: Request) -> Response:
-    game = _game(request)
+    game = game_of(request)
     if game is None or game.assets is None:
         raise HTTPException(404)
     files, version = await asyncio.to_thread(_scan, Path(game.assets))
@@ -256,7 +256,7 @@ def _scan(folder: Path) -> tuple[dict[str, Path], str]:
     return files, assets.version(files)
 
 
-def _game(request: Request) -> Game | None:
+def game_of(request: Request) -> Game | None:
     return hall_of(request).games.get(request.path_params["game"].lower())
 
 

@@ -16,7 +16,7 @@ from playhall.results import devices
 from playhall.server.http.api import read_body
 from playhall.server.http.context import Context, hall_of
 from playhall.server.http.document import base, own_origin, render
-from playhall.server.http.pages import no_such_game
+from playhall.server.http.pages import game_of, no_such_game
 from playhall.server.http.qr import qr_picture
 from playhall.server.http.results import json_route, known_caller
 from playhall.server.http.visitors import visitor_of
@@ -38,7 +38,7 @@ def _shown_of(game: Game) -> dict[str, object]:
 
 
 async def _leaderboard_page(request: Request) -> Response:
-    game = hall_of(request).games.get(request.path_params["game"].lower())
+    game = game_of(request)
     if game is None:
         return no_such_game(request)
     data = {"kind": "leaderboard", "shown": _shown_of(game)}

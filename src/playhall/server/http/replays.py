@@ -79,7 +79,7 @@ class _Replays:
 
 async def _page(request: Request) -> Response:
     path = _path(request)
-    game = hall_of(request).games.get(path["game"].lower())
+    game = pages.game_of(request)
     if game is None:
         return pages.no_such_game(request)
     data = {

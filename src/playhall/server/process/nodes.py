@@ -34,13 +34,15 @@ class NodeFailed(Exception):
     """A node could not start. The message is fit for the host."""
 
 
-class Node(NamedTuple):
+class Supervisor(NamedTuple):
+    """What a node knows of the process that started it."""
+
     announces: bool
     ready: Callable[[], None]
     beat: Callable[[], None]  # Its event loop calls this every `BEAT_SECONDS`.
 
 
-RunNode = Callable[[Settings, Node], None]
+RunNode = Callable[[Settings, Supervisor], None]
 
 
 class _Started:
@@ -153,7 +155,7 @@ def _run(
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=end_with_parent, daemon=True).start()
     try:
-        run_node(settings, Node(announces, lambda: report.send(None), beat))
+        run_node(settings, Supervisor(announces, lambda: report.send(None), beat))
     except (StorageError, CannotListen) as error:
         with contextlib.suppress(OSError):
             report.send(str(error))

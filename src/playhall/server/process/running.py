@@ -20,7 +20,7 @@ from playhall.server.http.context import Context
 from playhall.server.http.limits import OpenConnections
 from playhall.server.open_files import OpenFiles
 from playhall.server.process.listening import listening, url_of
-from playhall.server.process.nodes import BEAT_SECONDS, Node
+from playhall.server.process.nodes import BEAT_SECONDS, Supervisor
 from playhall.server.process.opening import opened_hall
 from playhall.server.process.systemd import Systemd
 from playhall.settings import LogFormat, Settings
@@ -41,11 +41,11 @@ def run_loop(main: Coroutine[Any, Any, None]) -> None:
 
 
 async def serve(
-    games: Sequence[Game], settings: Settings, defaults: Defaults, node: Node | None = None
+    games: Sequence[Game], settings: Settings, defaults: Defaults, parent: Supervisor | None = None
 ) -> None:
     """Serve until SIGTERM or SIGINT. Raises `StorageError` or `CannotListen` if it cannot start."""
     stop = stop_signal()
-    files, supervisor = OpenFiles(), node or Systemd()
+    files, supervisor = OpenFiles(), parent or Systemd()
     async with contextlib.AsyncExitStack() as running:
         hall, metrics_url = await running.enter_async_context(
             opened_hall(games, settings, defaults, own_process=True)
@@ -56,12 +56,12 @@ async def serve(
             settings.host,
             settings.port,
             before_closing=hall.stop,
-            shared=node is not None,
+            shared=parent is not None,
             counted=OpenConnections(settings, files),
         )
         gc.freeze()  # Modules and games stay for good, so later collections need not walk them.
         port = await running.enter_async_context(public)
-        if node is None or node.announces:
+        if parent is None or parent.announces:
             _announce(hall, port, metrics_url)
         supervisor.ready()
         hall.spawn(_keep_beating(supervisor))
@@ -69,7 +69,7 @@ async def serve(
         log.info("Stopping. %d connections are told to come back.", len(hall.sessions))
 
 
-async def _keep_beating(supervisor: Node | Systemd) -> None:
+async def _keep_beating(supervisor: Supervisor | Systemd) -> None:
     while True:
         supervisor.beat()
         await asyncio.sleep(BEAT_SECONDS)

@@ -11,9 +11,9 @@ class Systemd:
     def __init__(self) -> None:
         address = os.environ.pop("NOTIFY_SOCKET", "")
         self._address = "\0" + address[1:] if address.startswith("@") else address
-        self._link = None
+        self._socket = None
         if address:  # Made now, since a server that has run out of files is still alive.
-            self._link = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
+            self._socket = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
 
     def ready(self) -> None:
         self._send(b"READY=1")
@@ -22,6 +22,6 @@ class Systemd:
         self._send(b"WATCHDOG=1")
 
     def _send(self, message: bytes) -> None:
-        if self._link is not None:
+        if self._socket is not None:
             with contextlib.suppress(OSError):
-                self._link.sendto(message, socket.MSG_DONTWAIT, self._address)
+                self._socket.sendto(message, socket.MSG_DONTWAIT, self._address)

@@ -40,7 +40,7 @@ from playhall.storage.sqlite.folder import (
 )
 from playhall.storage.sqlite.reserve import Reserve, may_lack_space
 from playhall.storage.sqlite.results import SqliteResults, result_statements
-from playhall.storage.sqlite.thread import Worker
+from playhall.storage.sqlite.thread import CallThread
 
 T = TypeVar("T")
 
@@ -92,8 +92,8 @@ class SqliteStorage(Storage):
         self._position: tuple[int, int] | None = None  # The last row, and `hall.linked`.
         self._written_at = -inf  # When a room's write last came, on the event loop's clock.
         self._wanted_bytes = 0  # By the last commit, if it failed for lack of space.
-        self._writer = Worker("sqlite-writer")
-        self._reader = Worker("sqlite-reader")  # Long reads must not hold up commits.
+        self._writer = CallThread("sqlite-writer")
+        self._reader = CallThread("sqlite-reader")  # Long reads must not hold up commits.
         read, write = partial(self._run, self._reader), partial(self._run, self._writer)
         self.results = SqliteResults(self._reading, read, self._database, write, self._execute_together)
 
@@ -174,6 +174,10 @@ class SqliteStorage(Storage):
         writes = [RoomWrite(room, 0, delete=True) for room in room_ids]
         await self._write_for_host(lambda: self._commit(writes, self.clock))
 
+    def drop_snapshots(self) -> None:
+        """For new rules that keep the old version number. Call it while nothing else is being written."""
+        self._database.execute("DELETE FROM snapshots")
+
     async def sweep(self) -> None:
         now = asyncio.get_running_loop().time
         while True:
@@ -212,7 +216,7 @@ class SqliteStorage(Storage):
     async def _select(self, query: str, *parameters: object) -> list[Any]:
         return await self._run(self._reader, lambda: self._reading.execute(query, parameters).fetchall())
 
-    async def _run(self, thread: Worker, function: Callable[..., T], *arguments: Any) -> T:
+    async def _run(self, thread: CallThread, function: Callable[..., T], *arguments: Any) -> T:
         try:
             return await thread.run(function, *arguments)
         except sqlite3.Error as error:

@@ -5,7 +5,7 @@ import type { Game, Move, Puzzle, Round, Settings } from "./types";
 
 export const { useSelect, useSend, useSession, useAction } = hooksFor<Game>();
 
-export const MOVES_MAX = 200;
+const MOVES_MAX = 200;
 
 export const followsPlayer = ({ practice, difficulty }: Settings): boolean =>
   practice && difficulty === "any";
