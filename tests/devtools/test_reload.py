@@ -142,7 +142,8 @@ async def test_a_value_that_would_not_load_is_named_as_it_is_made(dev):
     async with Client(dev.url) as client:
         with pytest.raises(Refused):
             await (await client.join("pile", "one")).send(Add(3))
-    assert "`pile.weight` does not match" in dev.output and "Divide with //" in dev.output
+    await until(lambda: "Divide with //" in dev.output)
+    assert "`pile.weight` does not match" in dev.output
 
 
 def test_a_forgotten_yield_is_named_at_the_save(dev):
