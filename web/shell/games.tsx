@@ -74,7 +74,7 @@ function Words(props: { title: string; others: string[]; unix: number; children?
   );
 }
 
-export function GameRows({ open, finished, titles }: Omit<Games, "next"> & { titles: Titled }) {
+export function GameRows({ open, finished, titles }: Pick<Games, "open" | "finished"> & { titles: Titled }) {
   const titleOf = (game: string) => t(titles.find(({ name }) => name === game)?.title ?? game);
   return (
     <ul className="ph-own-games">
