@@ -18,7 +18,7 @@ from tests.browser.test_tictactoe import expect_board, play
 from tests.server.test_identity import account
 from tests.support.programs import find_program
 from tests.support.server import Server, eventually
-from tests.support.sites import free_port
+from tests.support.services import free_port
 
 SECRET = {"PLAYHALL_ACCOUNT_SECRET": "a secret that only these tests use"}
 

@@ -3,20 +3,15 @@
 import contextlib
 import os
 import signal
-import socket
 import subprocess
 import sys
 from http.client import HTTPConnection
 from pathlib import Path
 
 from tests.support.server import STARTUP_SECONDS, eventually
+from tests.support.services import free_port
 
 ROOT = Path(__file__).parents[2]
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 class Site:
