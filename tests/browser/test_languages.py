@@ -24,6 +24,11 @@ from tests.support.server import Server
 
 TOUR = os.environ.get("PLAYHALL_TOUR_LANGUAGE", PSEUDO)
 WORDING = Path(__file__).with_name("wording.js").read_text(encoding="utf-8").rstrip().removesuffix(";")
+# In the page, since a slow machine would miss the few seconds before it returns to the queue.
+PRESS_ON_SIGHT = """(label) => new MutationObserver((_, watcher) => {
+    const found = [...document.querySelectorAll("button")].find((button) => button.textContent === label);
+    if (found) { watcher.disconnect(); found.click(); }
+}).observe(document.body, { childList: true, subtree: true })"""
 ADA, BO = "Ада", "Бо"
 # What is the same in every language: the site's name, addresses, what is typed, and what `Intl` writes.
 UNTRANSLATED = re.compile(
@@ -49,7 +54,8 @@ def site(tmp_path_factory):
     # A Monday, whose daily puzzle is the quickest to deal and to solve.
     (folder / "ahead").write_text(str(datetime.fromisoformat("2031-05-12T09:00Z").timestamp() - time.time()))
     games = ("tictactoe", ROOT / "tests/browser/set_clock.py", "scavenger", snap)
-    slow = (*UNHURRIED, "--set", "scavenger.round_time=900", "--set", "robots.poll_time=300")
+    long = ("scavenger.round_time=900", "robots.poll_time=300", "robots.countdown_time=900")
+    slow = (*UNHURRIED, *(f"--set={setting}" for setting in long))
     with Server(folder, *games, *slow, env={"CLOCK_AHEAD_FILE": str(folder / "ahead")}) as running:
         yield running
 
@@ -191,9 +197,9 @@ def test_tour_of_the_lobby_a_game_and_what_it_leaves(tour, site, player):
     bo.keyboard.press("Escape")
     expect(ada.locator(".ttt-grid")).to_be_visible()
     first, second = (ada, bo) if ada.locator(".ttt-ghost").count() else (bo, ada)
+    second.evaluate(PRESS_ON_SIGHT, tour.word(second, "Stop"))
     for turn, cell in enumerate((0, 3, 1, 4, 2)):
         (second if turn % 2 else first).locator(".ttt-square").nth(cell).click()
-    tour.press(second, "Stop")
     tour.look(second, "tictactoe-over", ".ttt-won")
     room = second.url.rsplit("/", 1)[1]
     for name, path, part in (

@@ -21,6 +21,11 @@ def test_values_are_filled_in_once_and_stay_text():
     assert Phrase.of(text + "!") is None
 
 
+def test_a_value_that_the_text_does_not_name_is_not_sent():
+    assert Phrase.of(t("{name} draws.", name="Ann", card="ace", count=3)).values == {"name": "Ann"}
+    assert Phrase.of(tn("card", "cards", count=3, context="hand")).values == {"count": 3, "context": "hand"}
+
+
 def test_a_system_line_keeps_its_english_and_adds_its_key():
     room = TestRoom(game)
     ann = room.join("Ann")

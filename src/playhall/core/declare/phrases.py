@@ -21,7 +21,10 @@ class Phrase(msgspec.Struct, frozen=True, omit_defaults=True):
         """None for text that did not come straight from `t` or `tn`."""
         if not isinstance(text, Marked):
             return None
-        return Phrase(text.key, {name: _kept(value) for name, value in text.values.items()}, text.plural)
+        # A value that the text does not name might be a secret.
+        used = {*PLACEHOLDER.findall(text.key + text.plural), "context", *["count"] * bool(text.plural)}
+        values = {name: _kept(value) for name, value in text.values.items() if name in used}
+        return Phrase(text.key, values, text.plural)
 
     @property
     def text(self) -> str:
