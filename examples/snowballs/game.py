@@ -35,8 +35,8 @@ class Settings(State):
 
 
 class Field(State):
-    size: tuple[int, int] = (motion.WIDTH, motion.HEIGHT)
-    walls: tuple[tuple[int, int, int, int], ...] = motion.WALLS
+    size: tuple[float, float] = (motion.WIDTH, motion.HEIGHT)
+    walls: tuple[tuple[float, float, float, float], ...] = motion.WALLS
     deadline: float | None = None
     hits: dict[PlayerId, int] = {}
 

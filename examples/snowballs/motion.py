@@ -2,21 +2,22 @@
 
 from math import sqrt
 
-WIDTH, HEIGHT, RADIUS = 960, 640, 18
+WIDTH, HEIGHT, RADIUS = 960.0, 640.0, 18.0
 RUN_SPEED, BALL_SPEED = 180, 720
 FLIGHT_STEPS, RELOAD_STEPS = 20, 22
 
 # Left, top, right and bottom. Each is thicker than a snowball's step.
+# They are floats like the bodies, since Python compares like with like much faster.
 WALLS = (
-    (130, 120, 290, 156),
-    (130, 156, 166, 260),
-    (670, 484, 830, 520),
-    (794, 380, 830, 484),
-    (700, 100, 736, 270),
-    (224, 370, 260, 540),
-    (420, 284, 540, 356),
-    (462, 0, 498, 150),
-    (462, 490, 498, 640),
+    (130.0, 120.0, 290.0, 156.0),
+    (130.0, 156.0, 166.0, 260.0),
+    (670.0, 484.0, 830.0, 520.0),
+    (794.0, 380.0, 830.0, 484.0),
+    (700.0, 100.0, 736.0, 270.0),
+    (224.0, 370.0, 260.0, 540.0),
+    (420.0, 284.0, 540.0, 356.0),
+    (462.0, 0.0, 498.0, 150.0),
+    (462.0, 490.0, 498.0, 640.0),
 )
 
 
@@ -72,7 +73,7 @@ def in_sight(x: float, y: float, far_x: float, far_y: float) -> bool:
     for left, top, right, bottom in WALLS:
         if left < east and west < right and top < south and north < bottom:
             # Twice the line's distance from the wall's centre, against the wall's width across the line.
-            aside = dx * (top + bottom - 2 * y) - dy * (left + right - 2 * x)
+            aside = dx * (top + bottom - y - y) - dy * (left + right - x - x)
             if abs(aside) < abs(dx) * (bottom - top) + abs(dy) * (right - left):
                 return False
     return True

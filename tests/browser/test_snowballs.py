@@ -20,6 +20,7 @@ STAGING = """
 class Put(Command):
     own: Body | None = None
     rival: Body | None = None
+    end: bool = False
 
 
 @game.command(transient=True)
@@ -27,6 +28,8 @@ def put(room: Room, command: Put) -> Actions:
     for player, value in zip(room.seats, (command.own, command.rival)):
         if value:
             yield body.set(player, value)
+    if command.end:
+        yield Finished()
 
 
 @steering.bot("pacing", every_seconds=0)
@@ -182,6 +185,22 @@ def test_play_resumes_where_it_was_after_a_kill(play, snowy, player):
     until(page, "steering.predicting")
     assert json.loads(page.evaluate("heard[0]"))["state"]["body"]["x"] == 333.25
     run_until(page, "KeyS", """heard.at(-1).includes('["body","y"]')""")
+
+
+def test_a_replay_shows_the_running(play, line):
+    page = play()
+    line.delay_seconds = 0
+    place(page, (30, 30), (890, 570))
+    run_until(page, "KeyS", "me.y > 500")
+    settle(page)
+    put(page, end=True)
+    page.goto(page.get_by_role("link", name="Rewatch the game").last.evaluate("link => link.href"))
+    spy(page, predicting=False)
+    page.evaluate("() => { window.path = []; window.onDrawn = () => me.x === 30 && path.push(me.y); }")
+    until(page, "me.x === 30 && me.y > 500")
+    # A body's places are whole quarters, so this one is between two samples.
+    assert any(100 < y < 450 and y * 4 % 1 for y in page.evaluate("path"))
+    screenshot(page, "snowballs-replay")
 
 
 def test_a_finger_runs_and_throws_on_a_phone(play):

@@ -14,19 +14,21 @@ from playhall.protocol.frames import COMPRESSED, FLUSH_MARK, TEXT, frame
 
 COMPRESS_FROM_BYTES = 256
 STEPS_FROM_BYTES = 64  # A fixed step's updates are short, and nearly the same each time.
+STEPS_LEVEL = 6  # For so short a message, a closer search costs no more.
 _LEVEL, _WINDOW_BITS, _MEMORY_LEVEL = 4, 13, 4  # About 50 KiB for a room, once it has a tick that long.
 
 
 class Stream:
-    __slots__ = ("_compressor", "from_bytes", "last")
+    __slots__ = ("_compressor", "_level", "from_bytes", "last")
 
-    def __init__(self, from_bytes: int = COMPRESS_FROM_BYTES) -> None:
+    def __init__(self, from_bytes: int = COMPRESS_FROM_BYTES, level: int = _LEVEL) -> None:
+        self._level = level
         self.from_bytes = from_bytes  # Shorter messages go plain.
         self.last: object = None  # Stands for the latest message; None to start afresh.
 
     def compress(self, message: bytes) -> bytes:
         if self.last is None:
-            self._compressor = zlib.compressobj(_LEVEL, zlib.DEFLATED, -_WINDOW_BITS, _MEMORY_LEVEL)
+            self._compressor = zlib.compressobj(self._level, zlib.DEFLATED, -_WINDOW_BITS, _MEMORY_LEVEL)
         self.last = object()
         compressed = self._compressor.compress(message) + self._compressor.flush(zlib.Z_SYNC_FLUSH)
         return compressed[: -len(FLUSH_MARK)]
