@@ -13,8 +13,6 @@ class Line:
     def __init__(self, server):
         self.bytes_per_second = None  # Towards the browser, for each connection.
         self.delay_seconds = 0.0  # Each way.
-        self._flowing = threading.Event()
-        self._flowing.set()
         self._server = server
         self._up = True
         self._cuts = 0
@@ -33,15 +31,6 @@ class Line:
 
     def restore(self):
         self._up = True
-
-    @contextlib.contextmanager
-    def held(self):
-        """Meanwhile nothing gets through, and nothing is lost."""
-        self._flowing.clear()
-        try:
-            yield
-        finally:
-            self._flowing.set()
 
     def __enter__(self):
         return self
@@ -75,7 +64,6 @@ class Line:
             sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             for due, data in iter(arrivals.get, None):
                 time.sleep(max(due - time.monotonic(), 0))
-                self._flowing.wait()
                 if cuts != self._cuts:
                     break
                 sink.sendall(data)

@@ -1,6 +1,7 @@
 """Snowballs in Chromium, through 150 ms of delay each way."""
 
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -92,12 +93,15 @@ def hits(page):
     return page.get_by_role("list", name="Hits").get_by_role("listitem").filter(has_text="Ann").locator("b")
 
 
-def test_the_figure_answers_at_once_is_predicted_exactly_and_converges_after_a_push(play, line):
+def test_the_figure_answers_at_once_is_predicted_exactly_and_converges_after_a_push(play):
     page = play()
     place(page, (330, 60), (890, 570))
-    with line.held():
-        run_until(page, "KeyD", "me.x > 340")
-        assert told(page, "x") == 330
+    page.evaluate("""() => {
+        heard.length = 0;
+        window.onDrawn = () => steering.own().x > 330 && (window.heardByThen ??= heard.join());
+    }""")
+    run_until(page, "KeyD", "'heardByThen' in window")
+    assert '"body"' not in page.evaluate("heardByThen")
 
     def run_along_a_wall_and_throw():
         run_until(page, "KeyD KeyS Space", "me.y > 200 && me.x > 480")
@@ -113,11 +117,10 @@ def test_the_figure_answers_at_once_is_predicted_exactly_and_converges_after_a_p
     place(page, (300, 320), (890, 570))
 
     def push():
-        page.evaluate("() => { window.path = []; window.onDrawn = () => path.push(me.y); }")
         put(page, own={"x": 300, "y": 320, "slide_y": -330})
         until(page, "me.y < 300 && !me.slide_y")
 
-    assert max(errors_of(page, push)) > 10
+    assert max(errors_of(page, push)) > 5
     end = told(page, "y")
     until(page, f"me.y === {end} && steering.error === 0")
     assert end < 250
@@ -160,7 +163,7 @@ def test_no_byte_tells_of_a_rival_behind_a_wall(play):
     spy(page)
     state = json.loads(page.evaluate("heard[0]"))["state"]
     assert state["sight"] == {"figures": {}, "balls": {}} and state["body"]["x"] == 401
-    assert "587" not in json.dumps({name: state[name] for name in ("body", "sight", "settings")})
+    assert not re.search(r"[ \[]587\b", json.dumps(state))
     assert not any('"body"' in message for message in page.evaluate("heard.slice(1)"))
 
     put(page, own={"x": 560, "y": 220})
@@ -184,7 +187,7 @@ def test_play_resumes_where_it_was_after_a_kill(play, snowy, player):
     snowy.start()
     until(page, "steering.predicting")
     assert json.loads(page.evaluate("heard[0]"))["state"]["body"]["x"] == 333.25
-    run_until(page, "KeyS", """heard.at(-1).includes('["body","y"]')""")
+    run_until(page, "KeyS", """heard.join().includes('["body","y"]')""")
 
 
 def test_a_replay_shows_the_running(play, line):

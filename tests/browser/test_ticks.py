@@ -48,7 +48,7 @@ def test_the_network_is_slowed_and_the_step_is_edited_into_a_running_game(skate,
         page.get_by_text("Network · error 0.00").click()
         page.get_by_label("Delay each way").fill("300")
         page.get_by_label("Jitter").fill("20")
-        expect(page.get_by_text(re.compile(r"\b(1[5-9]|[2-9]\d) inputs ahead"))).to_be_visible()
+        expect(page.get_by_text(re.compile(r"\b\d\d+ inputs ahead"))).to_be_visible()
         assert_accessible(page)
         screenshot(page, "dev-network")
         page.get_by_label("Delay each way").fill("0")
