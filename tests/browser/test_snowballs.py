@@ -196,14 +196,15 @@ def test_a_replay_shows_the_running(play, line):
     place(page, (30, 30), (890, 570))
     run_until(page, "KeyS", "me.y > 500")
     settle(page)
+    end = told(page, "y")
     put(page, end=True)
     page.goto(page.get_by_role("link", name="Rewatch the game").last.evaluate("link => link.href"))
     spy(page, predicting=False)
     page.evaluate("() => { window.path = []; window.onDrawn = () => me.x === 30 && path.push(me.y); }")
     page.get_by_role("button", name="Play", exact=True).click()
-    until(page, "me.x === 30 && me.y > 500")
+    until(page, f"me.x === 30 && me.y === {end}")
     # A body's places are whole quarters, so this one is between two samples.
-    assert any(100 < y < 450 and y * 4 % 1 for y in page.evaluate("path"))
+    assert any(30 < y < end and y * 4 % 1 for y in page.evaluate("path"))
     screenshot(page, "snowballs-replay")
 
 

@@ -144,6 +144,15 @@ def test_a_stored_action_is_logged_with_the_sample_of_its_step():
         assert comparison.follow(entry, record(recorder, entry)) is None
 
 
+def test_a_game_ends_with_a_sample_so_its_replay_reaches_the_last_step():
+    game, dot, *_ = make()
+    room = TestRoom(game)
+    ann = room.join("ann")
+    room.step(10)
+    ann.send(End())
+    assert room.verify_replay().state["dot"] == room[dot] == Dot(10)
+
+
 def test_a_sample_that_no_longer_fits_is_passed_over():
     game, dot, puck, _ = make()
     room = TestRoom(game)

@@ -314,7 +314,12 @@ class Machine:
                     self.seq + 1, now, version, name, draft.logged, player, tab, command_id, add_ons
                 )
                 # With a hit goes the ball that made it, or after a crash it would hit again.
-                if sampler and (name is _SAMPLE or not sampler.names.isdisjoint(draft.transient_changed)):
+                # And a game's end, or a last goodbye, cannot wait for the next sample.
+                if sampler and (
+                    name is _SAMPLE
+                    or not sampler.names.isdisjoint(draft.transient_changed)
+                    or (sampler.due is not None and "members" in draft.changed)
+                ):
                     samples = entry.samples = sampler.unlogged(after)
                 transition.entry = encode(entry)
         except Refused:
