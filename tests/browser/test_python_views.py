@@ -1,5 +1,7 @@
 """The renderer of views in Python, in Chromium."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -103,6 +105,23 @@ def test_every_element_is_accessible_and_text_stays_text(player, site, phone):
     expect(page.get_by_alt_text("A sunrise")).to_have_js_property("naturalWidth", 300)
     screenshot(page, f"gallery-{'phone' if phone else 'desktop'}", full_page=True)
     assert_accessible(page)
+
+
+def test_it_can_be_the_turn_of_several(player, tmp_path):
+    source = (ROOT / "tests/ui/noughts.py").read_text().replace("seats=2", "seats=3")
+    several = source.replace("ui.Turn(view[board].turn)", "ui.Turn(view.seats[1:], deadline=600)")
+    (tmp_path / "several.py").write_text(several)
+    with Server(tmp_path, tmp_path / "several.py") as server:
+        pages = []
+        for name in ("Ada", "Bo", "Cy"):
+            pages.append(player(f"{server.url}/play/noughts/den", name=name))
+            expect(pages[-1].get_by_text(name).first).to_be_visible()
+        expect(heading(pages[0], re.compile(r"Waiting for \W?Bo\W? and \W?Cy"))).to_be_visible()
+        expect(pages[0].get_by_role("timer")).to_be_visible()
+        for page in pages[1:]:
+            expect(heading(page, "Your turn")).to_be_visible()
+        for page in pages:
+            page.close()
 
 
 def test_other_games_load_no_renderer_and_a_game_without_assets_serves_no_file(player, site):

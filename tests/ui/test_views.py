@@ -116,6 +116,19 @@ def test_a_list_is_spread_out_and_what_is_absent_keeps_its_place():
     assert screen.find("Column")[0]["children"] == ["", "", "", "a", "b", 0, 1]
 
 
+@pytest.mark.parametrize("several", [list, set, iter])
+def test_it_can_be_the_turn_of_several(several):
+    game = Game("at-once", seats=3)
+
+    @game.render
+    def show(view):
+        return ui.Turn(several(view.seats[1:]), hint="Bid.")
+
+    room = TestRoom(game)
+    screens = [Screen(room.join(name)) for name in ("ann", "bob", "cat")]
+    assert [screen.text for screen in screens] == ["Waiting for bob and cat", *["Your turn\nBid."] * 2]
+
+
 def test_nothing_is_drawn_in_the_waiting_room():
     game = Game("pair", seats=2)
     game.render(lambda view: ui.Player(view.seats[1]))
@@ -136,6 +149,12 @@ def test_nothing_is_drawn_in_the_waiting_room():
         (lambda: ui.Cell(Place(1)), "cannot be drawn"),
         (lambda: ui.Cell(on_click=ui.Pick(Place(1), 1)), "takes a command's class"),
         (lambda: ui.Form(Place, given={"cel": 1}), "no field `cel`. Its fields are: cell"),
+        (lambda: ui.Row({"ann": 3}), "{'ann': 3} cannot be drawn"),
+        (lambda: ui.Player(Place(1)), "ui.Player takes a player's id"),
+        (lambda: ui.Player("ann", on_click=Place), "This is the class Place"),
+        (lambda: ui.Turn(0), "ui.Turn takes a player's id"),
+        (lambda: ui.Card("Q", "heart"), "no suit 'heart'. There are: clubs, diamonds, hearts"),
+        (lambda: ui.Shape("disc"), "no shape 'disc'. There are: circle"),
         (lambda: ui.Grid([], columns=0), "at least one column"),
     ],
 )

@@ -32,19 +32,25 @@ export function Player({ node }: { node: Node & { player: string } }) {
   );
 }
 
-export function Turn({ node }: { node: Node & { player?: string; deadline?: number; hint?: string } }) {
+type TurnNode = Node & { player?: string | string[]; deadline?: number; hint?: string };
+
+export function Turn({ node }: { node: TurnNode }) {
   const { people, phase, winners } = useMembers();
   const you = useYou();
   const over = phase === "finished";
   const name = (id: string) => isolate((people[id] ?? GONE).name);
-  const yours = over ? winners.includes(you) : !!node.player && node.player === you;
-  const names = new Intl.ListFormat(language).format(winners.map(name));
-  let text = yours ? t("Your turn") : node.player ? t("{name}'s turn", { name: name(node.player) }) : "";
+  const named: readonly string[] = over ? winners : [node.player || []].flat();
+  const yours = named.includes(you);
+  const names = new Intl.ListFormat(language).format(named.map(name));
+  let text = "";
+  if (yours) text = t("Your turn");
+  else if (names && Array.isArray(node.player)) text = t("Waiting for {names}", { names });
+  else if (names) text = t("{name}'s turn", { name: names });
   if (over) text = yours ? t("You won!") : tn("{names} won", "{names} won", { count: winners.length, names });
   if (over && winners.length === 0) text = t("It is a draw");
   useTitle(yours && !over && text);
   useAnnounce(text);
-  const person = people[(over ? (yours ? you : winners[0]) : node.player) ?? ""];
+  const person = people[(yours ? you : named[0]) ?? ""];
   if (!text) return null;
   return (
     <div className="ph-ui-turn" data-yours={yours ? "" : undefined}>

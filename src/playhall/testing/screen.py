@@ -197,9 +197,12 @@ class Screen:
                 return "It is a draw"
             names = " and ".join(map(self._name, members["winners"]))
             return "You won!" if you in members["winners"] else f"{names} won"
-        if node.get("player") == you:
+        given = node.get("player") or []
+        if you in ([given] if isinstance(given, str) else given):
             return f"Your turn\n{node.get('hint', '')}".strip()
-        return f"{self._name(node['player'])}'s turn" if node.get("player") else ""
+        if isinstance(given, str):
+            return f"{self._name(given)}'s turn"
+        return f"Waiting for {' and '.join(map(self._name, given))}" if given else ""
 
 
 def _walk(node: Any) -> Iterator[Node]:

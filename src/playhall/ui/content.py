@@ -5,7 +5,7 @@ One that holds others has all its fields on the wire, which lets a patch reach i
 their defaults out, and are sent whole.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import Enum
 from typing import Any, TypeAlias
 
@@ -81,7 +81,7 @@ def flatten(children: Iterable[Any]) -> tuple[Content, ...]:
             found.append("")
         elif isinstance(child, _CONTENT):
             found.append(child)
-        elif isinstance(child, Iterable):
+        elif isinstance(child, Iterable) and not isinstance(child, Mapping):
             found += flatten(child) or ("",)
         else:
             raise _not_content(child)

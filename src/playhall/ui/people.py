@@ -1,5 +1,10 @@
 """Elements that the browser fills in from the room: names, clocks and the social panels."""
 
+from collections.abc import Iterable, Set
+from typing import Any
+
+from msgspec.structs import force_setattr
+
 from playhall.core.declare.declarations import PlayerId
 from playhall.core.declare.render import Element
 from playhall.ui.content import Content, Press, Pressable
@@ -14,13 +19,34 @@ class Player(Pressable):
     marked: bool = False
     disabled: bool = False
 
+    def __post_init__(self) -> None:
+        _require_id(self.player, "ui.Player")
+        Pressable.__post_init__(self)
+
 
 class Turn(Element):
-    """Whose turn it is, and after the end, who won. Only the player whose turn it is sees the `hint`."""
+    """Whose turn it is, and after the end, who won. Only a player whose turn it is sees the `hint`.
 
-    player: PlayerId | None = None
+    Where several move at once, `player` is all who have yet to.
+    """
+
+    player: PlayerId | Iterable[PlayerId] | None = None
     deadline: float | None = None
     hint: str = ""
+
+    def __post_init__(self: Any) -> None:
+        given = self.player
+        if given is None or isinstance(given, str):
+            return
+        players = tuple(given) if isinstance(given, Iterable) else (given,)
+        for player in players:
+            _require_id(player, "ui.Turn")
+        force_setattr(self, "player", tuple(sorted(players)) if isinstance(given, Set) else players)
+
+
+def _require_id(player: object, user: str) -> None:
+    if not isinstance(player, str):
+        raise TypeError(f"{user} takes a player's id, such as one of view.seats, not {player!r:.60}.")
 
 
 class Countdown(Element):

@@ -5,13 +5,21 @@ A colour is a name ("red", "orange", "yellow", "green", "teal", "blue", "purple"
 """
 
 from collections.abc import Iterable
-from typing import Literal, TypeAlias
+from enum import Enum
+from typing import Literal, TypeAlias, get_args
 
 from playhall.core.declare.render import Element
 from playhall.ui.content import Content, Press, Pressable
 
 Suit: TypeAlias = Literal["clubs", "diamonds", "hearts", "spades"]
 Outline: TypeAlias = Literal["circle", "ring", "square", "triangle", "hexagon", "cross", "star", "crown"]
+_SUITS = get_args(Suit)
+_SHAPES = (*get_args(Outline), *_SUITS)
+
+
+def _plain(word: object) -> object:
+    """An enum is sent as its value."""
+    return word.value if isinstance(word, Enum) else word
 
 
 class Cell(Pressable):
@@ -68,6 +76,10 @@ class Shape(Element):
     color: str = ""
     label: str = ""
 
+    def __post_init__(self) -> None:
+        if _plain(self.kind) not in _SHAPES:
+            raise ValueError(f"There is no shape {self.kind!r:.60}. There are: {', '.join(_SHAPES)}.")
+
 
 class Card(Pressable):
     """A playing card, or with a `color` and no suit, a card with a word. With no rank, its back.
@@ -82,6 +94,11 @@ class Card(Pressable):
     count: int | None = None
     label: str = ""
     disabled: bool = False
+
+    def __post_init__(self) -> None:
+        if self.suit is not None and _plain(self.suit) not in _SUITS:
+            raise ValueError(f"There is no suit {self.suit!r:.60}. There are: {', '.join(_SUITS)}.")
+        Pressable.__post_init__(self)
 
 
 class _Hand(Element, tag="Hand", omit_defaults=False):
