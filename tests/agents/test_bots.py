@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from playhall import AddBot, BotView, Command, DeclarationError, Game, Leave, Start, members
+from playhall import AddBot, BotView, Command, DeclarationError, Game, Leave, Reader, Start, State, members
 from playhall.agents import add_bots
 from playhall.agents.search import Search
 from playhall.client import Client, Disconnected
@@ -107,13 +107,30 @@ def test_check_passes_a_sound_sampler_and_does_not_wait_for_search():
     assert report.accepted["Play"]
 
 
+def test_a_sampler_need_not_guess_the_record_that_a_derived_slice_shows():
+    tricks = fresh("tricks")
+    tricks.game.sampler(tricks.guess)
+    records = tricks.game.results().records()
+
+    class Known(State):
+        ready: bool = False
+
+    @tricks.game.derived
+    def known(room: Reader, player: str | None) -> Known:
+        return Known(records.ready(room, player))
+
+    report = check(tricks.game, games=5, moves=30)
+    assert not [problem for problem in report.problems if problem.kind == "sample"]
+    assert report.accepted["Play"]
+
+
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
         (lambda t, view, sample: sample | {t.hand: {view.player: t.Hand((99,))}}, "`hand.cards`: [99]"),
         (lambda t, view, sample: {t.hand: sample[t.hand]}, "leaves out the hidden slice `stock`"),
         (lambda t, view, sample: sample | {t.stock: t.Stock(["x"])}, "does not match its declaration"),
-        (lambda t, view, sample: view[t.stock], "cannot see the server slice"),
+        (lambda t, view, sample: view[t.stock], "cannot see the server slice `stock`. Show what they"),
     ],
 )
 def test_check_reports_a_sample_that_disagrees_with_the_view(spoil, message):

@@ -157,7 +157,10 @@ def read_view(view: RoomState, key: AnySlice[S]) -> S:
     if isinstance(key, tuple):
         raise TypeError("A player sees only their own copy of a private slice. Leave the owner out.")
     if _slice_in(key).visibility == "server":
-        raise KeyError(f"A player or bot cannot see the server slice `{key.name}`.")
+        raise KeyError(
+            f"A player or bot cannot see the server slice `{key.name}`. "
+            "Show what they may know of it in a @game.derived slice."
+        )
     value: S = view[key.name]
     return value
 

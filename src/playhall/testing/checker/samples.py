@@ -22,11 +22,18 @@ def verify_samples(machine: Machine, now: float, seed: int) -> None:
         return
     views = Views(game.rules, now)
 
+    # A sampler is not asked for what Playhall hides, such as the profile that a derived slice may show.
+    unasked = {
+        name: machine.state[name]
+        for name, piece in game.rules.slices.items()
+        if piece.visibility != "common" and not is_authors(piece.kind)
+    }
+
     def seen_in(state: RoomState, player: PlayerId) -> object:
         seen = view_of(game.rules, state, player)
         for name, piece in game.rules.derived.items():
             if piece.given != "view" and is_authors(piece.kind):  # The others follow from the rest.
-                seen[name] = views.derived(state, name, player)
+                seen[name] = views.derived(state | unasked, name, player)
         if game.rules.moves is None or game.rules.moves.list_moves is None:
             seen["view.moves"] = list(map(repr, views.moves(state, player)))
         return to_json(seen)
