@@ -103,6 +103,13 @@ def test_plurals_follow_the_language_and_unfinished_entries_are_left_out(tmp_pat
     assert "pl.po, line 19: the English has no {imię}" in mistake
 
 
+def test_a_plural_that_lacks_one_form_is_pointed_out(tmp_path):
+    (tmp_path / "pl.po").write_text(POLISH.replace('"{count} kart"', '""'))
+    found, mistakes = translations(tmp_path / "pl.po", "pl")
+    assert "{count} card" not in found
+    assert "fill in msgstr[2] too" in mistakes[0]
+
+
 @pytest.mark.parametrize(
     ("saved", "cause"),
     [

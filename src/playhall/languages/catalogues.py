@@ -72,9 +72,15 @@ def is_translated(message: Message) -> bool:
 
 
 def mistakes(path: Path, catalogue: Catalog) -> Iterator[str]:
-    """Translations that are not used, since a player would see their braces."""
+    """Translations that are not used, although they look finished."""
     for message in catalogue:
-        if message.id and is_translated(message) and (unknown := _unknown_placeholders(message)):
+        forms = forms_of(message.string)
+        if any(forms) and not all(forms) and not message.fuzzy:
+            yield (
+                f"{path}, line {message.lineno}: fill in msgstr[{forms.index('')}] too, even if it is "
+                "the same as another form. Until then this shows in English."
+            )
+        elif message.id and is_translated(message) and (unknown := _unknown_placeholders(message)):
             yield f"{path}, line {message.lineno}: the English has no {{{min(unknown)}}}. Use its names."
 
 
