@@ -65,11 +65,10 @@ function Tally({ game }: { game: ShownGame }) {
     [t("Wins"), record.wins],
     [t("Draws"), record.draws],
   ];
+  const usual = [...record.ratings].sort((one, other) => other.games - one.games)[0]?.queue;
+  const board = address(`leaderboard/${game.name}${usual ? `?queue=${encodeURIComponent(usual)}` : ""}`);
   return (
-    <Panel
-      title={t(game.title)}
-      actions={game.boards.length > 0 && <a href={address(`leaderboard/${game.name}`)}>{t("Leaderboard")}</a>}
-    >
+    <Panel title={t(game.title)} actions={game.boards.length > 0 && <a href={board}>{t("Leaderboard")}</a>}>
       <dl className="ph-figures">
         {figures.map(([name, value]) => (
           <div key={name}>
