@@ -115,6 +115,16 @@ def test_a_bot_that_misbehaves_loses_and_is_named(course, bot, reason, message):
     assert message in results["forfeits"][0]["message"]
 
 
+def test_a_policys_observations_are_laid_out_before_its_clock_starts(course):
+    (course / "policy.py").write_text(
+        "from tricks import game\n"
+        "from playhall.agents import pettingzoo_env\n"
+        "trained = pettingzoo_env(game, observe=lambda view: 1 / 0).bot(print)\n"
+    )
+    done = playhall("arena", "tricks.py", "policy.py:trained", "random", "--games", 1, cwd=course)
+    assert "could not be loaded. ZeroDivisionError" in done.stderr
+
+
 def test_a_fault_in_the_rules_is_blamed_on_no_bot(course):
     rules = course / "tricks.py"
     rules.write_text(rules.read_text().replace("key=now.trick.get", "key=None, default=1 / 0"))

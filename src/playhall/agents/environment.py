@@ -201,6 +201,8 @@ class Environment(AECEnv):  # type: ignore[misc]
                 raise ValueError(f"The policy chose the action {action}, which its mask rules out.")
             return legal[action]
 
+        # Learning the layout can take longer than a move may, so the arena has it done as the bot loads.
+        vars(choose)["playhall_prepare"] = lambda: self.observation_spaces
         return choose
 
 

@@ -106,7 +106,10 @@ def _serve(pipe: Connection, game_source: str, entrant: Entrant) -> None:
     threading.Thread(target=_end_with_arena, daemon=True).start()
     try:
         game = load_game(game_source)
-        game.rules.bots[entrant.name] = BotRule(entrant.name, bool, entrant.load(game), 0.0, 0.0)
+        choose = entrant.load(game)
+        if prepare := getattr(choose, "playhall_prepare", None):
+            prepare()
+        game.rules.bots[entrant.name] = BotRule(entrant.name, bool, choose, 0.0, 0.0)
     except BaseException as error:
         return pipe.send_bytes(encode(Reply(None, "raised", describe(error))))
     reply = Reply()
