@@ -20,6 +20,7 @@ from playhall.hall.rooms.journal import is_archive
 from playhall.hall.rooms.opening import rebuild
 from playhall.loading import installed_games
 from playhall.replays.changes import replaying_machine
+from playhall.results.players import unreadable_profiles
 from playhall.settings import Settings
 from playhall.storage.interface import DatabaseDamaged, RoomKey, Storage, StorageError
 
@@ -35,6 +36,7 @@ class Report(NamedTuple):
     checked: int
     failures: list[Failure]
     unchecked: Counter[str]  # Rooms by game, of games whose code was not given.
+    unreadable_profiles: dict[str, tuple[int, str]]  # By game: how many, and the first one's reason.
 
 
 @with_settings("data", "database", "bus")
@@ -43,7 +45,7 @@ def verify(
     games: Sources = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON in place of lines.")] = False,
 ) -> None:
-    """Tell which stored rooms this code could not load, and why. It changes nothing; a server may run."""
+    """Tell which rooms and profiles this code could not load. It changes nothing; a server may run."""
     loaded = {game.name: game for game in map(game_or_fail, games or installed_games().values())}
     try:
         with room_progress("Loading rooms") as progress:
@@ -60,7 +62,7 @@ def verify(
     else:
         text = "\n".join(map(printable, _lines(report, broken, named=bool(games))))
         print_anyhow(text)
-    if broken or (report.unchecked and not games):
+    if broken or report.unreadable_profiles or (report.unchecked and not games):
         raise typer.Exit(1)
 
 
@@ -75,7 +77,9 @@ async def _verify(
             if reason := await _fault(storage, games[key.game], key):
                 failures.append(Failure(*key, reason, is_archive(record)))
             progress(done, len(wanted))
-    return Report(len(wanted), failures, Counter(each.game for each in records if each.game not in games))
+        profiles = await unreadable_profiles(storage.results, games)
+    unchecked = Counter(each.game for each in records if each.game not in games)
+    return Report(len(wanted), failures, unchecked, profiles)
 
 
 async def _fault(storage: Storage, game: Game, key: RoomKey) -> str | None:
@@ -100,9 +104,11 @@ def _lines(report: Report, broken: int, named: bool) -> list[str]:
     lines += [
         f"Not checked: {_rooms(count)} of {game}, which {why}." for game, count in report.unchecked.items()
     ]
-    return [
-        *lines,
-        f"Checked {_rooms(report.checked)}: {f'{broken:,} cannot be loaded' if broken else 'all load'}.",
+    verdict = f"{broken:,} cannot be loaded" if broken else "all load"
+    lines.append(f"Checked {_rooms(report.checked)}: {verdict}." if report.checked else "Checked no rooms.")
+    return lines + [
+        f"{game}: {count:,} of the players' profiles cannot be read. {reason}"
+        for game, (count, reason) in report.unreadable_profiles.items()
     ]
 
 

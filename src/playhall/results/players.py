@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from playhall.core.declare.codec import encode
 from playhall.core.declare.declarations import PlayerId
+from playhall.core.declare.game import Game
 from playhall.core.results.records import PlayerRecord, StoredProfile
 from playhall.core.results.result import Participant, Result
 from playhall.results import boards, ranks
@@ -143,6 +144,24 @@ async def read_for_room(
         )
         for player, (profile, skill) in keys.items()
     }
+
+
+async def unreadable_profiles(store: ResultStore, games: Mapping[str, Game]) -> dict[str, tuple[int, str]]:
+    """By game: how many stored profiles its code cannot read, and why not the first."""
+    readers = {name: game.result_rules.profiles for name, game in games.items()}
+    found: dict[str, tuple[int, str]] = {}
+    if not any(readers.values()):
+        return found
+    async for page in pages_under(store, "player"):
+        for row, stored in page:
+            match row.split("/"):
+                case [_, _, "profile", name] if profiles := readers.get(name):
+                    try:
+                        profiles.read(read(stored, StoredProfile))
+                    except Exception as error:
+                        count, reason = found.get(name, (0, f"{type(error).__name__}: {error}"))
+                        found[name] = count + 1, reason
+    return found
 
 
 async def erase(store: ResultStore, player: PlayerId) -> bool:

@@ -47,6 +47,14 @@ class Versioned:
         return declare
 
 
+def upcaster_wanted(written: int, present: int, *names: str) -> str:
+    """The remedy for stored data that no longer fits. `names` go before the version in `upcast(...)`."""
+    if written >= present:
+        return "Raise the version, and add an upcaster"
+    arguments = ", ".join([*(f'"{name}"' for name in names), f"version={present - 1}"])
+    return f"Version {written} wrote it, so add an upcaster, such as upcast({arguments}), or correct it"
+
+
 def new_engine() -> Versioned:
     """To change the stored form of a built-in action or slice, raise this version and add an upcaster."""
     return Versioned("playhall", 1)

@@ -21,7 +21,7 @@ from playhall.core.declare.declarations import (
 from playhall.core.declare.frozen_map import Map
 from playhall.core.declare.rules import checked_decoder, parameter_types
 from playhall.core.declare.slices import S, Slice
-from playhall.core.declare.versions import Upgrade, UpgradeT
+from playhall.core.declare.versions import Upgrade, UpgradeT, upcaster_wanted
 from playhall.core.members.roster import CameBack, Finished, Joined, Left
 from playhall.core.results.result import PlayhallResult, Result
 from playhall.core.results.today import today
@@ -166,6 +166,18 @@ class Profiles(Records, Generic[S]):
         json = stored.json.encode()
         for step in range(stored.version, self.version):
             if step in self._upgrades:
-                json = encode(self._upgrades[step](msgspec.json.decode(json)) or {})
-        profile: S = decoder(self.kind)(json)
+                upgraded = self._upgrades[step](msgspec.json.decode(json))
+                if upgraded is None:  # Taken for a blank profile, it would be stored over the real one.
+                    raise TypeError(
+                        f"The profiles' upcaster from version {step} returned None. "
+                        "Return the new JSON, or {} to start afresh"
+                    )
+                json = encode(upgraded)
+        try:
+            profile: S = decoder(self.kind)(json)
+        except msgspec.ValidationError as error:
+            remedy = upcaster_wanted(stored.version, self.version)
+            raise TypeError(
+                f"A stored profile no longer fits {self.kind.__name__}: {error}. {remedy}"
+            ) from None
         return profile

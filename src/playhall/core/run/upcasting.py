@@ -14,7 +14,7 @@ from playhall.core.declare.game import Game
 from playhall.core.declare.settings import with_values
 from playhall.core.declare.slices import RoomState
 from playhall.core.declare.values import read_exactly
-from playhall.core.declare.versions import Upcaster, Versioned
+from playhall.core.declare.versions import Upcaster, Versioned, upcaster_wanted
 from playhall.core.run.entries import Entry, LoggedAction, NewerVersion, ReplayError, Snapshot
 
 Written = Entry | Snapshot
@@ -33,7 +33,7 @@ def read_action(game: Game, entry: Entry, logged: LoggedAction) -> tuple[ActionR
     try:
         return rule, rule.decode(args)
     except msgspec.ValidationError as error:
-        raise _misfit(game, entry, name, error) from error
+        raise _misfit(game, entry, name, name, error) from error
 
 
 def read_state(game: Game, snapshot: Snapshot, *, only_copy: bool = False) -> RoomState:
@@ -65,7 +65,7 @@ def read_state(game: Game, snapshot: Snapshot, *, only_copy: bool = False) -> Ro
                     if (upgraded := _upgraded(upcasters, copy)) is not None:
                         copies[owner] = read_exactly(piece.kind, upgraded)
             except msgspec.ValidationError as error:
-                raise _misfit(game, snapshot, f"the slice `{name}`", error) from error
+                raise _misfit(game, snapshot, name, f"the slice `{name}`", error) from error
             state[name] = Map(copies) if is_private else copies.get("", piece.initial())
     if only_copy:
         state |= {piece.name: with_values(piece.initial(), settings) for piece in game.settings_slices}
@@ -124,8 +124,12 @@ def _is_dropped(upcasters: list[Upcaster], stored: Raw) -> bool:
     return bytes(stored) == b"{}" or (bool(upcasters) and _upgraded(upcasters, stored) is None)
 
 
-def _misfit(game: Game, written: Written, subject: str, error: msgspec.ValidationError) -> ReplayError:
-    message = f"{subject} no longer fits its class: {error}. Raise the version, and add an upcaster"
+def _misfit(
+    game: Game, written: Written, name: str, subject: str, error: msgspec.ValidationError
+) -> ReplayError:
+    owner = game.rules.add_on_of(name) or game.versions
+    remedy = upcaster_wanted(_version_in(written, owner), owner.version, name)
+    message = f"{subject} no longer fits its class: {error}. {remedy}"
     return _unknown(game, written, message) if "unknown field" in str(error) else ReplayError(message)
 
 
