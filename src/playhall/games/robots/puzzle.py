@@ -7,7 +7,8 @@ from typing import NamedTuple
 from playhall import State, t
 from playhall.games.robots import solver
 from playhall.games.robots.board import COLORS, Board, Color, Goal
-from playhall.games.robots.solver import AXES, Direction
+from playhall.games.robots.solver import Direction
+from playhall.games.robots.solver.board import AXES
 
 
 class Move(State):

@@ -25,7 +25,6 @@ from .board import (
 from .budget import Budget, Limit, OutOfBudget
 
 __all__ = [
-    "AXES",
     "COMPILED",
     "DIRECTIONS",
     "MEGABYTES",
