@@ -5,10 +5,14 @@ import re
 import shutil
 import sqlite3
 import subprocess
-from contextlib import closing
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
 import asyncpg
+
+from playhall.storage.postgres.storage import PostgresStorage
+from playhall.storage.sqlite.storage import SqliteStorage
+from tests.support.services import sql
 
 SQLITE_FILE = "playhall.sqlite3"
 POSTGRES_FILE = "dump.sql.gz"
@@ -41,3 +45,17 @@ async def restore_postgres(recording, postgres):
     finally:
         await connection.close()
     return url
+
+
+@asynccontextmanager
+async def open_recording(recording, data, get_postgres):
+    if recording.name == "sqlite":
+        storage = SqliteStorage(restore_sqlite(recording, data))
+    else:
+        url = await restore_postgres(recording, get_postgres())
+        await sql(url, "SELECT retire(id) FROM nodes")  # The one that crashed.
+        storage = await PostgresStorage.connect(url)
+    try:
+        yield storage
+    finally:
+        await storage.close()

@@ -7,21 +7,26 @@ Run it just before a release. It replaces this version's files, so never run it 
 
 import asyncio
 import json
+import re
 import shutil
 import sys
 import tempfile
+import time
 from importlib.metadata import version
 from math import dist
 from pathlib import Path
 from random import Random
 
+import aiohttp
 import msgspec
 
 from playhall import AddBot, Leave, Rename, members
 from playhall.client import Client
+from playhall.core.results.today import DAY_SECONDS, day_of
 from playhall.games.robots import board as boards
 from playhall.games.robots import state as robots
 from playhall.games.robots.codes import write_code
+from playhall.games.robots.daily import OpenDaily, SubmitDaily, daily
 from playhall.games.robots.puzzle import Puzzle
 from playhall.games.robots.rules import Submit
 from playhall.games.scavenger import state as scavenger
@@ -31,8 +36,9 @@ from playhall.games.tictactoe.rules import Place, board
 from playhall.loading import load_game
 from playhall.social import Say
 from playhall.testing import assert_replays
-from tests.compatibility import guild, surface
-from tests.compatibility.databases import save_postgres, save_sqlite
+from tests.compatibility import guild, league, surface
+from tests.compatibility.databases import open_recording, save_postgres, save_sqlite
+from tests.compatibility.records import read_records
 from tests.robots.playing import shortest
 from tests.support.server import Server, eventually
 from tests.support.services import Postgres, Redis
@@ -68,7 +74,7 @@ async def play_scavenger(one, two):
 
 
 GAMES = {"tictactoe": play_tictactoe, "robots": play_robots, "scavenger": play_scavenger}
-SOURCES = {name: name for name in GAMES} | {"guild": guild.__file__}
+SOURCES = {name: name for name in GAMES} | {"guild": guild.__file__, "league": league.__file__}
 # The versions of the guild at which each room is played. A long room rolls over at the first of them.
 GUILD_ROOMS = {
     f"{age}-{length}": versions
@@ -121,8 +127,41 @@ async def play_bundled(ada, bo):
         await asyncio.gather(one.close(), two.close())
 
 
+async def play_daily(ada):
+    room = await ada.join("robots", await ada.create_room("robots", settings={"daily": True}))
+    await room.until(lambda: room[daily].ready)
+    await room.send(OpenDaily(room[daily].day))
+    await room.until(lambda: room[daily].puzzle)
+    await room.send(SubmitDaily(room[daily].day, shortest(room[daily].puzzle)))
+    await room.until(lambda: room[daily].streak == 1)
+    await room.close()
+
+
+async def begin_league_game(ada, bo, name):
+    one, two = await ada.join("league", name), await bo.join("league", name)
+    await one.until(lambda: one[members].phase == "playing")
+    await one.send_transient(league.Dribble(2.5))
+    await asyncio.sleep(1)  # For its sample.
+    return one, two
+
+
+async def play_league(url, ada, bo):
+    """Two rated games, and one that goes on over days. Returns the short code of that one."""
+    for goals in (3, 4):
+        name, _ = await asyncio.gather(ada.queue("league"), bo.queue("league"))
+        one, two = await begin_league_game(ada, bo, name)
+        await one.send(league.Score(goals))
+        await asyncio.gather(one.close(), two.close())
+    await asyncio.gather(*(each.close() for each in await begin_league_game(ada, bo, ROOM)))
+    async with aiohttp.request("POST", f"{url}/v1/rooms/league/{ROOM}/code") as response:
+        return (await response.json())["code"]
+
+
 async def play(scratch, target, database_flags, bus_flags):
     """Ends in a crash, with one room open and one player in the queue."""
+    assert time.time() % DAY_SECONDS < DAY_SECONDS - 600, (
+        "Record after midnight UTC, so that it is all one day."
+    )
     flags = [*database_flags, *bus_flags]
     server = Server(scratch, *SOURCES.values(), *FLAGS.split(), *flags)
     server.env = {"GUILD_VERSION": "1"}
@@ -130,12 +169,15 @@ async def play(scratch, target, database_flags, bus_flags):
         ada, bo, cy = (Client(server.url, name=name) for name in ("Ada", "Bo", "Cy"))
         await play_guild(ada, bo, cy, 1)
         server.stop()
-        server.env = {}
+        server.env = {"LEAGUE_HOOK": "stuck"}
         server.start()
         await play_guild(ada, bo, cy, 2)
         await play_bundled(ada, bo)
+        await play_daily(ada)
+        code = await play_league(server.url, ada, bo)
         server.run("rooms", "ban", BANNED_ADDRESS, *flags)
         eventually(lambda: "stored" in server.run("rooms", "list", "tictactoe", *flags))
+        eventually(lambda: "playing" not in server.run("rooms", "list", "league", *flags))
         waiting = asyncio.create_task(cy.queue("tictactoe"))
         crashed = await ada.join("tictactoe", "crashed")
         await crashed.send(Say("Good luck 🎲"))
@@ -148,20 +190,35 @@ async def play(scratch, target, database_flags, bus_flags):
     assert "ERROR" not in server.output, server.output
     states = {}
     for game, room in sorted((row["game"], row["room"]) for row in rooms):
-        path = (target if game == "guild" and room in GUILD_ROOMS else scratch) / f"{game}-{room}.jsonl"
+        closed = re.search("-[0-9a-f]{14}$", room)
+        path = (scratch if closed else target) / f"{game}-{room}.jsonl"
         server.run("export", SOURCES[game], room, "-o", path, *database_flags)
         states[f"{game}/{room}"] = last_state(load_game(SOURCES[game]), path)
     write_json(target / "states.json", states)
-    write_json(
-        target / "visitors.json", {"banned": BANNED_ADDRESS, "player": crashed.you, "token": ada.token}
-    )
+    visitors = {"banned": BANNED_ADDRESS, "player": crashed.you, "token": ada.token, "code": code}
+    write_json(target / "visitors.json", visitors | {"unix": time.time(), "day": day_of(time.time())})
     return server
 
 
 def last_state(game, replay):
     room = assert_replays(game, replay)
-    slices = {name: room[piece] for name, piece in game.rules.slices.items() if not piece.transient}
-    return msgspec.to_builtins(slices, enc_hook=dict, str_keys=True)
+    stored = (piece for piece in game.rules.slices.values() if piece.sample_seconds or not piece.transient)
+    return plain({piece.name: room[piece] for piece in stored})
+
+
+def plain(value):
+    return msgspec.to_builtins(value, enc_hook=dict, str_keys=True)
+
+
+def loaded_games():
+    return {name: load_game(source) for name, source in SOURCES.items()}
+
+
+async def write_records(target, scratch, postgres=None):
+    """From the saved database, as a later version will find it."""
+    visitors = json.loads((target / "visitors.json").read_text(encoding="utf-8"))
+    async with open_recording(target, scratch / "saved", lambda: postgres) as storage:
+        write_json(target / "records.json", plain(await read_records(storage, loaded_games(), visitors)))
 
 
 def write_json(path, values):
@@ -179,6 +236,7 @@ def emptied(folder):
 async def record_sqlite(scratch, release):
     target = emptied(release / "sqlite")
     save_sqlite((await play(scratch, target, [], [])).data, target)
+    await write_records(target, scratch)
 
 
 async def record_postgres(scratch, release):
@@ -187,6 +245,7 @@ async def record_postgres(scratch, release):
         url = await postgres.new_database()
         await play(scratch, target, ["--database", url], ["--bus", redis.url])
         save_postgres(postgres, url, target)
+        await write_records(target, scratch, postgres)
     for replay in target.glob("*.jsonl"):  # They are like SQLite's.
         replay.unlink()
 

@@ -3,6 +3,7 @@
 A release records its facts, and every later one must still have them all.
 """
 
+import asyncio
 import importlib
 import inspect
 import json
@@ -17,31 +18,39 @@ import aiohttp
 import playhall
 from playhall.client import Client
 from playhall.games.tictactoe.rules import Place
-from playhall.testing import TestRoom
-from tests.compatibility import guild
+from playhall.testing import TestHall, TestRoom
+from tests.compatibility import guild, league
 from tests.support.command import playhall as run
-from tests.support.server import Server
+from tests.support.server import Server, eventually
 from tests.support.services import free_port
 
 ROOT = Path(playhall.__file__).parents[2]
 MODULES = (
     "playhall",
+    "playhall.agents",
+    "playhall.asgi",
     "playhall.client",
     "playhall.games.robots.solver",
     "playhall.social",
     "playhall.testing",
+    "playhall.ui",
 )
 TOKEN = "the-inspectors-own-token"
 GETS = """/ /healthz /play/tictactoe /play/tictactoe/ /play/tictactoe/kept /play/tictactoe/kept/
     /new/tictactoe /static/licences.txt /replay/tictactoe/kept/game/1 /replay/robots/kept/round/1 /inspect
     /inspect/ /inspect/tictactoe/kept /v1/games /v1/games/tictactoe/schema /v1/games/nothing/schema
-    /v1/replays/tictactoe/kept/game/1 /v1/replays/tictactoe/nowhere/round/1 /v1/inspect /v1/nothing"""
+    /v1/replays/tictactoe/kept/game/1 /v1/replays/tictactoe/nowhere/round/1 /v1/inspect /v1/nothing
+    /client.js /me /carry-on /leaderboard/tictactoe /v1/me/rooms /v1/me/results/tictactoe/kept
+    /v1/me/record/league /v1/games/league/leaderboards /v1/games/league/leaderboards/goals?counts=1
+    /v1/codes?code=nothing"""
 SOCKETS = ("/v1/rooms/tictactoe/other", "/v1/queue/tictactoe", "/ws/robots/other", "/ws/other")
 # Undocumented members, whose names the docs use for something else.
 HOMONYMS = {"initial", "machine", "open", "rules", "team_of", "translators"}
+HOMONYMS |= {"assets", "names", "off_record", "outside", "queues", "read", "reducers", "sample_seconds"}
+HOMONYMS |= {"source", "steering", "versions"}
 # Programs are given these, and never make them.
 HANDED_OUT = {"BotView", "ClientSlice", "Context", "Link", "Player", "PrivateSlice", "Reader", "Room"}
-HANDED_OUT |= {"RoomClient", "Slice"}
+HANDED_OUT |= {"DerivedSlice", "Element", "Inputs", "PlayerView", "RoomClient", "Slice"}
 CALLABLE = " is callable"
 REQUIRES = " requires "
 
@@ -50,7 +59,7 @@ def python_facts(wanted=lambda member: True):
     room = TestRoom(guild.game)
     # Some attributes exist only on an instance.
     samples = [guild.game, guild.chat, guild.scores, guild.polls, room, room.join("ann")]
-    samples += [playhall.Refused("code", "message"), Client("http://127.0.0.1")]
+    samples += [playhall.Refused("code", "message"), Client("http://127.0.0.1"), TestHall(guild.game)]
     instances = {type(sample): sample for sample in samples}
     for module in map(importlib.import_module, MODULES):
         for name in module.__all__:
@@ -61,11 +70,24 @@ def python_facts(wanted=lambda member: True):
             if inspect.isfunction(value) or (inspect.isclass(value) and name not in HANDED_OUT):
                 yield from signature_facts(path, value)
             if inspect.isclass(value):
-                for member in dir(instances.get(value, value)):
-                    if not member.startswith("_") and wanted(member):
-                        yield f"{path}.{member}"
-                        if inspect.isfunction(method := getattr(value, member, None)):
-                            yield from signature_facts(f"{path}.{member}", method)
+                yield from member_facts(path, value, instances.get(value, value), wanted)
+    # No module exports the classes of these.
+    returned = {
+        "playhall.Game.results()": league.results,
+        "playhall.Game.results().profiles()": league.careers,
+        "playhall.Game.today()[]": league.today.kind(),
+        "playhall.Game.add_on()": playhall.Game("bare", seats=1).add_on("extra", owns=()),
+    }
+    for path, value in returned.items():
+        yield from member_facts(path, type(value), value, wanted)
+
+
+def member_facts(path, kind, instance, wanted):
+    for member in dir(instance):
+        if not member.startswith("_") and wanted(member):
+            yield f"{path}.{member}"
+            if inspect.isfunction(method := getattr(kind, member, None)):
+                yield from signature_facts(f"{path}.{member}", method)
 
 
 def signature_facts(path, function):
@@ -78,6 +100,8 @@ def signature_facts(path, function):
         yield f"{path} is async"
     for place, parameter in enumerate(parameters):
         name, kind, default = parameter.name, parameter.kind, parameter.default
+        if name.startswith("_"):
+            continue
         if kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             yield f"{path} takes {kind.description} arguments"
             continue
@@ -130,23 +154,37 @@ def json_facts(path, value, depth=3):
 
 async def server_facts(folder):
     metrics_port = free_port()
-    with Server(folder, "--inspector-token", TOKEN, "--metrics-port", metrics_port) as server:
+    games = ("tictactoe", "robots", "scavenger", league.__file__)
+    with Server(folder, *games, "--inspector-token", TOKEN, "--metrics-port", metrics_port) as server:
         async with Client(server.url) as ada, Client(server.url) as bo, aiohttp.ClientSession() as http:
             x, o = await ada.join("tictactoe", "kept"), await bo.join("tictactoe", "kept")
             await ada.join("robots", "public")
             for turn, cell in enumerate((0, 3, 1, 4, 2)):
                 await (o if turn % 2 else x).send(Place(cell))
-            facts = [fact async for fact in route_facts(http, server.url, ada.token)]
+            name, _ = await asyncio.gather(ada.queue("league"), bo.queue("league"))
+            home, _ = await ada.join("league", name), await bo.join("league", name)
+            await home.until(lambda: home[playhall.members].phase == "playing")
+            await home.send(league.Score(1))
+            await ada.join("league", "kept")
+            eventually(lambda: ",league," in server.run("results", "export").replace('"', ""))
+            facts = [fact async for fact in route_facts(http, server.url, ada.token, bo.token)]
             facts += [fact async for fact in export_facts(http, server.url)]
             async with http.get(f"http://127.0.0.1:{metrics_port}/metrics") as response:
                 facts += re.findall(r"# TYPE (playhall_\w+(?<!_created) \w+)", await response.text())
             for listing in (("list",), ("show", "tictactoe", "kept")):
                 rows = json.loads(server.run("rooms", *listing, "--json"))
                 facts += json_facts(f"playhall rooms {listing[0]} --json ", rows)
-            return facts
+            facts += json_facts(
+                "playhall results board --json ",
+                json.loads(server.run("results", "board", "league", "goals", "--json")),
+            )
+            header = re.findall(r"\w+", server.run("results", "export").splitlines()[0])
+            return facts + [
+                f"playhall results export has {name} at {place}" for place, name in enumerate(header)
+            ]
 
 
-async def route_facts(http, url, token):
+async def route_facts(http, url, token, other_token):
     wish = {
         "token": token,
         "name": "Ada",
@@ -157,6 +195,8 @@ async def route_facts(http, url, token):
     }
     requests = [("GET", path, None) for path in GETS.split()]
     requests += [("POST", "/v1/rooms/tictactoe", wish), ("POST", "/v1/rooms/nothing", {})]
+    requests += [("POST", "/v1/rooms/league/kept/code?base=https://example.com/", None)]
+    requests += [("POST", "/v1/me/devices", {}), ("POST", "/v1/carry-on", {"code": "nothing"})]
     for method, path, body in requests:
         headers = {"Authorization": f"Bearer {TOKEN if 'inspect' in path else token}"}
         async with http.request(method, url + path, json=body, headers=headers) as response:
@@ -164,6 +204,10 @@ async def route_facts(http, url, token):
             if response.content_type == "application/json":
                 for fact in json_facts(f"{method} {path} ", await response.json()):
                     yield fact
+    async with http.delete(
+        f"{url}/v1/me/record", headers={"Authorization": f"Bearer {other_token}"}
+    ) as response:
+        yield f"DELETE /v1/me/record answers {response.status} {response.content_type}"
     for path in SOCKETS:
         async with http.ws_connect(url + path) as socket:
             yield f"WebSocket {path}"

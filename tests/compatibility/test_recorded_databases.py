@@ -15,40 +15,40 @@ from playhall.hall.rooms.opening import rebuild, replay_onto
 from playhall.loading import load_game
 from playhall.replays.changes import first_difference, replaying_machine
 from playhall.storage.interface import RoomKey
-from playhall.storage.postgres.storage import PostgresStorage
-from playhall.storage.sqlite.storage import SqliteStorage
 from playhall.testing import assert_replays
-from tests.compatibility.databases import restore_postgres, restore_sqlite
-from tests.compatibility.record import GUILD_ROOMS, SOURCES
+from tests.compatibility.databases import open_recording, restore_postgres, restore_sqlite
+from tests.compatibility.record import GUILD_ROOMS, SOURCES, loaded_games
+from tests.compatibility.records import read_records
 from tests.support.server import Server
-from tests.support.services import Redis, sql
+from tests.support.services import Redis
 from tests.support.wire import Wire
 
 HERE = Path(__file__).parent
 RECORDINGS = sorted(path.parent for path in HERE.glob("*/*/states.json"))
-each_recording = pytest.mark.parametrize(
-    "recording", RECORDINGS, ids=lambda path: f"{path.parent.name}-{path.name}"
-)
+WITH_RESULTS = [path for path in RECORDINGS if path.parent.name != "0.1.0"]
+
+
+def each_of(recordings):
+    return pytest.mark.parametrize(
+        "recording", recordings, ids=lambda path: f"{path.parent.name}-{path.name}"
+    )
 
 
 def read(path):
     return json.loads(path.read_text(encoding="utf-8"))
 
 
-def test_the_first_release_left_both_databases():
-    assert {HERE / "0.1.0/postgres", HERE / "0.1.0/sqlite"} <= {*RECORDINGS}
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_each_release_left_both_databases(release):
+    assert {HERE / release / "postgres", HERE / release / "sqlite"} <= {*RECORDINGS}
 
 
-@each_recording
+@each_of(RECORDINGS)
 async def test_every_room_has_its_recorded_state_from_its_snapshot_and_its_log(recording, request, tmp_path):
-    if recording.name == "sqlite":
-        storage = SqliteStorage(restore_sqlite(recording, tmp_path / "data"))
-    else:
-        url = await restore_postgres(recording, request.getfixturevalue("postgres"))
-        await sql(url, "SELECT retire(id) FROM nodes")  # The one that crashed.
-        storage = await PostgresStorage.connect(url)
     states, snapshots = read(recording / "states.json"), 0
-    try:
+    async with open_recording(
+        recording, tmp_path / "data", lambda: request.getfixturevalue("postgres")
+    ) as storage:
         records = await storage.list_rooms()
         assert sorted(f"{record.game}/{record.name}" for record in records) == sorted(states)
         for record in records:
@@ -59,12 +59,30 @@ async def test_every_room_has_its_recorded_state_from_its_snapshot_and_its_log(r
             assert (opened.seq, opened.state) == (whole.seq, whole.state), record
             assert first_difference(states[f"{record.game}/{record.name}"], opened.state) is None, record
             snapshots += stored.snapshot is not None
-    finally:
-        await storage.close()
     assert snapshots
 
 
-@each_recording
+@each_of(WITH_RESULTS)
+async def test_results_profiles_ratings_leaderboards_and_codes_read_as_recorded(recording, request, tmp_path):
+    recorded = read(recording / "records.json")
+    async with open_recording(
+        recording, tmp_path / "data", lambda: request.getfixturevalue("postgres")
+    ) as storage:
+        found = await read_records(storage, loaded_games(), read(recording / "visitors.json"))
+    assert first_difference(recorded, found) is None
+    assert (found["league profile"].goals, found["robots profile"].streak) == (7, 1)
+    assert (
+        found["league leaderboard rating"].you.value > 1500
+        and found["robots leaderboard daily"].you.rank == 1
+    )
+    assert (
+        (found["code"], found["spared"]) == ("league/kept", ["kept"])
+        and found["deliveries"]
+        and found["seats"]
+    )
+
+
+@each_of(RECORDINGS)
 async def test_a_server_takes_the_old_guest_back_and_play_goes_on(recording, request, http, tmp_path):
     visitors, states = read(recording / "visitors.json"), read(recording / "states.json")
     with ExitStack() as running:
@@ -92,16 +110,28 @@ async def test_a_server_takes_the_old_guest_back_and_play_goes_on(recording, req
         own = {"Authorization": f"Bearer {visitors['token']}"}
         async with http.get(f"{server.url}/v1/me/record/tictactoe", headers=own) as response:
             assert states["tictactoe/kept"]["members"]["phase"] == "finished"
-            assert await response.json() == {"games": 0, "wins": 0, "draws": 0, "ratings": []}
+            counted = int(recording in WITH_RESULTS)
+            assert await response.json() == {"games": counted, "wins": counted, "draws": 0, "ratings": []}
+        if recording in WITH_RESULTS:
+            wire = await Wire.join(http, server, "league", "kept", token=visitors["token"])
+            assert wire.state["ball"] == {"at": 2.5}
+            assert (await wire.command("Score", {"goals": 1}))["t"] == "ack"
+            assert "Ada had 7 goals." in "".join(wire.received)
+            await wire.close()
         _, answer = await Wire.knock(http, server, "/v1/queue/tictactoe", address=visitors["banned"])
         assert answer["code"] == "banned"
     assert "ERROR" not in server.output
 
 
-@pytest.mark.parametrize("path", sorted(HERE.glob("*/sqlite/*.jsonl")), ids=lambda path: path.stem)
-def test_a_replay_with_upcasters_and_add_ons_still_checks(path):
-    room = assert_replays(load_game(SOURCES["guild"]), path)
-    assert len(room.seats) == 3
+@pytest.mark.parametrize(
+    "path", sorted(HERE.glob("*/sqlite/*.jsonl")), ids=lambda path: f"{path.parts[-3]}-{path.stem}"
+)
+def test_a_replay_still_checks_and_ends_in_the_recorded_state(path):
+    game, room = path.stem.split("-", 1)
+    ended = assert_replays(loaded := load_game(SOURCES[game]), path)
+    state = {name: ended[piece] for name, piece in loaded.rules.slices.items()}
+    assert first_difference(read(path.with_name("states.json"))[f"{game}/{room}"], state) is None
+    assert game != "guild" or len(ended.seats) == 3
 
 
 @pytest.mark.parametrize("path", sorted(HERE.glob("*/puzzles.json")), ids=lambda path: path.parent.name)
