@@ -11,7 +11,7 @@ from tests.browser.helpers import CONNECTION_ERRORS, ROOT, assert_accessible, sc
 from tests.browser.steering import errors_of, listening, run_until, settle, spy, until
 from tests.support.server import Server, eventually
 
-BLOCKS = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/authors/ticks.md").read_text(), re.DOTALL)
+BLOCKS = re.findall(r"```\w.*?\n(.*?)```", (ROOT / "docs/authors/ticks.md").read_text(), re.DOTALL)
 DOWN = ("ArrowDown", "me.y > 230")
 STEP_IN_JAVASCRIPT = """step(body, steer, dt) {
       body.x = Math.min(Math.max(body.x + steer.dx * 200 * dt, 10), 630);

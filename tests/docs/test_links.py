@@ -6,15 +6,14 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.support.manual import PAGES, ROOT, name_of, tokens_of
+from tests.support.manual import PAGES, ROOT, name_of, parts_of, tokens_of
 
 SOURCE_FOLDERS = ["bench", "deploy", "examples", "packaging", "scripts", "src", "tests", "web"]
 SOURCE_SUFFIXES = {".py", ".ts", ".tsx", ".js", ".mjs", ".md", ".toml", ".conf", ".service", ".yaml", ""}
 
 
 def links_of(page):
-    parts = [part for token in tokens_of(page) for part in token.children or ()]
-    links = [urlsplit(part.attrs.get("href") or part.attrs.get("src") or "") for part in parts]
+    links = [urlsplit(part.attrs.get("href") or part.attrs.get("src") or "") for part in parts_of(page)]
     return [
         ((page.parent / link.path).resolve() if link.path else page, link.fragment)
         for link in links

@@ -16,3 +16,13 @@ def name_of(page):
 @cache
 def tokens_of(page):
     return MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8"))
+
+
+def blocks_of(page, *languages):
+    fences = [token for token in tokens_of(page) if token.type == "fence"]
+    return [fence for fence in fences if fence.info.partition(" ")[0] in languages]
+
+
+def parts_of(page):
+    """The links, pictures and spans of code in its text."""
+    return [part for token in tokens_of(page) for part in token.children or ()]

@@ -36,25 +36,30 @@ def main() -> None:
 
 def _run() -> None:
     # Imported here because job workers import this module too, and should start quickly.
-    import typer
-
     from playhall.cli._settings import tidy_variables
 
     tidy_variables()
     if sys.argv[1:] == ["--version"]:
         print(f"playhall {version('playhall')}")
         return
+    _application(sys.argv[1:2])(prog_name="playhall")
+
+
+def _application(wanted: list[str]) -> Any:
+    """With only the wanted subcommands, which is quicker, or with all if there is no such one."""
+    import typer
+
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback(help="Real-time multiplayer games in Python.")(lambda: None)
     loaders = _subcommands()
-    asked = [name for name in sys.argv[1:2] if name in loaders]
+    asked = [name for name in wanted if name in loaders]
     for name in asked or sorted(loaders):
         command = loaders[name]()
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
             app.command(name)(command)
-    app(prog_name="playhall")
+    return app
 
 
 def _subcommands() -> dict[str, Callable[[], Any]]:

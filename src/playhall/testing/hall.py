@@ -89,7 +89,9 @@ class TestHall:
         async for row, delivery in hooks.waiting_deliveries(self._store):
             await hooks.deliver(self.game, delivery.event)
             await self._store.write({row: None})
-            delivered.append(delivery.event)
+            event = delivery.event
+            typed = hooks.with_typed_details(self.game, event) if isinstance(event, Result) else event
+            delivered.append(typed)
         return delivered
 
     def _now(self) -> float:

@@ -1,0 +1,22 @@
+from playhall import *
+from playhall.testing import TestHall
+
+game = Game("ice", seats=(2, 4), queue=True)
+
+
+class Settings(State):
+    turn_seconds: float = 30
+
+
+class Ice(State):
+    turn: PlayerId | None = None
+
+
+ice = game.common(Ice)
+example("game.queue_for(")
+
+from playhall.loading import load_game
+
+game = load_game(str(ROOT / "examples/thin_ice"))
+ice = game.rules.slices["ice"]
+example("TestHall(")
