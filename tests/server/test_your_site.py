@@ -6,6 +6,7 @@ from html import unescape
 import pytest
 
 from playhall import Game
+from playhall.client import Client
 from playhall.games import tictactoe
 from playhall.settings import BadSetting, Settings
 from tests.support.application import application
@@ -28,6 +29,22 @@ async def test_an_invitation_unfurls_with_the_games_title_and_picture(tmp_path):
         assert (preview["site_name"], await picture.text()) == ("The Crown", "preview.png")
         front = preview_of(await (await site.get("/")).text())
         assert (front["title"], front["description"], "image" in front) == ("The Crown", "Since 1702.", False)
+
+
+@pytest.mark.parametrize(
+    ("host", "scheme"), [("example.com:8443", "https"), ("Example.com:8443, gate.internal", "HTTPS, http")]
+)
+async def test_links_name_the_host_that_a_proxy_forwards(http, start_server, tmp_path, host, scheme):
+    (tmp_path / "logo.png").write_text("logo")
+    server = start_server("tictactoe", "--logo", tmp_path / "logo.png")
+    headers = {"X-Forwarded-Host": host, "X-Forwarded-Proto": scheme}
+    page = await (await http.get(server.url, headers=headers)).text()
+    assert preview_of(page)["image"].startswith("https://example.com:8443/")
+    async with Client(server.url, name="Ann") as ann:
+        await ann.create_room("tictactoe")
+        headers["Authorization"] = f"Bearer {ann.token}"
+    made = await (await http.post(f"{server.url}/v1/me/devices", json={}, headers=headers)).json()
+    assert made["link"] == f"https://example.com:8443/carry-on#code={made['code']}"
 
 
 async def test_fetching_an_invitation_takes_no_seat_and_makes_no_room(http, start_server):

@@ -16,6 +16,7 @@ from playhall.core.declare.codec import to_json
 from playhall.core.declare.phrases import Phrase, t
 from playhall.server.http.context import context_of, hall_of
 from playhall.server.http.languages import PageLanguage, page_language
+from playhall.server.http.origin import own_origin
 from playhall.settings import Settings
 
 STATIC = Path(__file__).parents[2] / "static"
@@ -124,11 +125,6 @@ def render(
         "Vary": "Accept-Language, Cookie",
     }
     return HTMLResponse(document, status, headers)
-
-
-def own_origin(request: Request) -> str:
-    secure = request.scope["scheme"] == "https" or request.headers.get("X-Forwarded-Proto") == "https"
-    return f"{'https' if secure else 'http'}://{request.headers.get('Host', '')}"
 
 
 def _inert(value: Any) -> str:

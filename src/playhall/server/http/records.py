@@ -15,7 +15,8 @@ from playhall.protocol.messages import WantedName
 from playhall.results import devices
 from playhall.server.http.api import read_body
 from playhall.server.http.context import Context, hall_of
-from playhall.server.http.document import base, own_origin, render
+from playhall.server.http.document import base, render
+from playhall.server.http.origin import own_origin
 from playhall.server.http.pages import game_of, no_such_game
 from playhall.server.http.qr import qr_picture
 from playhall.server.http.results import json_route, known_caller

@@ -7,6 +7,7 @@ from starlette.requests import HTTPConnection
 
 from playhall.hall.identity import Visitor
 from playhall.server.http.context import context_of
+from playhall.server.http.origin import own_hosts
 
 log = logging.getLogger("playhall")
 
@@ -42,8 +43,7 @@ async def site_token(request: HTTPConnection) -> str | None:
 def _is_from_own_page(request: HTTPConnection) -> bool:
     """A browser sends the site's cookies with a socket or a form that any other site's page opens."""
     origin = request.headers.get("Origin")
-    own = [request.headers.get(name, "").lower() for name in ("Host", "X-Forwarded-Host")]
-    if origin is None or origin.partition("://")[2].lower() in filter(None, own):
+    if origin is None or origin.partition("://")[2].lower() in own_hosts(request):
         return True
     if "Cookie" in request.headers:
         _warn_of_other_origins()
