@@ -145,6 +145,22 @@ def test_friends_play_over_days_and_are_never_online_together(site, player):
     expect(your_games(bo)).to_contain_text(["Lost · Tic-tac-toe"])
 
 
+def test_the_lobby_lists_only_the_newest_room_of_each_preset_played_alone(server, player):
+    ada, rooms = player(name="Ada", phone=True), []
+    for preset in ("Practice alone", "Daily puzzle", "Practice alone", "Daily puzzle"):
+        ada.goto(server.url)
+        button(ada, preset).click()
+        expect(ada.locator(".rr-piece")).to_have_count(5)
+        rooms.append(ada.url)
+    ada.goto(server.url)
+    expect(your_games(ada)).to_contain_text(["Daily puzzle", "Practice alone"])
+    listed = your_games(ada).get_by_role("link").evaluate_all("links => links.map(link => link.href)")
+    assert sorted(listed) == sorted(rooms[2:])
+    look_at(ada, "records-alone-phone")
+    link(ada, "Your record").click()
+    expect(your_games(ada)).to_have_count(4)
+
+
 def test_a_presets_queue_leads_to_a_game_and_to_its_own_leaderboard(site, player):
     ada, bo = player(site.url, name="Ada"), player(site.url, name="Bo", phone=True, dark=True)
     for page in (bo, ada):

@@ -11,6 +11,7 @@ interface OpenGame {
   phase: "waiting" | "playing";
   others: string[];
   at_unix: number;
+  preset: string;
 }
 
 export interface FinishedGame {
@@ -59,14 +60,21 @@ function outcome({ won, place, players }: FinishedGame): string {
     : t("Place {place} of {players}", { place, players: players.length });
 }
 
-function Words(props: { title: string; others: string[]; unix: number; children?: ReactNode }) {
-  const { title, others, unix, children } = props;
+function Words(props: {
+  title: string;
+  preset?: string;
+  others: string[];
+  unix: number;
+  children?: ReactNode;
+}) {
+  const { title, preset, others, unix, children } = props;
   return (
     <span className="ph-room-words">
       <strong>
         {title} {children}
       </strong>
       <span className="ph-muted">
+        {preset && `${t(preset)} · `}
         {others.length > 0 && `${t("With {names}", { names: others.map(isolate).join(", ") })} · `}
         {ago(unix)}
       </span>
@@ -81,7 +89,7 @@ export function GameRows({ open, finished, titles }: Pick<Games, "open" | "finis
       {open.map((each) => (
         <li key={`${each.game}/${each.room}`}>
           <a className="ph-room-row ph-panel" href={address(`play/${each.game}/${each.room}`)}>
-            <Words title={titleOf(each.game)} others={each.others} unix={each.at_unix} />
+            <Words title={titleOf(each.game)} preset={each.preset} others={each.others} unix={each.at_unix} />
             {each.your_turn ? (
               <Badge tone="warn">{t("Your turn")}</Badge>
             ) : (
@@ -119,6 +127,12 @@ export async function loadYourGames() {
   return ({ titles }: { titles: Titled }) => <YourGames first={first} titles={titles} />;
 }
 
+/** Each tap on a preset for one player makes a room, and only the newest is worth a row in the lobby. */
+const areAlike = (a: OpenGame, b: OpenGame) =>
+  a.game === b.game &&
+  a.preset === b.preset &&
+  [a, b].every(({ phase, others }) => phase === "playing" && others.length === 0);
+
 /** It draws nothing for someone who has not played, so that a first visit stays simple. */
 function YourGames({ first, titles }: { first?: Games; titles: Titled }) {
   const [games, setGames] = useState(first);
@@ -133,7 +147,9 @@ function YourGames({ first, titles }: { first?: Games; titles: Titled }) {
     };
   }, []);
   if (!games || games.open.length + games.finished.length === 0) return null;
-  const open = games.open.filter((each, index) => each.your_turn || index < OPEN_IN_LOBBY);
+  const open = games.open
+    .filter((each) => each === games.open.find((other) => other === each || areAlike(other, each)))
+    .filter((each, index) => each.your_turn || index < OPEN_IN_LOBBY);
   return (
     <section className="ph-public-rooms" aria-labelledby="your-games">
       <div className="ph-section-head">

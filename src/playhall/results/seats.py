@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from playhall.core.declare.codec import encode
+from playhall.core.declare.codec import encode, to_json
 from playhall.core.declare.declarations import PlayerId
 from playhall.core.members.roster import Members, members
 from playhall.core.results.events import waited_for
@@ -27,6 +27,7 @@ class OpenGame(Struct):
     others: list[str]  # The names of the first few.
     seated: int
     at_unix: float  # Of the last thing that happened there.
+    preset: str = ""  # The one whose values the room has.
 
 
 class Seat(Struct, array_like=True):
@@ -38,19 +39,30 @@ def seat_key(player: PlayerId, game: str, room: str) -> str:
     return key("open", player, game, room)
 
 
+def _preset_of(machine: Machine) -> str:
+    """Of those that fit the room's settings, the one that sets the most."""
+    presets = machine.game.presets
+    if not presets:
+        return ""
+    values: dict[str, object] = {}
+    for piece in machine.game.settings_slices:
+        values |= to_json(machine.state[piece.name])
+    fitting = [label for label, wanted in presets.items() if wanted and values | to_json(wanted) == values]
+    return max(fitting, key=lambda label: len(presets[label]), default="")
+
+
 def open_games(
     machine: Machine, room: str, players: Iterable[PlayerId], unix: float
 ) -> dict[PlayerId, OpenGame | None]:
     """The room as each of these lists it; None for one who does not."""
     state = machine.members
     seats = set(() if state.phase == "finished" else state.seats)
-    waited = waited_for(machine, machine.state)
+    waited, preset = waited_for(machine, machine.state), _preset_of(machine)
 
     def listed(player: PlayerId) -> OpenGame:
         others = [state.people[each].name for each in state.seats[: NAMES_MAX + 1] if each != player]
-        return OpenGame(
-            machine.game.name, room, player in waited, state.phase, others[:NAMES_MAX], len(seats), unix
-        )
+        game, your_turn = machine.game.name, player in waited
+        return OpenGame(game, room, your_turn, state.phase, others[:NAMES_MAX], len(seats), unix, preset)
 
     return {player: listed(player) if player in seats else None for player in players}
 
