@@ -136,7 +136,8 @@ def test_friends_play_over_days_and_are_never_online_together(site, player):
         expect(page.get_by_text("offline", exact=True)).to_be_visible()
         if turn:
             expect(page.get_by_role("timer")).to_have_text(re.compile("2d 23h|3d 0h"))
-            screenshot(page, f"days-turn-{turn}")
+        if turn == 1:
+            look_at(page, "days-turn")
         square(page, cell).click()
         expect(square(page, cell)).to_have_attribute("aria-label", re.compile(": [XO](, winning line)?$"))
         link(page, "Playhall lobby").click()  # Nothing warns of leaving, since the seat is kept.
@@ -173,6 +174,9 @@ def test_a_presets_queue_leads_to_a_game_and_to_its_own_leaderboard(site, player
         page = eventually(lambda: next((each for each in (ada, bo) if each.locator(lit).count()), None))
         page.locator(lit).first.click()
         expect(page.get_by_role("grid", name="Ice").locator(".ph-ui-cell")).to_have_count(35 - leaps)
+    page = eventually(lambda: next((each for each in (ada, bo) if each.locator(lit).count()), None))
+    ring = page.locator(lit).first.evaluate("cell => getComputedStyle(cell, '::after').borderStyle")
+    assert ring == "dashed"  # The rim alone is lost on pale ice in the dark scheme.
     look_at(ada, "thin-ice")
     look_at(bo, "thin-ice-phone")
     button(ada, "Leave").click()
