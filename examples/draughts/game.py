@@ -141,9 +141,11 @@ def square(state: Board, at: int) -> ui.Cell:
     return ui.Cell(counter, on_click=ui.Pick(Move, at), label=NAMES[at], marked=at in state.last)
 
 
-def player_tag(state: Board, side: str) -> ui.Element:
+def player_tag(view: PlayerView, side: str) -> ui.Element:
+    state = view[board]
+    to_move = side == state.side and view.members.phase == "playing"
     left = ui.Text(ui.Piece(COLORS[side]), f" {state.squares.lower().count(side)}")
-    return ui.Row(ui.Player(state.players[side], marked=side == state.side), left, align="spread")
+    return ui.Row(ui.Player(state.players[side], marked=to_move), left, align="spread")
 
 
 @game.render(assets="assets")
@@ -162,8 +164,8 @@ def show(view: PlayerView) -> ui.Element:
             ui.PlayAgain(),
         ),
         ui.Panel(
-            player_tag(state, far),
-            player_tag(state, near),
+            player_tag(view, far),
+            player_tag(view, near),
             ui.Text(f"Last move: {last}" if last else "Red begins.", tone="muted", announce=True),
             may_resign and ui.Button("Resign", Resign(), confirm="Give up this game?"),
         ),

@@ -130,7 +130,7 @@ def walk_out(room: Room, action: playhall.Left) -> Actions:
         yield TurnEnded(word, None, room.now + PAUSE_SECONDS)
 
 
-@game.render
+@game.render(assets="assets")
 def show(view: PlayerView) -> ui.Element:
     points = view[scores.board].points
     players = ui.Row(ui.Player(seat, ui.Badge(points.get(seat, 0))) for seat in view.seats)

@@ -69,12 +69,14 @@ def test_a_double_jump_is_forced_takes_three_picks_and_crowns():
     )
     assert "You must jump." in ann.text
     assert ann.lit == ["b4", "Resign"]
+    assert sum(tag.get("marked", False) for tag in bob.find("Player")) == 1
     ann.press("b4")
     for pick in ("d6", "f8"):
         assert ann.lit == [pick]
         ann.press(pick)
     assert room[rules.board].squares.replace(".", "") == "Rr"
     assert "ann won" in bob.text
+    assert not any(tag.get("marked") for tag in bob.find("Player"))
     assert bob.find("Cell")[0]["label"] == "h1"  # White sees the board from the other side.
 
 
