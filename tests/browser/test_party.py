@@ -68,6 +68,7 @@ def test_two_phones_and_a_display_play_a_whole_game(party, player):
     bo = player(link, phone=True, dark=True)  # As if by the QR code.
     expect(bo.get_by_test_id("code")).to_have_text(code)
     screenshot(bo, "party-phone-scanned")
+    assert_accessible(bo)
     press(bo, "Name and colour")
     bo.get_by_label("Your name").fill("Bo")
     press(bo, "Save")
@@ -95,6 +96,7 @@ def test_two_phones_and_a_display_play_a_whole_game(party, player):
             assert frames
             assert not any(f'"{word}"' in frame for frame in frames)
             assert_fits(display)
+            assert_accessible(guesser)
             for page, name in ((display, "display"), (describer, "describer"), (guesser, "guesser")):
                 screenshot(page, f"party-{name}")
         say(guesser, f" {word.title()}! ")

@@ -90,8 +90,9 @@ def test_solving_improving_the_board_and_midnight(player, server, set_clock):
     ada, to_ada = open_daily(player, server, name="Ada", permissions=["clipboard-read", "clipboard-write"])
     puzzle = to_ada.puzzle()
     best, longer = shortest(puzzle), detour(puzzle)
-    expect(ada.locator(".rr-day-board")).to_contain_text("Nobody is on it yet.")
+    expect(ada.locator(".rr-day-board")).to_contain_text("Nobody is on this board yet.")
     screenshot(ada, "daily-1-open", full_page=True)
+    assert_accessible(ada)
     by_buttons(ada, longer)
     expect(heading(ada, f"Solved in {len(longer)}!")).to_be_visible()
     expect(ada.locator(".rr-bar")).to_contain_text("Place 1 of 1")
@@ -138,6 +139,7 @@ def test_solving_improving_the_board_and_midnight(player, server, set_clock):
     expect(guest.get_by_role("columnheader")).to_have_text(["Place", "Player", "Moves", "Seconds"])
     expect(guest.locator("tbody td:nth-child(3)")).to_have_text([str(len(best)), str(len(longer))])
     screenshot(guest, "daily-leaderboard")
+    assert_accessible(guest)
     button(guest, "Play").tap()
     expect_robots(guest, puzzle.robots)
 

@@ -100,6 +100,9 @@ def test_a_game_is_framed_by_the_named_site_alone_and_has_no_header(server, fold
     expect(frame.get_by_role("banner")).to_have_count(0)
     expect(frame.get_by_text("Bee & Board")).to_have_count(0)
     screenshot(named, "framed")
+    alone = player(f"{room}?embed&watch", phone=True)
+    expect_board(alone, "... ... ...")
+    assert_accessible(alone)
 
     player.allow_errors("frame-ancestors")
     other = player()

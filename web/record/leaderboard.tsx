@@ -4,6 +4,7 @@ import { queuePage } from "../client/queue";
 import { address } from "../shell/site";
 import { useStart } from "../shell/start";
 import { type Board, NotYet, queueTitle, type ShownGame, usePages } from "./asking";
+import { dateFormat } from "./dates";
 
 interface Entry {
   rank: number | null;
@@ -99,10 +100,7 @@ function Periods(props: { period: "day" | "week"; day: string; onChoose(day: str
   const day = Date.parse(props.day) || Date.now();
   const sinceMonday = props.period === "week" ? (new Date(day).getUTCDay() + 6) % 7 : 0;
   const first = day - (day % DAY_MS) - sinceMonday * DAY_MS;
-  const dates = new Intl.DateTimeFormat(language, {
-    dateStyle: "medium",
-    timeZone: "UTC",
-  });
+  const dates = dateFormat("UTC");
   const move = (by: number) => props.onChoose(new Date(first + by).toISOString().slice(0, 10));
   return (
     <div className="ph-periods">

@@ -1,4 +1,5 @@
-import { language, t } from "playhall";
+import { t } from "playhall";
+import { dateFormat } from "./dates";
 
 const STEP = 50;
 const FIRST_RATING = 1500;
@@ -15,7 +16,7 @@ export function Plot({ history, games }: { history: [unix: number, rating: numbe
       (rating, index) => `${(100 * index) / (ratings.length - 1)},${(100 * (top - rating)) / (top - bottom)}`,
     )
     .join(" ");
-  const dates = new Intl.DateTimeFormat(language, { dateStyle: "medium" });
+  const dates = dateFormat();
   const [from, to] = [history[0], history.at(-1)].map((point) => dates.format((point?.[0] ?? 0) * 1000));
   const label = t(
     "Your rating went from {first} to {last}. Its lowest was {lowest}, and its highest {highest}.",

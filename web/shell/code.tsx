@@ -1,5 +1,16 @@
 /** A party room's short code: showing it, and typing it. */
-import { Avatar, Button, RequestFailed, request, t, useMembers, usePage, useSession, useYou } from "playhall";
+import {
+  Avatar,
+  Button,
+  Icon,
+  RequestFailed,
+  request,
+  t,
+  useMembers,
+  usePage,
+  useSession,
+  useYou,
+} from "playhall";
 import { type FormEvent, useEffect, useId, useState } from "react";
 import { ProfileDialog } from "./profile";
 import { address, visit } from "./site";
@@ -71,6 +82,7 @@ export function CodeAndDisplay() {
         target="_blank"
         rel="noreferrer"
       >
+        <Icon name="eye" />
         {t("Open a display")}
       </a>
     </div>
@@ -123,7 +135,7 @@ export function JoinByCode() {
       <Button type="submit" kind="primary" aria-busy={looking}>
         {t("Join")}
       </Button>
-      <Button type="submit" name="display" kind="quiet" small>
+      <Button type="submit" name="display" kind="quiet" icon="eye" small>
         {t("Use this screen as its display")}
       </Button>
       {problem && (

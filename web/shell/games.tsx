@@ -70,11 +70,9 @@ function Words(props: {
   const { title, preset, others, unix, children } = props;
   return (
     <span className="ph-room-words">
-      <strong>
-        {title} {children}
-      </strong>
+      <strong>{title}</strong>
       <span className="ph-muted">
-        {preset && `${t(preset)} · `}
+        {children} {preset && others.length === 0 && `${t(preset)} · `}
         {others.length > 0 && `${t("With {names}", { names: others.map(isolate).join(", ") })} · `}
         {ago(unix)}
       </span>

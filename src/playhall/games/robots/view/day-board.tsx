@@ -66,7 +66,7 @@ export function DayBoard({ day, ranking }: { day: string; ranking: Ranking | nul
       className="rr-day-board"
     >
       {players === 0 ? (
-        <p className="ph-muted">{t("Nobody is on it yet.")}</p>
+        <p className="ph-muted">{t("Nobody is on this board yet.")}</p>
       ) : (
         <>
           <Plot ranking={ranking} />
@@ -74,7 +74,7 @@ export function DayBoard({ day, ranking }: { day: string; ranking: Ranking | nul
             <thead>
               <tr>
                 <th>{t("Place")}</th>
-                <th>{t("Name")}</th>
+                <th>{t("Player")}</th>
                 <th>{t("Moves")}</th>
                 <th>{t("Time")}</th>
               </tr>
