@@ -14,8 +14,8 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 def members_of(*kinds):
     """Their public attributes, and the arguments of the first."""
-    methods = [name for kind in kinds for name in dir(kind) if not name.startswith("_")]
-    return [*methods, *inspect.signature(kinds[0]).parameters]
+    names = [*(name for kind in kinds for name in dir(kind)), *inspect.signature(kinds[0]).parameters]
+    return [name for name in names if not name.startswith("_")]
 
 
 @pytest.mark.parametrize(
