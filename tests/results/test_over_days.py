@@ -167,6 +167,8 @@ def test_retention_spares_a_game_in_play_and_an_invitation_while_it_lasts(monkey
     ):
         monkeypatch.setattr(f"playhall.hall.{name}_SECONDS", DAY / 24)
 
+    monkeypatch.setattr("playhall.hall.results.open_games.SEATS_PER_SWEEP", 1)
+
     async def run():
         hall = Hall([tictactoe], storage, Settings(keep_days=1), workers=InlineWorkers())
         hall.spawn(retention.Retention(hall).run())
@@ -191,6 +193,8 @@ def test_retention_spares_a_game_in_play_and_an_invitation_while_it_lasts(monkey
         assert await kept_after(1) == ["deleted", "in-play", "invitation"]
         await Admin(hall).delete("tictactoe", "deleted")
         assert await kept_after(8) == ["in-play"]
+        seats = [row for row, _ in await storage.results.scan(*under("open"), 10)]
+        assert seats == ["open/ann/tictactoe/in-play", "open/bob/tictactoe/in-play"]
         assert [each.your_turn for each in (await hall.results.games_of("ann")).open] == [True]
         await (await come_and_go("in-play", "bob")).execute(Expel("ann", 0))
         assert await kept_after(2) == []

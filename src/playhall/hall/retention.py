@@ -9,6 +9,7 @@ from playhall.core.results.today import DAY_SECONDS
 from playhall.hall.ageing import expiry_date, gap_seconds
 from playhall.hall.deletion import delete_rooms, is_at_rest
 from playhall.hall.hall import Hall
+from playhall.hall.results.open_games import sweep_seats
 from playhall.results.spared import not_spared
 from playhall.storage.interface import ClockReading, RoomKey, StorageError
 
@@ -24,6 +25,7 @@ class Retention:
     def __init__(self, hall: Hall) -> None:
         self._hall = hall
         self._readings: list[ClockReading] | None = None
+        self._last_seat = ""
 
     async def run(self) -> None:
         """Run until cancelled."""
@@ -80,3 +82,4 @@ class Retention:
             await hall.storage.sweep()
         if deleted:
             log.info("Deleted %d rooms that were last used over %g days ago.", deleted, days)
+        self._last_seat = await sweep_seats(hall.storage, self._last_seat)

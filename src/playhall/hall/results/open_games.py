@@ -12,6 +12,7 @@ from playhall.results.seats import OpenGame, Seat, open_games, seat_key
 from playhall.storage.interface import RoomKey, RoomRecord, Storage
 
 OPEN_GAMES_MAX = 200
+SEATS_PER_SWEEP = 100
 ASK_SECONDS = 2.0  # After that, what the rooms last stored will do.
 
 Listings = list[tuple[RoomKey, OpenGame | None]]  # None where the player has no open game.
@@ -19,6 +20,18 @@ Listings = list[tuple[RoomKey, OpenGame | None]]  # None where the player has no
 
 async def find_rooms(storage: Storage, keys: Collection[RoomKey]) -> dict[RoomKey, RoomRecord | None]:
     return dict(zip(keys, await asyncio.gather(*map(storage.find_room, keys)), strict=True))
+
+
+async def sweep_seats(storage: Storage, after: str) -> str:
+    """Forget some seats in deleted rooms, whose players may never ask again. Returns the next `after`."""
+    start, end = under("open")
+    rows = await storage.results.scan(max(start, after + " "), end, SEATS_PER_SWEEP)
+    games = {row: read(stored, Seat).game for row, stored in rows}
+    rooms = {row: RoomKey(each.game, each.room) for row, each in games.items()}
+    records = await find_rooms(storage, dict.fromkeys(rooms.values()))
+    if deleted := [row for row, room in rooms.items() if records[room] is None]:
+        await storage.results.write(dict.fromkeys(deleted))
+    return rows[-1][0] if len(rows) == SEATS_PER_SWEEP else ""
 
 
 class OpenGames:
