@@ -1,5 +1,5 @@
 import { type ComponentProps, useEffect, useMemo, useRef } from "react";
-import type { AnyGame, GameTypes } from "../client";
+import { type AnyGame, type GameTypes, t } from "../client";
 import { useLatest } from "../react/latest";
 import { isTyping } from "../react/page";
 import { useSession } from "../react/room";
@@ -77,5 +77,5 @@ export function Canvas({ width, height, draw, style, ...rest }: CanvasProps) {
     return () => cancelAnimationFrame(frame);
   }, [paint]);
   const shape = { display: "block", width: "100%", aspectRatio: `${width} / ${height}`, ...style };
-  return <canvas role="img" aria-label="The playing field" {...rest} ref={element} style={shape} />;
+  return <canvas role="img" aria-label={t("The playing field")} {...rest} ref={element} style={shape} />;
 }
