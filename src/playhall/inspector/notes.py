@@ -1,17 +1,13 @@
 """What is in no log: refusals, transient slices, and the local actions of browser tabs."""
 
 from collections import deque
-from contextlib import suppress
 from typing import Any, Literal, Protocol
 
-from msgspec import DecodeError, Raw, Struct
+from msgspec import Raw, Struct
 
 from playhall.calls import call, remote
-from playhall.core.declare.codec import decoder, encode
+from playhall.core.declare.codec import encode
 from playhall.core.declare.declarations import PlayerId, Refused
-from playhall.core.declare.frozen_map import Map
-from playhall.core.declare.game import Game
-from playhall.core.declare.slices import RoomState
 from playhall.core.run.machine import Machine
 from playhall.hall.hall import Hall
 from playhall.hall.rooms.services import ObservedRoom
@@ -98,18 +94,3 @@ def write_transient(machine: Machine) -> dict[str, Raw]:
         for name, piece in machine.rules.slices.items()
         if piece.transient and machine.state[name] != piece.initial()
     }
-
-
-def read_transient(game: Game, stored: dict[str, Raw]) -> RoomState:
-    """The slices that still fit their declarations."""
-    state: RoomState = {}
-    for name, piece in game.rules.slices.items():
-        if piece.transient and name in stored:
-            read = decoder(piece.kind)
-            with suppress(DecodeError):
-                if piece.visibility == "private":
-                    copies = decoder(dict[str, Raw])(stored[name])
-                    state[name] = Map({owner: read(copy) for owner, copy in copies.items()})
-                else:
-                    state[name] = read(stored[name])
-    return state

@@ -13,7 +13,8 @@ from playhall.core.replicate.views import Views
 from playhall.core.run.entries import read_entry
 from playhall.core.run.machine import Machine
 from playhall.core.run.reduction import Audience, Effect
-from playhall.inspector.notes import Note, read_transient
+from playhall.core.run.sampling import read_samples
+from playhall.inspector.notes import Note
 from playhall.inspector.search import terms_of
 from playhall.replays.changes import ABSENT, Change, changes_of, shown, value_at
 from playhall.replays.history import History, Pace
@@ -27,7 +28,7 @@ class Timeline:
     """A place on it is (seq, 0) for an entry, and (seq, N) for the Nth note after that entry."""
 
     def __init__(self, history: History, notes: Iterable[Note], transient: dict[str, Raw]) -> None:
-        self._transient = read_transient(history.game, transient)
+        self._transient = read_samples(history.game.rules.slices, transient)
         self.history = history
         self.notes: dict[int, list[Note]] = {}
         for note in sorted(notes, key=lambda note: note.at):

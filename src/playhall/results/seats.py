@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from playhall.core.declare.codec import encode, to_json
 from playhall.core.declare.declarations import PlayerId
-from playhall.core.members.roster import Members, members
+from playhall.core.members.roster import BOT_PREFIX, Members, members
 from playhall.core.results.events import waited_for
 from playhall.core.run.machine import Machine
 from playhall.core.run.transition import Transition
@@ -70,7 +70,7 @@ def open_games(
 def seat_rows(
     machine: Machine, room: str, log: int, players: Iterable[PlayerId], unix: float
 ) -> dict[str, bytes | None]:
-    people = [player for player in players if not player.startswith("bot-")]
+    people = [player for player in players if not player.startswith(BOT_PREFIX)]
     return {
         seat_key(player, machine.game.name, room): encode(Seat(log, listed)) if listed else None
         for player, listed in open_games(machine, room, people, unix).items()

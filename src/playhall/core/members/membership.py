@@ -34,8 +34,6 @@ from playhall.core.members.roster import (
     WentOffline,
 )
 
-_BOT_PREFIX = "bot-"
-
 
 class Leave(Command):
     pass
@@ -148,7 +146,7 @@ def why_no_seat(game: Seating, state: Members, freed: int = 0) -> Refused | None
 
 def is_taken_over(player: PlayerId, member: Member) -> bool:
     """Whether a bot plays the seat of a person, who may come back."""
-    return member.bot is not None and not player.startswith(_BOT_PREFIX)
+    return member.bot is not None and not player.startswith(roster.BOT_PREFIX)
 
 
 def is_table(state: Members) -> bool:
@@ -370,7 +368,7 @@ class Membership:
         require(level in self.game.rules.bots, "unknown_bot", f"This game's bots are: {levels}.")
         if refusal := why_no_seat(self.game, room.members):
             raise refusal
-        player = f"{_BOT_PREFIX}{room.random.getrandbits(32):08x}"
+        player = f"{roster.BOT_PREFIX}{room.random.getrandbits(32):08x}"
         yield from self._join(room, Profile(player, f"{level.capitalize()} bot"), online=True, bot=level)
         yield Seated(player)
 

@@ -8,6 +8,8 @@ from playhall.core.declare.declarations import Action, PlayerId, State, field, r
 from playhall.core.declare.frozen_map import Map
 from playhall.core.declare.slices import Slice
 
+BOT_PREFIX = "bot-"  # Of a bot's id. A bot that takes over a seat keeps the person's.
+
 Color: TypeAlias = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$", max_length=7)]
 
 

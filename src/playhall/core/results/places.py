@@ -4,7 +4,15 @@ from collections.abc import Mapping
 from math import inf
 
 from playhall.core.declare.declarations import PlayerId, State
-from playhall.core.members.roster import Finished, Left, Members, PlayhallTakenOver, Seated, Started
+from playhall.core.members.roster import (
+    BOT_PREFIX,
+    Finished,
+    Left,
+    Members,
+    PlayhallTakenOver,
+    Seated,
+    Started,
+)
 from playhall.core.results.result import Participant, PlayhallResult
 
 LEAVERS_MAX = 100  # An endless game may go long without a result.
@@ -65,7 +73,7 @@ def participants(
         place, left = place_of[merit[side_of[player]]], player in leavers
         won = not left and place == 1 and (len(place_of) > 1 or bool(winners))
         if left:
-            return Participant(leavers[player], place, left=True, bot=player.startswith("bot-"))
+            return Participant(leavers[player], place, left=True, bot=player.startswith(BOT_PREFIX))
         member = members.people[player]
         return Participant(member.name, place, won, bot=member.bot is not None, team=team_of.get(player))
 

@@ -1,9 +1,9 @@
 """Copying transient slices into the log now and then, for restarts and replays."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from copy import copy
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import msgspec
 from msgspec import Raw
@@ -12,7 +12,7 @@ from playhall.core.declare.codec import decoder
 from playhall.core.declare.declarations import Refused
 from playhall.core.declare.frozen_map import Map
 from playhall.core.declare.rules import Rules
-from playhall.core.declare.slices import RoomState
+from playhall.core.declare.slices import AnySlice, RoomState
 from playhall.core.declare.values import encode_finite
 
 Samples: TypeAlias = dict[str, Raw]  # Whole slices, by name.
@@ -47,17 +47,22 @@ class Sampler:
         self.logged, self.due = self.logged | samples, None
 
     def load(self, samples: Samples) -> RoomState:
-        """Transient slices have no versions, so a sample that no longer fits its class is passed over."""
-        loaded: RoomState = {}
-        for name in samples:
-            if (piece := self._slices.get(name)) is None:
-                continue
-            with suppress(msgspec.ValidationError, Refused):
-                if piece.visibility == "private":
-                    copies = decoder(dict[str, Raw])(samples[name])
-                    loaded[name] = Map({owner: decoder(piece.kind)(each) for owner, each in copies.items()})
-                else:
-                    loaded[name] = decoder(piece.kind)(samples[name])
+        loaded = read_samples(self._slices, samples)
         self._values = self._values | loaded
         self.logged = self.logged | {name: samples[name].copy() for name in loaded}
         return loaded
+
+
+def read_samples(slices: Mapping[str, AnySlice[Any]], samples: Samples) -> RoomState:
+    """Transient slices have no versions, so a sample that no longer fits its class is passed over."""
+    loaded: RoomState = {}
+    for name, sample in samples.items():
+        if (piece := slices.get(name)) is None or not piece.transient:
+            continue
+        with suppress(msgspec.ValidationError, Refused):
+            if piece.visibility == "private":
+                copies = decoder(dict[str, Raw])(sample)
+                loaded[name] = Map({owner: decoder(piece.kind)(each) for owner, each in copies.items()})
+            else:
+                loaded[name] = decoder(piece.kind)(sample)
+    return loaded

@@ -15,6 +15,7 @@ from starlette.routing import Route
 from playhall.core.declare.declarations import PlayerId, Refused
 from playhall.core.declare.game import Game
 from playhall.core.members.membership import Disconnect
+from playhall.core.run.sampling import read_samples
 from playhall.devtools.dev.accepting import accepting
 from playhall.devtools.dev.channel import Channel
 from playhall.devtools.dev.faults import Fault
@@ -25,7 +26,7 @@ from playhall.hall.identity import random_id
 from playhall.hall.jobs.pool import Workers
 from playhall.hall.rooms.hosted import HostedRoom
 from playhall.hall.rooms.journal import archive_name
-from playhall.inspector.notes import Note, read_transient, write_transient
+from playhall.inspector.notes import Note, write_transient
 from playhall.server.http import pages
 from playhall.server.http.app import make_app
 from playhall.server.http.context import Context, hall_of
@@ -112,7 +113,7 @@ class Hosting:
         for room, earlier in zip(rooms, handover.rooms, strict=True):
             with suppress(Refused):
                 machine = await room.ready()
-                machine.state = machine.state | read_transient(room.game, earlier.transient)
+                machine.state = machine.state | read_samples(room.game.rules.slices, earlier.transient)
                 machine.resume()
                 self.hall.spawn(_give_up_on_absent(room))
         await self.channel.look_at_view()
