@@ -130,3 +130,10 @@ def test_mypy_strict_rejects_each_wrong_line_and_no_other(tmp_path, cache):
 def test_generated_types_are_not_stale():
     stale = [path for path, text in generated_files().items() if path.read_text(encoding="utf-8") != text]
     assert stale == [], "Run `make types`."
+
+
+@pytest.mark.parametrize("names", [(playhall.Started, None), ("Begun", playhall.Started)])
+def test_an_upcaster_that_is_given_a_class_is_refused_rather_than_never_run(names):
+    game = playhall.Game("sample", seats=2, version=2)
+    with pytest.raises(DeclarationError, match="takes names as text"):
+        game.upcast(names[0], version=1, renamed_to=names[1])

@@ -33,6 +33,11 @@ class Versioned:
 
         A slice's upcaster may return None, which drops what was stored.
         """
+        for given in (name, renamed_to or name):
+            if not isinstance(given, str):
+                raise DeclarationError(
+                    f'An upcaster takes names as text, such as "Earned" or "purse", not {given!r:.60}.'
+                )
         if not 1 <= version < self.version:
             declared = "game.add_on" if self.is_add_on else "Game"
             raise DeclarationError(
