@@ -96,6 +96,7 @@ def read(tmp_path, monkeypatch, request):
     with pytest.MonkeyPatch.context() as modules:
         for name in ("game", "checks", "motion", "test_game"):
             modules.delitem(sys.modules, name, raising=False)
+        modules.setattr("playhall.loading._loaded", {})  # A game that is kept would outlast its module.
         yield read
         for name, module in list(sys.modules.items()):
             if str(vars(module).get("__file__")).startswith(str(tmp_path)):
