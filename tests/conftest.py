@@ -1,6 +1,7 @@
 import gc
 import os
 import secrets
+import signal
 from contextlib import ExitStack
 from itertools import count
 
@@ -14,6 +15,8 @@ from tests.support.services import Postgres
 # No test dials the internet, and reading its certificates takes a sixth of each server's start.
 os.environ["SSL_CERT_FILE"] = os.devnull
 gc.set_threshold(YOUNG_OBJECTS_MAX)  # As in a server.
+# A shell's background job ignores Ctrl-C, and so would the commands that tests press it in.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):

@@ -17,7 +17,7 @@ log = logging.getLogger("playhall")
 
 RECONNECT_SECONDS = 0.2
 FLUSH_SECONDS = 1.0
-_FAILURES = (RedisError, OSError)
+_FAILURES = (RedisError, OSError, RuntimeError)  # uvloop raises the last for a write to a closed socket.
 
 
 def _channel(node: int) -> bytes:
