@@ -7,7 +7,7 @@ import pytest
 from typer.main import get_command
 
 from playhall.cli import _application
-from tests.support.manual import PAGES, ROOT, blocks_of, name_of, parts_of
+from tests.support.manual import PAGES, ROOT, blocks_of, name_of, spans_of
 
 PLAYHALL = get_command(_application([]))
 TARGETS = set(re.findall(r"(?m)^([\w-]+):", (ROOT / "Makefile").read_text()))
@@ -38,10 +38,6 @@ def unknown_in(line):
         if (command := command.commands.get(name := words.pop(0))) is None:
             return {name}
     return flags_in(words) - flags_of(command)
-
-
-def spans_of(page):
-    return [part.content for part in parts_of(page) if part.type == "code_inline"]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)

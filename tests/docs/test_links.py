@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.support.manual import PAGES, ROOT, name_of, parts_of, tokens_of
+from tests.support.manual import PAGES, ROOT, name_of, parts_of, spans_of, tokens_of
 
 SOURCE_FOLDERS = ["bench", "deploy", "examples", "packaging", "scripts", "src", "tests", "web"]
 SOURCE_SUFFIXES = {".py", ".ts", ".tsx", ".js", ".mjs", ".md", ".toml", ".conf", ".service", ".yaml", ""}
@@ -59,3 +59,11 @@ def test_every_page_that_the_source_names_exists():
     named = re.findall(r"\b(docs/[\w/-]+\.md)(?:#([\w-]+))?", text)
     assert named
     assert missing((ROOT / path, anchor) for path, anchor in named) == []
+
+
+def test_every_source_file_that_the_manual_names_exists():
+    spans = {span for page in PAGES for span in spans_of(page)}
+    named = {span for span in spans if re.fullmatch(r"[a-z_]+/[a-z_/.-]*(/|\.py|\.tsx?|\.js|\.css)", span)}
+    paths = "\n".join(f"{path.as_posix()}/" for path in source_files())
+    assert named
+    assert {name for name in named if f"/{name.rstrip('/')}/" not in paths} == set()

@@ -26,3 +26,7 @@ def blocks_of(page, *languages):
 def parts_of(page):
     """The links, pictures and spans of code in its text."""
     return [part for token in tokens_of(page) for part in token.children or ()]
+
+
+def spans_of(page):
+    return [part.content for part in parts_of(page) if part.type == "code_inline"]

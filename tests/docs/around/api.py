@@ -1,3 +1,5 @@
+from typing import Annotated
+
 from playhall import *
 from playhall.testing import TestRoom
 
@@ -50,7 +52,7 @@ def deal(room: Room, action: Started) -> Actions:
     yield TurnGiven("ann", 30)
 
 
-for text in ("@table.reducer", "def play", "def even_sides", "def time_out"):
+for text in ("class Settings", "@table.reducer", "def play", "def even_sides", "def time_out"):
     example(text)
 
 import pytest

@@ -37,5 +37,9 @@ room = TestRoom(game)
 ada, bo = room.join("ada"), room.join("bo")
 example("PlayhallPropose(")
 assert room[pile].cards == 6
+for line in ("/poll deal 4 Bo", "/poll Reset-Scores", "/poll reset scores"):
+    ada.send(Say(line))
+    assert room[polls.polling].poll, line
+    bo.send(Say("/vote no"))
 room.advance(60)
 assert room.members.winners == ("bo",)
