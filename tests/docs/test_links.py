@@ -9,7 +9,21 @@ import pytest
 from tests.support.manual import PAGES, ROOT, name_of, parts_of, spans_of, tokens_of
 
 SOURCE_FOLDERS = ["bench", "deploy", "examples", "packaging", "scripts", "src", "tests", "web"]
-SOURCE_SUFFIXES = {".py", ".ts", ".tsx", ".js", ".mjs", ".md", ".toml", ".conf", ".service", ".yaml", ""}
+SOURCE_SUFFIXES = {
+    ".py",
+    ".ts",
+    ".tsx",
+    ".js",
+    ".mjs",
+    ".css",
+    ".md",
+    ".toml",
+    ".conf",
+    ".service",
+    ".yaml",
+    "",
+}
+NOT_IN_THE_SOURCE = {"dist/view.js", "assets/js/config.js"}  # The second is the classic client's.
 
 
 def links_of(page):
@@ -66,4 +80,4 @@ def test_every_source_file_that_the_manual_names_exists():
     named = {span for span in spans if re.fullmatch(r"[a-z_]+/[a-z_/.-]*(/|\.py|\.tsx?|\.js|\.css)", span)}
     paths = "\n".join(f"{path.as_posix()}/" for path in source_files())
     assert named
-    assert {name for name in named if f"/{name.rstrip('/')}/" not in paths} == set()
+    assert {name for name in named if f"/{name.rstrip('/')}/" not in paths} == NOT_IN_THE_SOURCE

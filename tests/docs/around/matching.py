@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from playhall import *
 from playhall.testing import TestHall
 
@@ -15,8 +17,6 @@ class Ice(State):
 ice = game.common(Ice)
 example("game.queue_for(")
 
-from playhall.loading import load_game
-
-game = load_game(str(ROOT / "examples/thin_ice"))
-ice = game.rules.slices["ice"]
+Path("assets").mkdir()
+include(ROOT / "examples/thin_ice/game.py")
 example("TestHall(")

@@ -24,6 +24,4 @@ market = game.common(Market)
 example("assets=")
 assert "The island" in Screen(TestRoom(game).join("ann")).text
 
-from playhall.loading import load_game
-
-game = load_game(str(ROOT / "examples/draughts"))
+include(ROOT / "examples/draughts/game.py")
