@@ -59,7 +59,7 @@ class Line:
 
     def _carry(self, source, sink, downwards, cuts):
         arrivals = queue.SimpleQueue()
-        threading.Thread(target=self._take, args=(source, arrivals), daemon=True).start()
+        threading.Thread(target=self._take, args=(source, arrivals, downwards), daemon=True).start()
         with contextlib.suppress(OSError):
             sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             for due, data in iter(arrivals.get, None):
@@ -67,15 +67,15 @@ class Line:
                 if cuts != self._cuts:
                     break
                 sink.sendall(data)
-                if downwards and self.bytes_per_second:
-                    time.sleep(len(data) / self.bytes_per_second)
         if cuts == self._cuts:
             _hang_up(source, sink)
 
-    def _take(self, source, arrivals):
+    def _take(self, source, arrivals, downwards):
         with contextlib.suppress(OSError):
             while data := source.recv(16384):
                 arrivals.put((time.monotonic() + self.delay_seconds, data))
+                if downwards and self.bytes_per_second:  # Here, so that the server feels it.
+                    time.sleep(len(data) / self.bytes_per_second)
         arrivals.put(None)
 
 
