@@ -49,17 +49,19 @@ class _Started:
     def __init__(self, process: BaseProcess, pulse: mmap.mmap) -> None:
         self.process = process
         self._pulse = pulse  # A byte that the node sets, and that each look clears.
-        self._silent_looks = 0
-        self.at = time.monotonic()
+        self._silent_seconds = 0.0
+        self.at = self._looked_at = time.monotonic()
 
     def kill_if_hung(self, index: int, seconds_max: float) -> None:
-        """It counts looks, not time, so that a pause of the whole machine is no hang."""
-        self._silent_looks = 0 if self._pulse[0] else self._silent_looks + 1
+        """A late look counts for no more than a timely one, so a pause of the whole machine is no hang."""
+        earlier, self._looked_at = self._looked_at, time.monotonic()
+        passed = min(self._looked_at - earlier, WATCH_SECONDS)
+        self._silent_seconds = 0.0 if self._pulse[0] else self._silent_seconds + passed
         self._pulse[0] = 0
-        if self._silent_looks * WATCH_SECONDS > seconds_max and self.process.is_alive():
+        if self._silent_seconds > seconds_max and self.process.is_alive():
             log.error("Node %d has hung for %g s, and is killed.", index, seconds_max)
             self.process.kill()
-            self._silent_looks = 0
+            self._silent_seconds = 0.0
 
 
 def supervise(settings: Settings, run_node: RunNode) -> None:
