@@ -124,3 +124,39 @@ def test_a_mistake_is_found_and_shortened(fault, moves, kind, says, last_step):
         problem
     )
     assert len(problem.steps) <= 9 and str(problem)
+
+
+class Step(Command):
+    by: Annotated[int, Meta(ge=1, le=2)]
+
+
+class Resign(Command): ...
+
+
+@pytest.mark.parametrize("declared", [True, False])
+def test_a_command_that_ends_the_game_does_not_hide_the_late_game(declared):
+    game = playhall.Game("stairs", seats=2)
+    ladder = game.common(Ladder)
+
+    @ladder.reducer
+    def rise(state: Ladder, action: Climbed) -> Ladder:
+        return Ladder(action.to)
+
+    @game.on
+    def begin(room, action: playhall.Started):
+        yield Climbed(0)
+
+    @game.command
+    def step(room, command: Step):
+        assert room[ladder].rung < 60, "The top is missing."
+        yield Climbed(room[ladder].rung + command.by)
+
+    @game.command
+    def resign(room, command: Resign):
+        yield playhall.Finished(())
+
+    if declared:
+        game.moves(Step)
+    report = check(Checks(game), games=12, moves=100)
+    assert ["The top is missing" in problem.message for problem in report.problems] == [True]
+    assert report.never_accepted == []

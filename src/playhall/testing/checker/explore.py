@@ -17,6 +17,7 @@ from playhall.testing.checks import Checks
 _NAMES = ("ann", "bob", "cat", "dan", "eve", "fay", "gus", "hal")
 _PLAYERS_USUAL_MAX = 6
 _NEAR_MISS_SHARE = 0.25
+_PUT_OFF_MAX = 16  # So many endings in a row mean that there is nothing else to play.
 
 
 def own_commands(game: Game) -> list[str]:
@@ -39,8 +40,12 @@ class Explorer:
         self._picker = MovePicker(random)
         # Calm games get far into the rules, and restless ones meet the odd cases.
         self._unrest = random.choice((0.0, 0.03, 0.1, 0.3))
+        self._trial_random = Random(f"trials {seed}")
+        self._patient_until = 0.0  # A number of moves.
+        self._put_off = 0
 
     def play(self, moves_max: int) -> None:
+        self._patient_until = moves_max * self._trial_random.choice((0.0, 0.3, 0.9, 0.9))
         for move in self._moves():
             move = move._replace(seed=self._random.randrange(10**6))
             for each in filter(None, (self._near_miss(move), move)):
@@ -139,13 +144,32 @@ class Explorer:
                     else:
                         yield Move("wait", args=float(step))
                 if len(self._run.moves) > played:
+                    self._put_off = 0
                     return
         # A command that legal moves do not speak for keeps its share of the tries.
         name, legal = random.choice(self._commands), None
         if name in self._move_names and room.members.phase == "playing" and random.random() < 0.75:
             seated = [player for player in online if player in room.seats]
             legal = self._run.stage.listing(lambda: self._picker.pick(room.machine, seated, room.now))
-        yield legal or self._random_command(random.choice(online), name)
+        move = legal or self._random_command(random.choice(online), name)
+        if legal and legal.args:  # A move on the board, which may win.
+            self._put_off = 0
+        elif self._ends_too_soon(move):
+            self._put_off += 1
+            return
+        yield move
+
+    def _ends_too_soon(self, move: Move) -> bool:
+        """A command such as Resign is always accepted, so chance alone would never see a late game."""
+        room = self._run.room
+        patient = len(self._run.moves) < self._patient_until and self._put_off < _PUT_OFF_MAX
+        if not patient or room.members.phase != "playing":
+            return False
+        picker = MovePicker(self._trial_random)
+        phase = self._run.stage.listing(lambda: picker.phase_after(room.machine, move, room.now))
+        if phase == "playing":
+            self._put_off = 0
+        return phase == "finished"
 
     def _near_miss(self, move: Move) -> Move | None:
         """A likely mistake of the player who is about to move. Legal moves never show what a refusal tells.

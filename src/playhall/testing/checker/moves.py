@@ -88,6 +88,13 @@ class MovePicker:
         command = from_json(move.args, rules.commands[move.name].kind)
         return self._is_accepted(machine, move.player, command, now) is False
 
+    def phase_after(self, machine: Machine, move: Move, now: float) -> str:
+        """Raises if the move is refused or meets a fault."""
+        rules, machine = machine.rules, machine.fork(self._random)
+        machine.state = _apart(rules, machine.state)
+        machine.play(move.player, from_json(move.args, rules.commands[move.name].kind), now)
+        return machine.members.phase
+
     def _some(self, commands: list[Command]) -> list[Command]:
         return self._random.sample(commands, min(len(commands), _TRIES_MAX))
 
