@@ -291,3 +291,13 @@ def test_wrong_declarations_name_the_remedy():
     ):
         with pytest.raises(DeclarationError, match=message):
             declare()
+
+
+async def test_hooks_run_in_an_async_test_too(monkeypatch, tmp_path):
+    monkeypatch.setenv("CONTEST_HOOK_FILE", str(tmp_path / "up" / "hook"))
+    hall = TestHall(game)
+    started(hall, "ann", "bob")
+    with pytest.raises(FileNotFoundError):
+        hall.run_hooks()
+    (tmp_path / "up").mkdir()
+    assert [turn.player for turn in hall.run_hooks()] == ["ann"]

@@ -1,6 +1,7 @@
 """Several rooms of a game that share results, profiles, ratings and leaderboards."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from playhall.core.declare.declarations import PlayerId
@@ -82,7 +83,10 @@ class TestHall:
 
     def run_hooks(self) -> list[Result[Any] | YourTurn]:
         """Give the game's hooks what waits for them, and return that. If one raises, its event waits on."""
-        return asyncio.run(self._run_hooks())
+        if not _is_in_a_loop():
+            return asyncio.run(self._run_hooks())
+        with ThreadPoolExecutor(1) as thread:  # The test's own loop is busy with this call.
+            return thread.submit(asyncio.run, self._run_hooks()).result()
 
     async def _run_hooks(self) -> list[Result[Any] | YourTurn]:
         delivered = []
@@ -97,3 +101,11 @@ class TestHall:
     def _now(self) -> float:
         """A room that has been advanced by itself takes the date along."""
         return max([self._unix, *(room.outside.zero_unix + room.now for room in self.rooms if room.outside)])
+
+
+def _is_in_a_loop() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True

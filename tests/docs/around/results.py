@@ -43,4 +43,4 @@ def play_until_ann_wins(room):
 
 
 example("TestHall(")
-assert [event.details.points for event in await to_thread(hall.run_hooks)] == [{"ann": 9, "bob": 4}]
+assert [event.details.points for event in hall.run_hooks()] == [{"ann": 9, "bob": 4}]
