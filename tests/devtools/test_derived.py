@@ -79,3 +79,14 @@ async def test_hot_reload_shows_what_the_new_function_makes(tmp_path):
             await asyncio.to_thread(eventually, lambda: len(ann[sight].scouts) == 2)
             await ann.send(Walk(1))
             assert ann[sight].scouts[ann.you] == 1
+
+
+async def test_dev_names_a_slip_in_a_view(tmp_path):
+    file = tmp_path / "rules" / "pink.py"
+    file.parent.mkdir()
+    head = "from playhall import Game, ui\ngame = Game('pink', seats=1)\n"
+    file.write_text(head + "game.render(lambda view: ui.Piece('pink'))\n")
+    with Server(tmp_path, file, command="dev") as dev:
+        async with Client(dev.url) as client:
+            await client.join("pink", "one")
+            await asyncio.to_thread(eventually, lambda: "There is no colour 'pink'" in dev.output)

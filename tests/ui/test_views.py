@@ -8,9 +8,10 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from playhall import DeclarationError, Game, PlayerView, Reader, ui
+from playhall import DeclarationError, Game, Leave, PlayerView, Reader, t, ui
 from playhall.loading import load_game
 from playhall.testing import GameFault, Screen, TestRoom, assert_checks
+from playhall.ui.slips import COLORS
 from tests.ui import noughts
 from tests.ui.noughts import Place
 
@@ -156,6 +157,15 @@ def test_nothing_is_drawn_in_the_waiting_room():
         (lambda: ui.Card("Q", "heart"), "no suit 'heart'. There are: clubs, diamonds, hearts"),
         (lambda: ui.Shape("disc"), "no shape 'disc'. There are: circle"),
         (lambda: ui.Grid([], columns=0), "at least one column"),
+        (lambda: ui.Grid([ui.Piece("pink")], columns=1), "no colour 'pink'"),
+        (lambda: ui.Piece("red", ui.Shape("star", "#fc0")), "no colour '#fc0'"),
+        (lambda: ui.Hand([ui.Card(1, color="Blue")]), "one of: red, orange"),
+        (lambda: ui.Text(t("{name} folds.")), "no value for {name}"),
+        (lambda: ui.Button(t("{a}!", a=t("{b} of {c}", b=1)), Place(1)), "no value for {c}"),
+        (lambda: ui.Row(ui.Image("sun.svg", "Sun")), "ui.Image needs a folder"),
+        (lambda: ui.Component("meter.js"), "ui.Component needs a folder"),
+        (lambda: ui.Sidebar(ui.Row(), ui.Chat()), "playhall.social.Chat(game)"),
+        (lambda: ui.Poll(), "playhall.social.Polls(game)"),
     ],
 )
 def test_a_slip_in_a_view_names_the_function_and_the_remedy(make, remedy):
@@ -164,6 +174,29 @@ def test_a_slip_in_a_view_names_the_function_and_the_remedy(make, remedy):
 
     with pytest.raises(GameFault, match=f"`show` failed.*{re.escape(remedy)}"):
         drawn(show)
+
+
+def test_a_colour_may_be_that_of_a_player_who_has_left():
+    game = Game("kept", seats=2)
+    game.render(lambda view: ui.Row(ui.Piece("bob"), ui.Piece("#A0b1c2"), *map(ui.Piece, COLORS)))
+    room = TestRoom(game)
+    ann, bob = room.join("ann"), room.join("bob")
+    bob.send(Leave())
+    room.restart()
+    assert "bob" not in room.members.people and len(Screen(ann).find("Piece")) == 13
+
+
+def test_the_named_colours_are_those_that_the_browser_draws():
+    source = (HERE.parents[1] / "web/render/draw.tsx").read_text(encoding="utf-8")
+    assert tuple(re.findall(r'(\w+): "#\w{6}"', source)) == COLORS
+
+
+def test_naming_slips_leaves_the_game_itself_lenient():
+    game = Game("lenient", seats=1)
+    game.render(lambda view: ui.Piece("pink"))
+    with pytest.raises(GameFault):
+        TestRoom(game).join("ann")
+    assert Screen(TestRoom(game, careful=False).join("ann")).text == "pink piece"
 
 
 def test_a_view_is_declared_once_and_from_a_players_view():

@@ -23,6 +23,7 @@ from playhall.core.run.work import Answer, Work
 from playhall.offline.jobs import perform_now
 from playhall.offline.outside import Outside
 from playhall.protocol.replica import JsonState, Replica
+from playhall.ui.slips import naming_slips
 
 _WORK_IN_A_ROW_MAX = 1000
 _ROUNDING_SECONDS = 1e-9
@@ -150,7 +151,8 @@ class TestRoom(Reader):
         self.players: dict[PlayerId, Player] = {}
         self.run_jobs = run_jobs
         self.steering: dict[PlayerId, tuple[Command, float]] = {}  # Replaced, never changed: forks share it.
-        self.machine = Machine(game, self._chance(seed), raise_fault, check_purity=careful)
+        self._played = naming_slips(game) if careful else game
+        self.machine = Machine(self._played, self._chance(seed), raise_fault, check_purity=careful)
         self._work_seeds = Random(seed)
         self.outside = _outside or Outside.if_wanted(game, raise_fault)
         reserved = tuple(Profile(player, player) for player in ([creator] if creator else matched))
@@ -260,7 +262,9 @@ class TestRoom(Reader):
 
     def verify_replay(self) -> Machine:
         """Raise `GameFault` unless the log gives the live state, and a snapshot can be read back."""
-        replayed, restored = (Machine(self.game, self.machine.random, self.machine.report) for _ in range(2))
+        replayed, restored = (
+            Machine(self._played, self.machine.random, self.machine.report) for _ in range(2)
+        )
         try:
             live = self.machine.snapshot()
             for stored in self.log:

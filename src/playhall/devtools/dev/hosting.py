@@ -36,6 +36,7 @@ from playhall.server.websocket.sockets import socket_routes
 from playhall.settings import Settings
 from playhall.storage.interface import RoomKey, RoomRecord, RoomWrite
 from playhall.storage.sqlite.storage import SqliteStorage
+from playhall.ui.slips import naming_slips
 
 FINISH_SECONDS = 0.05
 RETURN_SECONDS = 5.0  # After a reload, players count as online for this long without a connection.
@@ -96,7 +97,9 @@ class Hosting:
         channel: Channel,
     ) -> None:
         self.channel = channel
-        self.hall = Hall([game], storage, settings, defaults=defaults, workers=workers, check_purity=True)
+        self.hall = Hall(
+            [naming_slips(game)], storage, settings, defaults=defaults, workers=workers, check_purity=True
+        )
         self._context = Context(self.hall, extra_scripts=("dev",), tabs=channel)
         tables = [Route("/dev/{game}", _new_table), Route("/dev/{game}/{room}", _table)]
         self._app = make_app(self._context, [*socket_routes("/v1/dev", channel.serve), *tables])
