@@ -6,6 +6,7 @@ import pytest
 
 from playhall import AddBot, BotView, Command, DeclarationError, Game, Leave, Reader, Start, State, members
 from playhall.agents import add_bots
+from playhall.agents.sampling import sample_state
 from playhall.agents.search import Search
 from playhall.client import Client, Disconnected
 from playhall.core.members.membership import Expel
@@ -207,3 +208,14 @@ def test_no_bot_takes_over_for_someone_who_was_kicked(taken):
     _, room, *_ = taken
     room.send(Expel("bob", 60))
     assert room.seats == ("ann",)
+
+
+def test_a_trial_game_has_no_date_unless_the_sampler_guesses_one():
+    game = Game("dated", seats=1)
+    today = game.today()
+    room = TestHall(game, day="2031-05-17").room()
+    room.join("ann")
+    view = BotView(room.machine.views.lazy(room.machine.state, "ann"), "ann", Random(0))
+    assert sample_state(game, view)[today.name] == today.kind()
+    game.sampler(lambda view: {today: today.kind(day="2031-05-17")})
+    assert sample_state(game, view)[today.name].day == "2031-05-17"
