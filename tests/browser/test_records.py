@@ -89,6 +89,10 @@ def test_rated_games_outlast_a_restart_move_to_another_device_and_are_erased(sit
     expect(ada.get_by_role("img", name="QR code")).to_have_js_property("complete", True)
     look_at(ada, "records-link")
     address = ada.get_by_label("It works once").input_value()
+    ada.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    button(ada, "Copy the link").click()
+    expect(button(ada, "Link copied")).to_be_visible()
+    assert ada.evaluate("navigator.clipboard.readText()") == address
     phone = player(address, phone=True)
     look_at(phone, "records-carry-on-phone")
     button(phone, "Carry on here").click()
@@ -162,6 +166,18 @@ def test_the_lobby_lists_only_the_newest_room_of_each_preset_played_alone(server
     expect(your_games(ada)).to_have_count(4)
 
 
+def test_a_phone_folds_a_long_list_of_games(server, player, room_name):
+    ada = player(server.url, name="Ada", phone=True)
+    for number in range(5):
+        ada.goto(f"{server.url}/play/tictactoe/{room_name}-{number}")
+        expect(button(ada, "Leave")).to_be_visible()
+    ada.goto(server.url)
+    expect(your_games(ada)).to_have_count(3)
+    look_at(ada, "records-folded-phone")
+    button(ada, "Show more").click()
+    expect(your_games(ada)).to_have_count(5)
+
+
 def test_a_presets_queue_leads_to_a_game_and_to_its_own_leaderboard(site, player):
     ada, bo = player(site.url, name="Ada"), player(site.url, name="Bo", phone=True, dark=True)
     for page in (bo, ada):
@@ -193,6 +209,10 @@ def test_a_presets_queue_leads_to_a_game_and_to_its_own_leaderboard(site, player
     expect(bo.get_by_text("Nobody is on this board yet.")).to_be_visible()
     bo.goto(f"{site.url}/me")
     link(bo, "Leaderboard").click()
+    expect(bo.get_by_text("You are number 1 of 2.")).to_be_visible()
+    bo.goto(site.url)
+    link(bo.get_by_role("article", name="Thin Ice"), "Leaderboard").click()
+    expect(button(bo, "Over days")).to_have_attribute("aria-pressed", "true")
     expect(bo.get_by_text("You are number 1 of 2.")).to_be_visible()
     bo.goto(site.url)
     link(bo.get_by_role("article", name="Scavenger"), "Leaderboard").click()

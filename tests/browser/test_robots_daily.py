@@ -136,7 +136,8 @@ def test_solving_improving_the_board_and_midnight(player, server, set_clock):
     assert not A_MOVE_OR_SEED.search(sent) and write_code(puzzle) not in sent
 
     guest.goto(f"{server.url}/leaderboard/robots?day=2031-05-13")
-    expect(guest.get_by_role("columnheader")).to_have_text(["Place", "Player", "Moves", "Seconds"])
+    expect(guest.get_by_role("columnheader")).to_have_text(["Place", "Player", "Moves", "Time"])
+    expect(guest.locator("tbody td:nth-child(4)")).to_have_text([re.compile(r"^\d+(:\d\d)+$")] * 2)
     expect(guest.locator("tbody td:nth-child(3)")).to_have_text([str(len(best)), str(len(longer))])
     screenshot(guest, "daily-leaderboard")
     assert_accessible(guest)

@@ -1,6 +1,6 @@
 /** Carrying on from another device: the link that one shows, and the page that the other opens. */
 import { Button, Dialog, Notice, Panel, type RequestFailed, request, t, tn, usePage } from "playhall";
-import { useEffect, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { askAsVisitor } from "../shell/games";
 import { address, go, visit } from "../shell/site";
 
@@ -32,14 +32,7 @@ export function OtherDevice() {
         <Dialog title={t("Open this on the other device")} onClose={() => setMade(null)}>
           <div className="ph-stack">
             <img className="ph-device-code" src={made.qr} alt={t("QR code of the link below")} />
-            <label className="ph-field">
-              <span>
-                {tn("It works once, within {count} minute", "It works once, within {count} minutes", {
-                  count: made.seconds / 60,
-                })}
-              </span>
-              <input readOnly value={made.link} onFocus={(event) => event.target.select()} />
-            </label>
+            <LinkToCopy {...made} />
             <p className="ph-form-error ph-warn">
               {t("Keep it to yourself. Whoever opens it can play as you.")}
             </p>
@@ -47,6 +40,36 @@ export function OtherDevice() {
         </Dialog>
       )}
     </Panel>
+  );
+}
+
+function LinkToCopy({ link, seconds }: DeviceLink) {
+  const field = useRef<HTMLInputElement>(null);
+  const [copied, setCopied] = useState(false);
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(link);
+      setCopied(true);
+    } catch {
+      // Plain HTTP, as on a home network, has no clipboard but this older one.
+      field.current?.select();
+      setCopied(document.execCommand("copy"));
+    }
+  }
+  return (
+    <>
+      <label className="ph-field">
+        <span>
+          {tn("It works once, within {count} minute", "It works once, within {count} minutes", {
+            count: seconds / 60,
+          })}
+        </span>
+        <input ref={field} readOnly value={link} onFocus={(event) => event.target.select()} />
+      </label>
+      <Button icon="link" aria-live="polite" onClick={copy}>
+        {copied ? t("Link copied") : t("Copy the link")}
+      </Button>
+    </>
   );
 }
 

@@ -1,7 +1,7 @@
-import { Badge, Button, classes, Icon, language, Notice, t, tn } from "playhall";
+import { Badge, Button, classes, formatSeconds, Icon, language, Notice, request, t, tn } from "playhall";
 import { useEffect, useState } from "react";
 import { queuePage } from "../client/queue";
-import { address } from "../shell/site";
+import { address, visit } from "../shell/site";
 import { useStart } from "../shell/start";
 import { type Board, NotYet, queueTitle, type ShownGame, usePages } from "./asking";
 import { dateFormat } from "./dates";
@@ -28,10 +28,41 @@ const VALUE_HEADINGS = { rating: t("Rating"), best: t("Best"), total: t("Total")
 
 const count = (value: number) => value.toLocaleString(language);
 
+/** A column with this heading holds seconds. */
+const TIME_HEADING = "Time";
+
+/** As a clock shows it, and with the fraction that may part two players. */
+function time(seconds: number): string {
+  if (seconds < 0) return count(seconds);
+  const fraction = seconds < DAY_MS / 1000 ? count(seconds % 1).slice(1) : "";
+  return formatSeconds(seconds) + fraction;
+}
+
+/** The first queue in which anyone is ranked, or else the default one. */
+async function queueWithPlayers(game: ShownGame, board: Board): Promise<string> {
+  const path = `v1/games/${game.name}/leaderboards/${board.name}`;
+  const boards = await Promise.all(
+    game.queues.map((queue) => request<Standings>(visit.base, `${path}?${new URLSearchParams({ queue })}`)),
+  );
+  return game.queues[boards.findIndex(({ players }) => players > 0)] ?? "";
+}
+
 export function LeaderboardPage({ game }: { game: ShownGame }) {
+  const rated = game.queues.length > 1 && game.boards.find(({ by }) => by === "rating");
+  const [queue, setQueue] = useState(
+    () => new URLSearchParams(location.search).get("queue") ?? (rated ? null : ""),
+  );
+  useEffect(() => {
+    // The table asks again, and tells of a failure.
+    if (queue === null && rated) queueWithPlayers(game, rated).then(setQueue, () => setQueue(""));
+  }, [game, rated, queue]);
+  return queue === null ? <NotYet /> : <Boards game={game} firstQueue={queue} />;
+}
+
+function Boards({ game, firstQueue }: { game: ShownGame; firstQueue: string }) {
   const [chosen, setChosen] = useState(() => {
     const given = new URLSearchParams(location.search);
-    return { board: given.get("board") ?? "", queue: given.get("queue") ?? "", day: given.get("day") ?? "" };
+    return { board: given.get("board") ?? "", queue: firstQueue, day: given.get("day") ?? "" };
   });
   useEffect(() => {
     const query = new URLSearchParams(Object.entries(chosen).filter(([, value]) => value));
@@ -151,7 +182,8 @@ function Table({ game, board, queue, day }: { game: ShownGame; board: Board; que
   const headings =
     columns.length > 0 ? columns.map((each) => t(each)) : [VALUE_HEADINGS[board.by], t("Games")];
   const cells = ({ value, games }: Entry) => {
-    const numbers = [value].flat().map(board.by === "rating" ? String : count);
+    const plain = board.by === "rating" ? String : count;
+    const numbers = [value].flat().map((each, at) => (columns[at] === TIME_HEADING ? time : plain)(each));
     return columns.length > 0 ? numbers : [numbers.join(" · "), count(games)];
   };
   return (

@@ -1,5 +1,5 @@
 /** A visitor's own games, as the lobby and their record list them. */
-import { Badge, Icon, isolate, language, request, t } from "playhall";
+import { Badge, Button, Icon, isolate, language, request, t } from "playhall";
 import { type ReactNode, useEffect, useState } from "react";
 import { Change } from "../ui/rating";
 import { address, visit } from "./site";
@@ -38,6 +38,7 @@ export type Titled = { name: string; title: string }[];
 const REFRESH_MS = 15_000;
 const FINISHED_IN_LOBBY = 3;
 const OPEN_IN_LOBBY = 6;
+const ROWS_ON_PHONE = 3; // More would push the games' tiles off the first screen.
 
 export const askAsVisitor = <Answer,>(path: string, body?: object, method?: string) =>
   request<Answer>(visit.base, path, body, visit.identity.token, method);
@@ -134,6 +135,7 @@ const areAlike = (a: OpenGame, b: OpenGame) =>
 /** It draws nothing for someone who has not played, so that a first visit stays simple. */
 function YourGames({ first, titles }: { first?: Games; titles: Titled }) {
   const [games, setGames] = useState(first);
+  const [folded, setFolded] = useState(() => matchMedia("(max-width: 42rem)").matches);
   useEffect(() => {
     // The lobby's own banner tells of an outage.
     const refresh = () => document.hidden || askForGames().then(setGames, () => {});
@@ -148,13 +150,24 @@ function YourGames({ first, titles }: { first?: Games; titles: Titled }) {
   const open = games.open
     .filter((each) => each === games.open.find((other) => other === each || areAlike(other, each)))
     .filter((each, index) => each.your_turn || index < OPEN_IN_LOBBY);
+  const finished = games.finished.slice(0, FINISHED_IN_LOBBY);
+  const rows = folded ? ROWS_ON_PHONE : Infinity;
   return (
     <section className="ph-public-rooms" aria-labelledby="your-games">
       <div className="ph-section-head">
         <h2 id="your-games">{t("Your games")}</h2>
         <a href={address("me")}>{t("Your record")}</a>
       </div>
-      <GameRows open={open} finished={games.finished.slice(0, FINISHED_IN_LOBBY)} titles={titles} />
+      <GameRows
+        open={open.slice(0, rows)}
+        finished={finished.slice(0, Math.max(0, rows - open.length))}
+        titles={titles}
+      />
+      {open.length + finished.length > rows && (
+        <Button small onClick={() => setFolded(false)}>
+          {t("Show more")}
+        </Button>
+      )}
     </section>
   );
 }

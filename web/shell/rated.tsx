@@ -32,7 +32,7 @@ export function Rated({ rated, children }: { rated: boolean; children: ReactNode
         const last = (await asked.catch(() => null))?.finished[0];
         // After a rematch, the last result that has been counted may still be the earlier game's.
         if (!wanted || !last?.replay?.endsWith(`/game/${round}`)) continue;
-        const board = address(`leaderboard/${game}${queue && `?queue=${encodeURIComponent(queue)}`}`);
+        const board = address(`leaderboard/${game}?queue=${encodeURIComponent(queue)}`);
         const { rating, change } = last;
         return setFound(rating === null || change === null ? null : { rating, change, board });
       }

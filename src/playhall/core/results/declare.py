@@ -183,7 +183,7 @@ class Results(Generic[D]):
         if period not in typing.get_args(Period):
             raise DeclarationError(f'`period` is "all", "day" or "week", not {period!r}.')
         if not (isinstance(columns, tuple | list) and all(isinstance(each, str) for each in columns)):
-            raise DeclarationError(f'`columns` is like ("Moves", "Seconds"), not {columns!r}.')
+            raise DeclarationError(f'`columns` is like ("Moves", "Time"), not {columns!r}.')
         if preset and preset not in self._presets:
             raise DeclarationError(f"Declare the preset {preset!r} first, in game.settings(presets=...).")
         title = title or re.sub("[-_]", " ", name).capitalize()

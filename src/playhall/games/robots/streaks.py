@@ -46,7 +46,7 @@ results.leaderboard(
     period="day",
     lowest_first=True,
     title="Daily puzzle",
-    columns=("Moves", "Seconds"),
+    columns=("Moves", "Time"),
     preset="Daily puzzle",
 )
 diaries = results.profiles(Diary, when=lambda room: room[settings].daily)
