@@ -74,6 +74,6 @@ def in_sight(x: float, y: float, far_x: float, far_y: float) -> bool:
         if left < east and west < right and top < south and north < bottom:
             # Twice the line's distance from the wall's centre, against the wall's width across the line.
             aside = dx * (top + bottom - y - y) - dy * (left + right - x - x)
-            if abs(aside) < abs(dx) * (bottom - top) + abs(dy) * (right - left):
+            if abs(aside) < (east - west) * (bottom - top) + (south - north) * (right - left):
                 return False
     return True

@@ -12,23 +12,25 @@ import zlib
 
 from playhall.protocol.frames import COMPRESSED, FLUSH_MARK, TEXT, frame
 
-COMPRESS_FROM_BYTES = 256
-STEPS_FROM_BYTES = 64  # A fixed step's updates are short, and nearly the same each time.
-STEPS_LEVEL = 6  # For so short a message, a closer search costs no more.
-_LEVEL, _WINDOW_BITS, _MEMORY_LEVEL = 4, 13, 4  # About 50 KiB for a room, once it has a tick that long.
+_LEVEL = 4
 
 
 class Stream:
-    __slots__ = ("_compressor", "_level", "from_bytes", "last")
+    __slots__ = ("_compressor", "_size", "from_bytes", "last")
 
-    def __init__(self, from_bytes: int = COMPRESS_FROM_BYTES, level: int = _LEVEL) -> None:
-        self._level = level
-        self.from_bytes = from_bytes  # Shorter messages go plain.
+    def __init__(self, personal: bool = False) -> None:
+        """A room's takes about 50 KiB, once it has a message to compress.
+
+        A player's own takes a third of that, or a step would spend its time waiting for memory. Their updates
+        are short, and nearly the same each time.
+        """
+        self._size = (-11, 2) if personal else (-13, 4)  # zlib's window bits and memory level.
+        self.from_bytes = 64 if personal else 256  # Shorter messages go plain.
         self.last: object = None  # Stands for the latest message; None to start afresh.
 
     def compress(self, message: bytes) -> bytes:
         if self.last is None:
-            self._compressor = zlib.compressobj(self._level, zlib.DEFLATED, -_WINDOW_BITS, _MEMORY_LEVEL)
+            self._compressor = zlib.compressobj(_LEVEL, zlib.DEFLATED, *self._size)
         self.last = object()
         compressed = self._compressor.compress(message) + self._compressor.flush(zlib.Z_SYNC_FLUSH)
         return compressed[: -len(FLUSH_MARK)]

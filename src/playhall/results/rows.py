@@ -37,7 +37,7 @@ def key(*parts: str | int) -> str:
     return "/".join([_escaped(part) if isinstance(part, str) else f"{part:012x}" for part in parts])
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def _escaped(part: str) -> str:
     return quote(part, safe="")
 

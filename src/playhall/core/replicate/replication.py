@@ -38,6 +38,7 @@ class Replicator:
         self._views = views
         self._unticked: RoomState = {}  # Transient slices that have changed, as viewers last saw them.
         self._untold: list[Effect] = []
+        self._derived_from: RoomState | None = None  # The state for which `views` has every viewer's values.
 
     def fork(self, views: Views) -> "Replicator":
         twin = Replicator(self._rules, views)
@@ -105,6 +106,9 @@ class Replicator:
         for name, value in before.items():
             if value is not after[name] and name not in transition.changed:
                 after = after | {name: value}
+        if self._derived_from is not None and _is_same(before, self._derived_from):
+            before = self._derived_from  # Which `views` knows at a glance.
+        self._derived_from = after
         were, people = before["members"].people, after["members"].people
         viewers = [viewer]
         if viewer is None:  # Whoever has just come gets a welcome.
@@ -132,6 +136,13 @@ class Replicator:
                 (patch if who is None else own.setdefault(who, [])).extend(operations)
         if people is not were:
             views.keep_only(people)
+
+
+def _is_same(one: RoomState, other: RoomState) -> bool:
+    for name, value in one.items():  # noqa: SIM110  # A loop compiles to less than a generator.
+        if other.get(name) is not value:
+            return False
+    return True
 
 
 def _note_slips(updates: Updates, patch: list[Operation]) -> None:

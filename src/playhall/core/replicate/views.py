@@ -9,7 +9,7 @@ from playhall.core.declare.context import MOVES, PlayerView, Reader
 from playhall.core.declare.declarations import DISPLAY, Command, PlayerId
 from playhall.core.declare.derived import candidates
 from playhall.core.declare.rules import MovesRule, Rules
-from playhall.core.declare.slices import AnySlice, DerivedSlice, RoomState
+from playhall.core.declare.slices import AnySlice, DerivedSlice, PrivateSlice, RoomState, Slice
 from playhall.core.declare.values import encode_finite, stored_form
 from playhall.core.members.roster import members
 from playhall.core.run.mistakes import FAULTS, Overdue, Report
@@ -18,6 +18,7 @@ from playhall.core.run.trial import accepted_moves
 
 # What a function read, and found. A key is a name in its player's view, or what a `Reader` takes.
 _Reads: TypeAlias = dict[Any, Any]
+_STORED = frozenset({Slice, PrivateSlice})
 _VIEWER = object()  # Among the reads of a function that asked whose view it has.
 
 
@@ -245,6 +246,8 @@ class Views:
         return state[name] if piece.visibility == "common" else _own_copy(state, piece, player)
 
     def _read(self, state: RoomState, key: Any) -> Any:
+        if type(key) in _STORED:
+            return state[key.name]
         piece, player = key if type(key) is tuple else (key, None)
         if isinstance(piece, DerivedSlice) and (piece.given == "room") != (type(key) is tuple):
             return self.derived(state, piece.name, player)

@@ -1,6 +1,7 @@
 """What a room is waiting for, derived from its state: deadlines, jobs and bots' turns."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from math import isfinite
 from random import Random
 from typing import Any, TypeAlias
@@ -16,6 +17,7 @@ from playhall.core.run.work import Work, bots_input, encode_seen
 _Source: TypeAlias = TimerRule | JobRule | None  # None stands for all the bots.
 
 CATCH_UPS_MAX = 100
+_NOTHING: frozenset[Any] = frozenset()
 _UNIX_TIMES = (1e9, 1e10)
 _UNUSED_CHANCE = Random(0)
 
@@ -33,6 +35,12 @@ class _Watched(dict[str, Any]):
     def copy(self) -> RoomState:
         self.update(self.whole)
         return self.whole.copy()
+
+
+@lru_cache(maxsize=256)
+def _shared(names: frozenset[str]) -> frozenset[str]:
+    """One object for all the rooms that have these, since a set is large beside an idle room."""
+    return names
 
 
 class Agenda:
@@ -59,9 +67,9 @@ class Agenda:
         self._catch_ups = 0
         self._bots_move = True
         self._finished: dict[str, bytes] = {}
-        self._failed: frozenset[_Source | str] = frozenset()  # What could not be derived, and keys of work.
+        self._failed: frozenset[_Source | str] = _NOTHING  # What could not be derived, and keys of work.
         self.faults = 0  # How often something has failed that players may be waiting for.
-        self.inputs: frozenset[str] = frozenset()  # The slices that the agenda depends on.
+        self.inputs: frozenset[str] = _NOTHING  # The slices that the agenda depends on.
         self.deadline: float | None = None
         self.work: dict[str, Work] = {}
 
@@ -96,7 +104,7 @@ class Agenda:
                 reads_differ = reads_differ or read != found[rule][1]
                 found[rule] = value, read
         if reads_differ:
-            self.inputs = frozenset([name for _, read in found.values() for name in read])
+            self.inputs = _shared(frozenset([name for _, read in found.values() for name in read]))
         self._collect()
 
     def _derive(self, rule: _Source, state: _Watched, now: float) -> Any:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable
 from inspect import isgenerator
+from types import MethodType
 from typing import Any, NoReturn, TypeAlias
 
 from playhall.core.declare.context import Context, Reader
@@ -96,14 +97,14 @@ def bad_ending(action: Finished, room: Reader, rules: Rules) -> TypeError | None
 
 def with_remedies(report: Report) -> Report:
     """A report that adds a note to those of Python's own errors whose cause is plain."""
+    return MethodType(_explain, report)  # The smallest way to bind an argument, and every room has one.
 
-    def explained(message: str, error: BaseException | None) -> None:
-        remedy = _remedy(error) if error is not None else None
-        if error is not None and remedy and remedy not in getattr(error, "__notes__", ()):
-            error.add_note(remedy)
-        report(message, error)
 
-    return explained
+def _explain(report: Report, message: str, error: BaseException | None) -> None:
+    remedy = _remedy(error) if error is not None else None
+    if error is not None and remedy and remedy not in getattr(error, "__notes__", ()):
+        error.add_note(remedy)
+    report(message, error)
 
 
 def _remedy(error: BaseException) -> str | None:

@@ -3,9 +3,9 @@
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine, Generator
-from operator import call
+from functools import lru_cache
 from time import perf_counter
-from types import FunctionType, MethodType, coroutine
+from types import FunctionType, coroutine
 from typing import Any, TypeAlias, TypeVar
 
 from msgspec import Struct
@@ -27,6 +27,7 @@ WRITE_BURST_SECONDS = 5.0
 WRITE_DELAY_SECONDS_MAX = 1.0
 LOG_EVERY_SECONDS = 60.0
 ROOMS_COUNTED_MAX = 100
+ROOMS_LABELLED_MAX = 512  # A label is quick to make again, so idle rooms keep none.
 
 T = TypeVar("T")
 Step: TypeAlias = Callable[..., Any]  # Calls a function with arguments, under the time limit.
@@ -65,38 +66,36 @@ class Meters:
         return excess
 
 
-def _step(meter: "Meter", function: Callable[..., Any], *arguments: Any) -> Any:
-    watchdog = meter.watchdog
-    if watchdog.began is not None:
-        return function(*arguments)
-    began = watchdog.began = perf_counter()
-    try:
-        return function(*arguments)
-    finally:
-        watchdog.began = None
-        if perf_counter() - began > CHARGED_SECONDS_MIN or watchdog.overdue is began:
-            meter.charge(began)
+def _call(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    return function(*arguments)
+
+
+@lru_cache(maxsize=ROOMS_LABELLED_MAX)
+def _labelled(room: RoomKey, version: int) -> Callable[..., Any]:
+    """`_call` under a file name that tells, in a stack, which room is running."""
+    return FunctionType(_call.__code__.replace(co_filename=label_of(room, version)), globals())
 
 
 class Meter:
-    """One room's. All of its game's code is run by `step(function, *arguments)`, under the time limit.
+    """One room's. All of its game's code is run by `step`, under the time limit.
 
     While it is `resting`, the room runs no step that can wait. `on_rested` is called at the end of that.
     """
 
     __slots__ = (
+        "_closed",
         "_logged_at",
         "_meters",
         "_overdue_steps",
         "_rest",
         "_room",
         "_time",
+        "_version",
         "_writes",
         "_writes_wait_until",
         "doing",
         "on_rested",
         "resting",
-        "step",
         "watchdog",
     )
 
@@ -105,9 +104,8 @@ class Meter:
         self.doing = "Loading"  # What the log calls the running step.
         self.resting = False
         self.on_rested: Callable[[], None] | None = None
-        labelled = FunctionType(_step.__code__.replace(co_filename=label_of(room, version)), globals())
-        self.step: Step = MethodType(labelled, self)
-        self._meters, self._room = meters, room
+        self._meters, self._room, self._version = meters, room, version
+        self._closed = False
         self._time: RateLimit | None = None
         self._writes: RateLimit | None = None
         self._rest: tuple[float, asyncio.TimerHandle] | None = None
@@ -115,12 +113,24 @@ class Meter:
         self._overdue_steps = 0
         self._logged_at: dict[str, float] | None = None
 
+    def step(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        watchdog = self.watchdog
+        if watchdog.began is not None or self._closed:
+            return function(*arguments)
+        began = watchdog.began = perf_counter()
+        try:
+            return _labelled(self._room, self._version)(function, arguments)
+        finally:
+            watchdog.began = None
+            if perf_counter() - began > CHARGED_SECONDS_MIN or watchdog.overdue is began:
+                self.charge(began)
+
     def close(self) -> None:
         """Let go of the room. This also breaks a cycle, which would wait for a rare full collection."""
         if self._rest is not None:
             self._rest[1].cancel()
         self.on_rested, self._rest, self.resting = None, None, False
-        self.step = call
+        self._closed = True
 
     def delay(self) -> float:
         """How long the room's timers and jobs must wait."""

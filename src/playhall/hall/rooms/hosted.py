@@ -8,6 +8,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from types import MethodType
 
 from playhall.core.declare.codec import encode
 from playhall.core.declare.declarations import PlayerId, Refused, ServerCommand
@@ -17,6 +18,7 @@ from playhall.core.run.entries import ReplayError
 from playhall.core.run.machine import Machine
 from playhall.core.run.mistakes import Overdue
 from playhall.core.run.receipts import Receipts
+from playhall.core.run.reduction import NOBODY
 from playhall.hall.admission import LOOPBACK
 from playhall.hall.containment.meter import Meter
 from playhall.hall.containment.quarantine import QUARANTINED
@@ -72,7 +74,7 @@ class HostedRoom:
         self.key = key
         self.game = game
         self.outbox = outbox
-        self.returning: frozenset[PlayerId] = frozenset()
+        self.returning = NOBODY
         self.state: State = Loading()
         self._services = services
         self._listener = listener
@@ -292,7 +294,7 @@ class HostedRoom:
 
     def _new_machine(self) -> Machine:
         services = self._services
-        return Machine(self.game, services.random, partial(_report, self.key), services.check_purity)
+        return Machine(self.game, services.random, MethodType(_report, self.key), services.check_purity)
 
     def _new_live(self, machine: Machine, record: RoomRecord, log_bytes: int) -> LiveRoom:
         services = self._services

@@ -10,7 +10,7 @@ from playhall.core.run.transition import Updates
 from playhall.hall.rooms.pending import Delivery, PendingCommit
 from playhall.hall.session import RoomSession, bye
 from playhall.protocol.messages import Ack
-from playhall.protocol.sharing import STEPS_FROM_BYTES, STEPS_LEVEL, Stream, share
+from playhall.protocol.sharing import Stream, share
 
 log = logging.getLogger("playhall")
 
@@ -95,7 +95,7 @@ class Outbox:
         self._steps = {}  # Those who have gone keep no compressor.
         for player in (None, *self.sessions.values()):
             if player not in self._steps:
-                stream = self._steps[player] = streams.get(player) or Stream(STEPS_FROM_BYTES, STEPS_LEVEL)
+                stream = self._steps[player] = streams.get(player) or Stream(personal=player is not None)
                 if player is None:
                     updates.common = updates.common and share(updates.common, stream)
                 elif update := personal.get(player):
