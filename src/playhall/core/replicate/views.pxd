@@ -16,7 +16,8 @@ cdef class Views:
     cdef public object now
     cdef public tuple faults
     cdef object _rules
-    cdef dict _alike, _memos
+    cdef dict _alike
+    cdef readonly dict _memos
     cdef tuple _busy
     cdef bint _check_purity
 
