@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
-from urllib.request import urlopen
+from urllib.request import Request, urlopen
 
 import pytest
 
@@ -43,6 +43,16 @@ def test_it_serves_every_game_with_no_node_on_the_path(installed, tmp_path):
             assert any(file.endswith("/view.js") for file in files)
             for file in files:
                 assert urlopen(f"{server.url}/{file.lstrip('/')}").read()
+
+
+def test_it_has_its_catalogues_and_micropython(installed, tmp_path):
+    with Server(tmp_path, python=installed / "python", env={"PATH": str(installed)}) as server:
+        page = urlopen(Request(server.url, headers={"Accept-Language": "es"})).read().decode()
+    assert 'lang="es"' in page
+    (package,) = installed.parent.glob("lib/*/site-packages/playhall")
+    catalogues = [path.relative_to(ROOT / "src/playhall") for path in (ROOT / "src").rglob("*.po")]
+    assert catalogues and all((package / path).is_file() for path in catalogues)
+    assert list((package / "static").rglob("*.wasm"))
 
 
 def test_the_solver_is_compiled(installed, tmp_path):
