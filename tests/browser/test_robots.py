@@ -256,6 +256,7 @@ def test_clocks_agree_and_a_restart_resumes_the_countdown_and_the_poll(player, s
 def test_practice_from_the_lobby_with_hints_and_a_shared_link(player, server):
     ada = player(server.url, name="Ada", permissions=["clipboard-read", "clipboard-write"])
     button(ada, "Practice alone").click()
+    expect(ada.locator(".rr-bar")).to_contain_text("Round 1")  # The lobby has an Easy button too.
     button(ada, "Easy").click()
     expect(ada.locator(".rr-bar")).to_contain_text("Round 2")
     board = ada.get_by_role("img", name="The board").get_attribute("aria-label")

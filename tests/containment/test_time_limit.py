@@ -6,13 +6,17 @@ import re
 import shutil
 import signal
 import time
+from types import SimpleNamespace
 
 import pytest
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
 from playhall.asgi import Playhall
+from playhall.hall.containment import watchdog
+from playhall.server.process.hangs import containing_hangs
 from playhall.server.process.listening import listening
+from playhall.settings import Settings
 from tests.support import unruly
 from tests.support.server import Server, eventually
 from tests.support.wire import Wire
@@ -142,6 +146,16 @@ async def test_what_cannot_be_interrupted_ends_the_process_once(http, tmp_path, 
             server.run("rooms", "release", "unruly", "den")
             assert "not set aside" in server.run("rooms", "release", "unruly", "den", status=1)
         assert await code_of_visit(http, server, "den") == "welcome"
+
+
+async def test_a_hang_before_the_watchdogs_first_look_would_end_the_process(tmp_path, monkeypatch):
+    monkeypatch.setattr(watchdog, "LOOK_SECONDS", 1000)
+    hall = SimpleNamespace(
+        meters=SimpleNamespace(watchdog=watchdog.Watchdog(1000)), settings=Settings(data=tmp_path)
+    )
+    with containing_hangs(hall, own_process=True):
+        assert signal.getitimer(signal.ITIMER_PROF)[0] > 0
+    assert signal.getitimer(signal.ITIMER_PROF)[0] == 0
 
 
 async def test_a_replay_that_loops_holds_up_the_others_once(http, tmp_path):

@@ -39,7 +39,7 @@ class ResultStore(Protocol):
 
 
 class MemoryResults:
-    """For tests. It never waits, so its callers' coroutines can be run without an event loop."""
+    """Where no database has any. It never waits, so its callers' coroutines need no event loop."""
 
     def __init__(self) -> None:
         self._version = self._events = 0

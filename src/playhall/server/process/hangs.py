@@ -107,6 +107,7 @@ class _Signals:
         signal.signal(signal.SIGVTALRM, self._raise_if_overdue)
         faulthandler.register(signal.SIGPROF, self._note, chain=True)  # By default that signal kills.
         gc.callbacks.append(self._spare_collector)
+        self.note_look()  # A timer that is due at the start may hang before the first look.
         try:
             yield self
         finally:

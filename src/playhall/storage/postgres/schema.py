@@ -136,3 +136,4 @@ MIGRATIONS = (
     """,
 )
 FORMAT_VERSION = len(MIGRATIONS)
+RESULTS_FROM_VERSION = 4  # An earlier database that is only read has no tables for them.

@@ -25,8 +25,8 @@ from playhall.storage.postgres.database import Connections, transaction
 from playhall.storage.postgres.gathering import Gatherer
 from playhall.storage.postgres.leases import UNKNOWN_EPOCH, Leases
 from playhall.storage.postgres.results import PostgresResults
-from playhall.storage.postgres.schema import FORMAT_VERSION
-from playhall.storage.results import ResultStore
+from playhall.storage.postgres.schema import FORMAT_VERSION, RESULTS_FROM_VERSION
+from playhall.storage.results import MemoryResults, ResultStore
 
 SHARED_CONNECTIONS = 4
 READ_SECONDS = 30.0
@@ -116,6 +116,8 @@ class PostgresStorage(Storage):
         )
         storage = cls(signing_key, clock, pools, lease_seconds, node or new_node_id())
         storage._read_only, storage.outdated = read_only, version < FORMAT_VERSION
+        if version < RESULTS_FROM_VERSION:
+            storage.results = MemoryResults()
         if not read_only:
             storage._is_node = True
             try:
