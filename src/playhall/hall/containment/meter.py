@@ -2,15 +2,15 @@
 
 import asyncio
 import logging
+from collections import deque
 from collections.abc import Callable, Coroutine, Generator
-from functools import lru_cache
 from time import perf_counter
-from types import FunctionType, coroutine
+from types import coroutine
 from typing import Any, TypeAlias, TypeVar
 
 from msgspec import Struct
 
-from playhall.hall.containment.stacks import label_of
+from playhall.hall.containment.stacks import labelled_caller
 from playhall.hall.containment.watchdog import Watchdog
 from playhall.pacing import Backoff, RateLimit
 from playhall.settings import Settings
@@ -51,6 +51,7 @@ class Meters:
         self.now = now
         self.watchdog = Watchdog(settings.step_seconds_max)
         self.excesses: dict[RoomKey, Excess] = {}  # Of the rooms that last had one.
+        self.labelled: deque[Meter] = deque()
         self.timers_wait_until: dict[str, float] = {}  # By game.
 
     def outside(self, room: RoomKey, version: int, doing: str) -> Step:
@@ -66,16 +67,6 @@ class Meters:
         return excess
 
 
-def _call(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-    return function(*arguments)
-
-
-@lru_cache(maxsize=ROOMS_LABELLED_MAX)
-def _labelled(room: RoomKey, version: int) -> Callable[..., Any]:
-    """`_call` under a file name that tells, in a stack, which room is running."""
-    return FunctionType(_call.__code__.replace(co_filename=label_of(room, version)), globals())
-
-
 class Meter:
     """One room's. All of its game's code is run by `step`, under the time limit.
 
@@ -84,6 +75,7 @@ class Meter:
 
     __slots__ = (
         "_closed",
+        "_labelled",
         "_logged_at",
         "_meters",
         "_overdue_steps",
@@ -106,6 +98,7 @@ class Meter:
         self.on_rested: Callable[[], None] | None = None
         self._meters, self._room, self._version = meters, room, version
         self._closed = False
+        self._labelled: Callable[..., Any] | None = None
         self._time: RateLimit | None = None
         self._writes: RateLimit | None = None
         self._rest: tuple[float, asyncio.TimerHandle] | None = None
@@ -114,16 +107,31 @@ class Meter:
         self._logged_at: dict[str, float] | None = None
 
     def step(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        return self.run(function, arguments)
+
+    def run(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+        """`step` in a form that compiles to a plain call."""
         watchdog = self.watchdog
         if watchdog.began is not None or self._closed:
             return function(*arguments)
         began = watchdog.began = perf_counter()
         try:
-            return _labelled(self._room, self._version)(function, arguments)
+            return (self._labelled or self._label())(function, arguments)
         finally:
             watchdog.began = None
             if perf_counter() - began > CHARGED_SECONDS_MIN or watchdog.overdue is began:
                 self.charge(began)
+
+    def _label(self) -> Callable[..., Any]:
+        latest = self._meters.labelled
+        if len(latest) >= ROOMS_LABELLED_MAX:
+            latest.popleft().drop_label()
+        latest.append(self)
+        self._labelled = labelled_caller(self._room, self._version)
+        return self._labelled
+
+    def drop_label(self) -> None:
+        self._labelled = None
 
     def close(self) -> None:
         """Let go of the room. This also breaks a cycle, which would wait for a rare full collection."""

@@ -2,11 +2,11 @@
 
 import re
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from traceback import extract_tb
-from types import FrameType
-from typing import NamedTuple
+from types import FrameType, FunctionType
+from typing import Any, NamedTuple
 
 from playhall.storage.interface import RoomKey
 
@@ -32,9 +32,14 @@ class Culprit(NamedTuple):
     lines: list[Line]  # The game's own, innermost first.
 
 
-def label_of(room: RoomKey, version: int) -> str:
-    """The file name that a room's steps have in a stack. A dump made with no help from Python shows it."""
-    return f"<room {room.game}/{room.name} at version {version}>"
+def _call(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    return function(*arguments)
+
+
+def labelled_caller(room: RoomKey, version: int) -> Callable[[Callable[..., Any], tuple[Any, ...]], Any]:
+    """Its frame has the room as its file name, which even a dump made with no help from Python shows."""
+    label = f"<room {room.game}/{room.name} at version {version}>"
+    return FunctionType(_call.__code__.replace(co_filename=label), globals())
 
 
 def is_games(file: str) -> bool:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from itertools import islice
 from typing import Protocol
 
 from playhall.hall.clock import BEAT_SECONDS, Clock
@@ -107,7 +108,8 @@ class Committer:
     async def _commit_batch(self) -> None:
         await self._keep_apart()
         batch, self._next = self._next, {}
-        self._writers.update(map(id, batch))
+        if len(self._writers) < BUSY_ROOMS:
+            self._writers.update(map(id, islice(batch, BUSY_ROOMS)))
         writes = [write for pending in batch.values() for write in pending.writes]
         self._batch, self._checks, self._began = batch, 0, self._clock.now()
         try:

@@ -5,6 +5,7 @@ from playhall.core.run.agenda cimport Agenda
 from playhall.core.run.machine cimport Machine
 from playhall.core.run.transition cimport Transition
 from playhall.hall.clock cimport Clock
+from playhall.hall.containment.meter cimport Meter
 from playhall.hall.rooms.committer cimport Committer
 from playhall.hall.rooms.journal cimport Journal
 from playhall.hall.rooms.outbox cimport Outbox
@@ -20,7 +21,8 @@ cdef class LiveRoom:
     cdef Outbox _outbox
     cdef Clock _clock
     cdef Committer _committer
-    cdef object _services, _listener, _commit_listener, _jobs, _timer, _tick, _deserted_at, _crowd, _meter
+    cdef object _services, _listener, _commit_listener, _jobs, _timer, _tick, _deserted_at, _crowd
+    cdef Meter _meter
     cdef object _sample
     cdef double _clock_zero
     cdef bint _any_command_counts

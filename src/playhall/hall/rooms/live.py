@@ -224,7 +224,7 @@ class LiveRoom:
                 self._gathered.append((session, message, self.now()))
                 self._ask_for_tick()
         else:
-            self._meter.step(self._run_in_order, session, message, rule)
+            self._meter.run(self._run_in_order, (session, message, rule))
 
     def _run_in_order(self, session: RoomSession, message: CommandMessage, rule: CommandRule | None) -> None:
         self._run_gathered()
@@ -234,7 +234,7 @@ class LiveRoom:
         stepper = self.machine.stepper
         assert stepper is not None
         try:
-            command = self._meter.step(rule.decode, message.args)
+            command = self._meter.run(rule.decode, (message.args,))
         except FAULTS:
             self._meter.step(self._run_in_order, session, message, rule)  # Which refuses it, and says why.
             return
