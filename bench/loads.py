@@ -62,7 +62,7 @@ class Load:
         if self.workers_cpu_min and workers < self.workers_cpu_min * seconds:
             raise Failed(f"The jobs of `{self.beside}` hardly ran, so the latency says nothing about them.")
         # Sending late spoils a latency, but not a cost.
-        late = self.play == "turns" and run["generator_late_ms"] > GENERATOR_LATE_MS_MAX
+        late = self.play != "crowd" and run["generator_late_ms"] > GENERATOR_LATE_MS_MAX
         strained = late or run["generator_cpu"] > GENERATOR_CPU_MAX
         return run | {
             "cpu_percent": 100 * cpu / seconds,
