@@ -29,7 +29,9 @@ class Site:
         where = {"uvicorn": [f"--port={self.port}"], "hypercorn": [f"--bind=127.0.0.1:{self.port}"]}
         program = ["-m", server, app, *where[server]] if server else [app, str(self.port)]
         self._command = [sys.executable, *program]
-        self._env = os.environ | {"PYTHONPATH": str(ROOT)} | variables
+        # The inherited path holds the libraries of `make test-lowest`.
+        search_path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+        self._env = os.environ | {"PYTHONPATH": search_path} | variables
         self._log = folder / "site.log"
 
     @property
