@@ -28,12 +28,18 @@ def installed(tmp_path_factory):
     return folder / "env/bin"
 
 
+@pytest.fixture
+def package(installed):
+    (folder,) = installed.parent.glob("lib/*/site-packages/playhall")
+    return folder
+
+
 def run(installed, program, *arguments, cwd):
     environment = os.environ | {"PATH": str(installed)}
     return subprocess.run([installed / program, *arguments], cwd=cwd, env=environment, check=True)
 
 
-def test_it_serves_every_game_with_no_node_on_the_path(installed, tmp_path):
+def test_it_serves_every_game_with_no_node_on_the_path(installed, package, tmp_path):
     with Server(tmp_path, python=installed / "python", env={"PATH": str(installed)}) as server:
         games = json.load(urlopen(f"{server.url}/v1/games"))["games"]
         assert {game["name"] for game in games} == {"tictactoe", "robots", "scavenger"}
@@ -42,14 +48,16 @@ def test_it_serves_every_game_with_no_node_on_the_path(installed, tmp_path):
             files = set(re.findall(r'"(?:\./)?([\w./-]+\.(?:js|css))"', page))
             assert any(file.endswith("/view.js") for file in files)
             for file in files:
-                assert urlopen(f"{server.url}/{file.lstrip('/')}").read()
+                served, name = urlopen(f"{server.url}/{file.lstrip('/')}").read(), Path(file).name
+                assert served in [path.read_bytes() for path in package.rglob(name)]
+                # esbuild leaves an empty chunk for a style sheet that several pages import.
+                assert served or name.startswith("chunk-")
 
 
-def test_it_has_its_catalogues_and_micropython(installed, tmp_path):
+def test_it_has_its_catalogues_and_micropython(installed, package, tmp_path):
     with Server(tmp_path, python=installed / "python", env={"PATH": str(installed)}) as server:
         page = urlopen(Request(server.url, headers={"Accept-Language": "es"})).read().decode()
     assert 'lang="es"' in page
-    (package,) = installed.parent.glob("lib/*/site-packages/playhall")
     catalogues = [path.relative_to(ROOT / "src/playhall") for path in (ROOT / "src").rglob("*.po")]
     assert catalogues and all((package / path).is_file() for path in catalogues)
     assert list((package / "static").rglob("*.wasm"))
