@@ -51,7 +51,7 @@ def tap_twice(page, locator):
         devtools.send("Input.dispatchTouchEvent", event)
 
 
-def click_twice(page, locator):
+def click_twice(page, locator, between=lambda: None):
     point, devtools = middle(locator), page.context.new_cdp_session(page)
     start = page.evaluate("Date.now()") / 1000
     for step, kind in enumerate(["mousePressed", "mouseReleased"] * 2):
@@ -62,6 +62,8 @@ def click_twice(page, locator):
             "timestamp": start + step * 0.06,
         }
         devtools.send("Input.dispatchMouseEvent", event | point)
+        if step == 1:
+            between()
 
 
 @pytest.mark.parametrize("twice", [click_twice, tap_twice])
@@ -73,6 +75,21 @@ def test_a_double_click_acts_twice_only_on_a_plain_button_that_stays(player, url
     expect(ada.locator("#lines")).to_contain_text("again again")
     expect_lines(ada, "once again again")
     expect(ada.locator("#things button")).to_have_text(["bell", "comb"])
+
+
+def test_two_quick_clicks_with_an_edit_between_them_both_count(player, url):
+    ada = player(url)
+    ada.evaluate("document.body.append(Object.assign(document.createElement('input'), { id: 'field' }))")
+    ada.locator("#field").evaluate("field => field.style = 'position: fixed; top: 0'")
+    once = button(ada, "Once")
+
+    def edit():
+        expect(ada.locator("#lines")).to_contain_text("once")
+        expect(once).to_have_attribute("aria-busy", "false")
+        ada.locator("#field").fill("4")
+
+    click_twice(ada, once, between=edit)
+    expect_lines(ada, "once once")
 
 
 def test_double_clicks_in_robots_skip_one_puzzle_and_move_no_robot(player, server):

@@ -50,6 +50,8 @@ export function guardDoubleClicks(): void {
   let pressed: Press | null = null;
   let clicked: { press: Press; at: number } | null = null;
   let dropping: number | null = null;
+  // A click after an edit sends something new, however soon it comes.
+  addEventListener("input", () => (clicked = null), true);
   addEventListener(
     "pointerdown",
     (event) => {
