@@ -94,6 +94,7 @@ def logging_in_as(name):
 
 def test_accounts_play_under_their_names_through_nginx_and_a_deploy(server, nginx, site, player):
     player.allow_errors(f"{CONNECTION_ERRORS}|status of 404")  # The site has no icon.
+    player.allow_errors("status of 502")  # nginx answers for the server while that is down.
     red, blue = (player(site, **logging_in_as(name)) for name in ("red", "blue"))
     red.get_by_role("link", name="the club's table").click()
     expect(heading(red, "Waiting for one more player")).to_be_visible()
