@@ -84,6 +84,7 @@ def test_settings_polls_and_scores(arrive):
     deal.get_by_role("combobox").select_option(label="Bo")
     deal.get_by_role("button").click()
     expect(deal.get_by_role("alert")).to_have_text("The pile is too small.")
+    expect(deal.get_by_role("alert")).to_be_in_viewport(ratio=0.9)
     assert_accessible(ada)
     screenshot(ada, "social-settings-dark")
     deal.get_by_role("spinbutton").fill("4")

@@ -136,12 +136,17 @@ function OptionForm(props: { option: OptionInfo; command: "set" | "poll"; onDone
         )}
       </div>
       {outcome && outcome !== "saved" && (
-        <p className="ph-chat-note ph-bad" role="alert">
+        <p ref={reveal} className="ph-chat-note ph-bad" role="alert">
           {outcome.problem}
         </p>
       )}
     </form>
   );
+}
+
+/** A refusal appears under its form, which may be past the dialog's edge. */
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
 }
 
 function asKind(kind: ParameterInfo["kind"], text: string) {
