@@ -156,3 +156,20 @@ async def test_a_sweep_erases_the_deleted_logs_alone(url, nodes):
     await first.commit([RoomWrite(1, 2001, delete=True)], 0)
     await asyncio.gather(first.sweep(), second.sweep())
     assert (await sql(url, "SELECT room FROM log"), await sql(url, "TABLE discarded")) == ([(2,)], [])
+
+
+async def test_a_sweep_goes_on_when_another_has_just_taken_rows_of_its_page(url, nodes):
+    first, _ = nodes
+    await first.commit([RoomWrite(1, 2, entries(2, 2000))], 0)
+    await first.commit([RoomWrite(1, 2001, delete=True)], 0)
+    waiting = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
+    async with AsyncExitStack() as stack:
+        other = await asyncpg.connect(url)
+        stack.push_async_callback(other.close)
+        async with other.transaction(), asyncio.timeout(30):
+            await other.execute("DELETE FROM playhall.log WHERE room = 1 AND seq % 2 = 0")
+            sweep = asyncio.create_task(first.sweep())
+            while not await sql(url, waiting):
+                pass
+    await sweep
+    assert (await sql(url, "SELECT room FROM log"), await sql(url, "TABLE discarded")) == ([(2,)], [])

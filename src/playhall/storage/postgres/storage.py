@@ -53,14 +53,13 @@ _READ = f"""SELECT {_RECORD}, {_CONTENTS}
     FROM rooms LEFT JOIN snapshots ON snapshots.room = id WHERE game = $1 AND name = $2"""
 _READ_PAGE = f"SELECT {_PAGE.format(after='$2')} FROM rooms WHERE id = $1"
 _LENGTH = "SELECT (SELECT max(seq) FROM log WHERE room = $1) FROM rooms WHERE id = $1"
+# The rows found say whether a log is at its end. Fewer are deleted if another node has just swept this page.
 _SWEEP = f"""WITH next AS (SELECT room FROM discarded ORDER BY room LIMIT 16 FOR UPDATE SKIP LOCKED),
-    swept AS (
-        DELETE FROM log WHERE ctid = ANY(array(
-            SELECT ctid FROM log WHERE room = ANY(array(TABLE next)) LIMIT {PAGE_ENTRIES_MAX}))
-        RETURNING room),
+    page AS (SELECT ctid AS place FROM log WHERE room = ANY(array(TABLE next)) LIMIT {PAGE_ENTRIES_MAX}),
+    swept AS (DELETE FROM log WHERE ctid = ANY(array(TABLE page))),
     done AS (
         DELETE FROM discarded
-        WHERE room = ANY(array(TABLE next)) AND (SELECT count(*) FROM swept) < {PAGE_ENTRIES_MAX})
+        WHERE room = ANY(array(TABLE next)) AND (SELECT count(*) FROM page) < {PAGE_ENTRIES_MAX})
     SELECT FROM next"""
 _ADD_READING = f"""WITH added AS (INSERT INTO clock_readings (uptime, unix) VALUES ($1, $2) RETURNING id)
     DELETE FROM clock_readings WHERE id <= (TABLE added) - {CLOCK_READINGS_MAX}"""
