@@ -4,7 +4,7 @@ import runpy
 
 import pytest
 
-from playhall import Game
+from playhall import Action, Game, State
 from playhall.testing import Checks, GameFault, assert_checks
 from playhall.testing.checker import run
 from playhall.testing.checker.budget import check
@@ -76,6 +76,46 @@ def test_seats_that_nobody_can_take_are_pointed_out(options, pointed_out):
     report = check(Checks(Game("guess", seats=(2, 6), **options)), games=1, moves=5)
     assert not report.problems
     assert ("seats=(2, 6) seats only 2" in repr(report)) == pointed_out
+
+
+class Purse(State):
+    coins: int = 0
+
+
+class Tally(State):
+    rounds: int = 0
+
+
+class Paid(Action):
+    coins: int
+
+
+def double(old):
+    return {"coins": old["coins"] * 2}
+
+
+@pytest.mark.parametrize(
+    ("upcasters", "told"),
+    [
+        ([("purse", 1, None, double), ("Paid", 2, None, double), ("Tally", 1, None, dict)], None),
+        ([("Won", 1, "Earned", double), ("Earned", 2, "Paid", double)], None),
+        ([("lottery", 1, None, lambda old: None)], None),
+        ([("Purse", 1, None, double)], 'Did you mean "purse"?'),
+        ([("Payd", 1, None, dict)], 'Did you mean "Paid"?'),
+        ([("wallet", 1, "purze", double)], 'upcast("wallet", version=1) leads to "purze"'),
+        ([("Won", 2, "Earned", double), ("Earned", 1, "Paid", double)], 'leads to "Earned"'),
+    ],
+)
+def test_an_upcaster_that_leads_to_no_action_or_slice_is_pointed_out(upcasters, told):
+    game = Game("bank", seats=1, version=3)
+    game.common(Purse)
+    game.action(Paid)
+    game.results(Tally)
+    for name, version, renamed_to, upgrade in upcasters:
+        game.upcast(name, version=version, renamed_to=renamed_to)(upgrade)
+    report = check(Checks(game), games=1, moves=5)
+    assert not report.problems
+    assert [told in each for each in report.advice] == ([True] if told else [])
 
 
 def test_a_local_name_is_not_taken_for_a_generator(tmp_path):

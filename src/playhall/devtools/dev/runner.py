@@ -27,8 +27,8 @@ from playhall.server.process.running import run_loop
 from playhall.settings import Settings
 from playhall.storage.interface import RoomRecord, StorageError
 from playhall.storage.sqlite.storage import SqliteStorage
+from playhall.testing.checker.advice import advice_on
 from playhall.testing.checker.report import TITLES
-from playhall.testing.checker.seats import unreachable_seats
 from playhall.testing.checker.unyielded import unyielded_actions
 
 Defaults = Mapping[str, Mapping[str, Any]]
@@ -94,8 +94,8 @@ class Runner:
         if self._unyielded:
             detail = "\n".join(f"{slip.traceback.strip()}: {slip.message}" for slip in self._unyielded)
             channel.complain("play", Fault(f"{TITLES['unyielded']}.", detail))
-        if advice := unreachable_seats(self.game):
-            channel.complain("seats", Fault("Some seats can never be taken.", textwrap.fill(advice, 80)))
+        for number, (title, text) in enumerate(advice_on(self.game)):
+            channel.complain(f"advice {number}", Fault(title, textwrap.fill(text, 80)))
         return [room.record for room in handover.rooms]
 
     async def stop(self) -> Handover:

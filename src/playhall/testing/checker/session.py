@@ -5,13 +5,13 @@ from typing import Any
 
 from playhall.core.members.roster import Finished
 from playhall.protocol.schema import game_schema
+from playhall.testing.checker.advice import advice_on
 from playhall.testing.checker.explore import Explorer, own_commands
 from playhall.testing.checker.faults import problem_of, signature, verify_repeatable
 from playhall.testing.checker.leaks import Comparison, Leak, values_in, variations
 from playhall.testing.checker.report import Recording, Report
 from playhall.testing.checker.run import Run, Stage
 from playhall.testing.checker.script import Script
-from playhall.testing.checker.seats import unreachable_seats
 from playhall.testing.checker.unyielded import unyielded_actions
 from playhall.testing.checks import Checks, Secret, is_playhalls
 from playhall.testing.room import GameFault
@@ -25,7 +25,7 @@ def empty_report(checks: Checks) -> Report:
     own_slices = (piece for piece in game.rules.slices.values() if not is_playhalls(piece.kind))
     hides = any(piece.visibility != "common" for piece in own_slices)
     secrets = dict.fromkeys(map(str, checks.secrets), 0)
-    advice = list(filter(None, [unreachable_seats(game)]))
+    advice = [each.text for each in advice_on(game)]
     return Report(game.name, own_commands(game), secrets, hides, unyielded_actions(game), advice=advice)
 
 
