@@ -42,11 +42,11 @@ class RateLimit:
         self.spend(now, count)
         return True
 
-    def take_spare(self, stall: Stall | None) -> bool:
+    def take_spare(self, stall: Stall | None, count: float = 1) -> bool:
         """What was sent during a stall comes all at once, and has an allowance of its own."""
         if stall is not self._stall:
             self._stall, self._spare = stall, stall.seconds * self._per_second if stall else 0.0
-        self._spare -= 1
+        self._spare -= count
         return self._spare >= 0
 
 

@@ -19,8 +19,9 @@ from playhall.asgi import Account, Playhall
 from playhall.server.process.listening import listening
 from playhall.storage.interface import StorageError
 from tests.server.test_limits import answers_to, outcome, write
-from tests.support import unruly
+from tests.support import ledger, unruly
 from tests.support.command import playhall
+from tests.support.server import Server
 from tests.support.sites import Site
 from tests.support.wire import Wire
 
@@ -149,6 +150,25 @@ async def test_floods_and_silent_sockets_are_closed(http, tmp_path):
             await flooder.socket.send_str('{"t":"ping"}')
         assert (await flooder.expect("bye"))["code"] == "too_fast"
         assert (await (await Wire.join(http, site, "ledger", "den")).expect("bye"))["code"] == "no_heartbeat"
+
+
+@pytest.mark.parametrize("mounted", [True, False])
+async def test_what_piles_up_while_the_server_is_held_up_is_no_flood(http, tmp_path, mounted):
+    rate, seconds = 100, 4.6  # More than a flood's first 400 frames, at the rate that is allowed.
+    with (
+        Site(tmp_path, APP, SETTINGS=json.dumps({"commands_per_second": rate}))
+        if mounted
+        else Server(tmp_path, ledger.__file__, f"--commands-per-second={rate}")
+    ) as server:
+        wire, count = await Wire.join(http, server, "ledger", "den"), int(rate * seconds)
+        server.process.send_signal(signal.SIGSTOP)
+        try:
+            for _ in range(count):
+                await wire.socket.send_str('{"t":"ping"}')
+            await asyncio.sleep(seconds)
+        finally:
+            server.process.send_signal(signal.SIGCONT)
+        assert {(await wire.expect("pong", "refused", "bye"))["t"] for _ in range(count)} == {"pong"}
 
 
 async def test_a_site_makes_a_room_for_named_players_also_from_a_thread(tmp_path):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from playhall.core.declare.declarations import Refused
+from playhall.hall.clock import Clock
 from playhall.hall.hall import Hall
 from playhall.hall.session import Peer, bye
 from playhall.pacing import RateLimit
@@ -39,6 +40,11 @@ def flood_limit(limits: Settings, inputs_per_second: float = 0.0) -> RateLimit:
     """A flood is twice the rate at which commands are refused, kept up for more than two seconds."""
     rate = 2 * (limits.commands_per_second + inputs_per_second)
     return RateLimit(rate, max(2 * rate, FLOOD_FRAMES_MIN))
+
+
+def is_flood(limit: RateLimit, clock: Clock, frames: int) -> bool:
+    """Count frames that have been read."""
+    return not (limit.take(clock.now(), frames) or limit.take_spare(clock.recent_stall(), frames))
 
 
 class Conversation(Protocol):
@@ -227,7 +233,7 @@ class Connection:
         self._frames = 0
         if self._flood_limit is None:
             self._flood_limit = flood_limit(self._limits, self._inputs_per_second)
-        if not self._flood_limit.take(self._hall.now(), FRAMES_PER_TURN):
+        if is_flood(self._flood_limit, self._hall.clock, FRAMES_PER_TURN):
             self._end(FLOOD)
 
     def _end(self, reason: Refused) -> None:

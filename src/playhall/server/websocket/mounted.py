@@ -21,6 +21,7 @@ from playhall.server.websocket.connection import (
     TOO_SLOW,
     Conversation,
     flood_limit,
+    is_flood,
 )
 from playhall.server.websocket.heartbeat import Socket
 
@@ -143,7 +144,7 @@ class MountedConnection:
                 self._conversation.receive(text)
             frames, kibibytes = frames + 1, kibibytes + (size >> 10)
             if frames + kibibytes >= FRAMES_PER_TURN:
-                if not limit.take(hall.now(), frames):
+                if is_flood(limit, hall.clock, frames):
                     self._end(FLOOD)
                 frames = kibibytes = 0
                 await asyncio.sleep(REST_SECONDS)  # Messages that are waiting would be read without a pause.
