@@ -7,10 +7,14 @@ from random import Random
 
 import pytest
 
+from playhall.core.declare.codec import encode
 from playhall.core.results.today import DAY_SECONDS
 from playhall.hall import retention
 from playhall.hall.ageing import expiry_date
+from playhall.hall.containment.quarantine import Mark
 from playhall.hall.hall import Hall
+from playhall.results.rows import under
+from playhall.results.seats import OpenGame, Seat, seat_key
 from playhall.settings import Settings
 from playhall.storage.interface import ClockReading, RoomWrite
 from tests.faults.fakes import FakeClockLoop, InlineWorkers, MemoryStorage
@@ -123,6 +127,32 @@ def test_whatever_the_jumps_a_room_outlasts_its_days_less_one_for_each_jump():
                     assert stamp >= before or (uptime - used) / DAY_SECONDS >= 20 - (jumps - jumps_then), seed
             error = random.choice((0, 0.5, 30, -30, YEAR, -YEAR)) * DAY_SECONDS
             readings.append(ClockReading(uptime, uptime + error))
+
+
+def rows_under(machine, prefix):
+    return [row for row, _ in asyncio.run(machine.storage.results.scan(*under(prefix), 10))]
+
+
+def test_a_room_that_expires_while_it_is_set_aside_bars_no_later_one(machine):
+    machine.serve("den", 8, "attic")
+    mark = encode(Mark(1, {}, "its replay", 0))
+    rooms = sorted(f"quarantine/{each.game}/{each.name}" for each in machine.storage.records.values())
+    asyncio.run(machine.storage.results.write(dict.fromkeys(rooms, mark)))
+    assert machine.serve(3) == ["attic"]
+    assert rows_under(machine, "quarantine") == rooms[:1]
+
+
+def test_seats_in_a_deleted_room_are_forgotten_also_without_keep_days(machine):
+    machine.keep_days = None
+    machine.serve("den")
+    (den,) = machine.storage.records.values()
+    seats = {
+        seat_key("ann", den.game, room): encode(Seat(1, OpenGame(den.game, room, False, "playing", [], 1, 0)))
+        for room in ("den", "deleted")
+    }
+    asyncio.run(machine.storage.results.write(seats))
+    machine.serve(1)
+    assert rows_under(machine, "open") == [seat_key("ann", den.game, "den")]
 
 
 @pytest.mark.parametrize("stem", ["den", "d" * 60])

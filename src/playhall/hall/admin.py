@@ -129,7 +129,6 @@ class Admin:
             raise Refused("unknown_room", f"There is no room {game}/{room}.")
         await delete_rooms(self._hall, [record])
         await sweep_soon(self._hall)
-        await self._hall.quarantine.release(RoomKey(game, room))
         log.info("The host deleted %s/%s.", game, room)
 
     @remote

@@ -29,6 +29,7 @@ async def delete_rooms(hall: Hall, records: Sequence[RoomRecord]) -> int:
         if logs:
             await hall.storage.delete_rooms(list(logs.values()))
             with suppress(StorageError):  # On a full disk. A row that stays spares no later room.
+                await hall.quarantine.release(*keys)  # Or it would bar a later room of the same name.
                 await forget_spared(hall.storage.results, records)
     hall.table.note_deleted(logs.keys())
     return len(logs)

@@ -38,6 +38,7 @@ class Retention:
                     await self._note_gap()
                 await self._hall.storage.sweep()
                 await self._delete_old_rooms([*readings, self._read_clocks()])
+                self._last_seat = await sweep_seats(self._hall.storage, self._last_seat)
             except StorageError as error:
                 log.error("Could not look for old rooms. %s", error)
             await asyncio.sleep(ROUND_SECONDS)
@@ -82,4 +83,3 @@ class Retention:
             await hall.storage.sweep()
         if deleted:
             log.info("Deleted %d rooms that were last used over %g days ago.", deleted, days)
-        self._last_seat = await sweep_seats(hall.storage, self._last_seat)

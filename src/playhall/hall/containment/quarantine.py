@@ -75,14 +75,15 @@ class Quarantine:
                 self.rooms.pop(room, None)
         return room in self.rooms
 
-    async def release(self, room: RoomKey) -> bool:
-        """False if it was not set aside."""
-        held = room in self.rooms or bool(await self._storage.results.get([_row(room)]))
-        if held:
-            await self._storage.results.write({_row(room): None})
+    async def release(self, *rooms: RoomKey) -> bool:
+        """False if none was set aside."""
+        stored = await self._storage.results.get([_row(room) for room in rooms])
+        if held := [room for room in rooms if room in self.rooms or _row(room) in stored]:
+            await self._storage.results.write(dict.fromkeys(map(_row, held)))
+        for room in held:
             self._unstored.discard(room)
             self.rooms.pop(room, None)
-        return held
+        return bool(held)
 
     def _applies(self, room: RoomKey, mark: Mark) -> bool:
         """The mark stays stored, for a node that still has the old code, or a deploy that is rolled back."""
