@@ -11,7 +11,7 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 import pytest
 
-from playhall import Action, Command, Game, Map, Meta, Refused, ServerCommand, State, field
+from playhall import Action, Command, Game, Map, Meta, Refused, ServerCommand, State, field, t
 from playhall.core.declare.codec import encode
 from playhall.core.declare.values import BadValue
 from playhall.core.members.membership import Connect, CreateRoom, Profile
@@ -88,6 +88,7 @@ SLIPS = [
     (Map[str, int], Map(), {"a": 1}, r"`box.item` is of the type dict.*Use Map"),
     (Suit | None, None, "hearts", r"`box.item` is of the type str.*Use Suit"),
     (tuple[Spot, ...], (), ((1.0, 2),), r"`box.item\[0\]` is of the type tuple.*Use Spot"),
+    (str, "", t("Fold"), r"`box.item` holds text from t\(\).*Phrase.of"),
 ]
 
 

@@ -63,6 +63,21 @@ def test_scripts_are_read_through_jsx_templates_and_comments(tmp_path):
     assert [warning.split(":")[0] for warning in warnings] == ["view.js, line 5"] * 2
 
 
+def test_a_placeholder_that_gets_no_value_is_named(tmp_path):
+    (tmp_path / "game.py").write_text(
+        't("{name} folds.", nmae=name)\n'
+        'tn("{count} for {name}", "{count} for {whom}", count=2, name=name)\n'
+        't("{name} calls.", name=name), t("{name} wins.", **values), Refused("bad", "Type {this}.")\n'
+        'polls.option(t("Deal {cards} cards"))'
+    )
+    (tmp_path / "view.js").write_text('t("{name} folds."); t("{name} calls.", values)')
+    assert extraction.extract(extraction.source_files(tmp_path), tmp_path)[1] == [
+        "game.py, line 1: no value is given for {name}.",
+        "game.py, line 2: no value is given for {whom}.",
+        "view.js, line 1: no value is given for {name}.",
+    ]
+
+
 def test_an_author_extracts_translates_and_extracts_again(tmp_path):
     game, path = copy_snap(tmp_path) / "game.py", tmp_path / "locales/pt_BR.po"
     assert "pt_BR.po: 0 of 12 translated" in extract(tmp_path, "--language", " PT_br")

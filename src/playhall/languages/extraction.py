@@ -11,6 +11,7 @@ from typing import NamedTuple
 from babel.messages import Catalog
 
 from playhall.core.declare.game import Game
+from playhall.core.declare.phrases import PLACEHOLDER
 from playhall.languages.catalogues import (
     BadCatalogue,
     forms_of,
@@ -47,6 +48,7 @@ class Found(NamedTuple):
     line: int
     forms: tuple[str, ...]  # One, or two for a plural. Empty if the text is put together as the code runs.
     context: str = ""
+    given: frozenset[str] | None = None  # The names of its values, where the call shows them all.
 
 
 def source_files(folder: Path) -> Iterator[Path]:
@@ -69,10 +71,14 @@ def extract(files: Iterable[Path], root: Path) -> tuple[Catalog, list[str]]:
         place = path.relative_to(root).as_posix()
         try:
             source = path.read_text(encoding="utf-8-sig")
-            found = sorted(_in_python(source) if path.suffix == ".py" else _in_script(source))
+            in_source = _in_python(source) if path.suffix == ".py" else _in_script(source)
+            found = sorted(in_source, key=lambda each: each[:3])
         except (OSError, SyntaxError, UnicodeError) as error:
             raise BadCatalogue(f"Cannot read {path}: {error}") from None
-        for line, forms, context in found:
+        for line, forms, context, given in found:
+            if given is not None:
+                missing = sorted({*PLACEHOLDER.findall(" ".join(forms))} - given)
+                warnings += [f"{place}, line {line}: no value is given for {{{name}}}." for name in missing]
             if not forms:
                 warnings.append(f'{place}, line {line}: to translate this, write it as t("… {{name}} …").')
             elif forms[0]:
@@ -90,21 +96,26 @@ def add_declared(template: Catalog, game: Game, ours: Catalog) -> None:
 
 
 def _in_python(source: str) -> Iterator[Found]:
+    deeds: set[ast.expr] = set()  # A poll option's text gets its values when someone proposes it.
     for call in ast.walk(ast.parse(source)):
         if not isinstance(call, ast.Call):
             continue
         name = getattr(call.func, "id", None) or getattr(call.func, "attr", "")
         contexts = (text for each in call.keywords if each.arg == "context" for text in _literals(each.value))
         context = next(contexts, "") if name in ("t", "tn") else ""
+        keywords = frozenset(each.arg or "**" for each in call.keywords)
+        given = keywords if name in ("t", "tn") and "**" not in keywords and call not in deeds else None
+        if name == "option":
+            deeds.update(call.args)
         if name == "tn":
             forms = tuple(text for argument in call.args[:2] for text in _literals(argument))
-            yield Found(call.lineno, forms if len(forms) == 2 and all(forms) else (), context)
+            yield Found(call.lineno, forms if len(forms) == 2 and all(forms) else (), context, given)
         elif name in _TEXT_ARGUMENTS:
             position, keyword = _TEXT_ARGUMENTS[name]
             named = (each.value for each in call.keywords if keyword and each.arg == keyword)
             for argument in [*call.args[position : position + 1], *named]:
                 for text in _literals(argument):
-                    yield Found(argument.lineno, (text,) if text else (), context)
+                    yield Found(argument.lineno, (text,) if text else (), context, given)
 
 
 def _literals(node: ast.expr) -> Iterator[str]:
@@ -128,7 +139,8 @@ def _in_script(source: str) -> Iterator[Found]:
         whole = following in ",)" and not any(text[0] == "`" and "${" in text for text in literals)
         context = _SCRIPT_CONTEXT.match(source, call.end()) if following == "," else None
         forms = tuple(_unquoted(text) for text in literals) if whole else ()
-        yield Found(line, forms, _unquoted(context[1]) if context else "")
+        given = frozenset[str]() if following == ")" else None
+        yield Found(line, forms, _unquoted(context[1]) if context else "", given)
 
 
 def _unquoted(literal: str) -> str:

@@ -12,6 +12,7 @@ from msgspec.structs import astuple
 
 from playhall.core.declare.codec import decoder, encode
 from playhall.core.declare.frozen_map import Map
+from playhall.core.declare.phrases import Marked
 
 Path: TypeAlias = tuple[Any, ...]
 
@@ -160,6 +161,11 @@ def stored_form(kind: Any, value: Any, name: str, exact: bool = True) -> bytes:
     if found is not None:
         *path_to, was, now = found
         place, declared = place_of((name, *path_to)), type(now).__name__
+        if type(was) is Marked:
+            raise BadValue(
+                f"`{place}` holds text from t(), and would be loaded without its mark. "
+                "Store Phrase.of(text) in a field of the type Phrase, or call t() in the view."
+            )
         if type(was) is type(now):
             raise BadValue(
                 f"`{place}` is {was!r:.60}, and would be loaded as {now!r:.60}. Declare its type in full."
