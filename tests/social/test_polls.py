@@ -2,8 +2,9 @@ from typing import Annotated
 
 import pytest
 
-from playhall import DeclarationError, Game, Meta, Refused, State
-from playhall.social import Chat, Polls
+from playhall import DeclarationError, Game, Map, Meta, Refused, State, field
+from playhall.social import Chat, Polls, Say
+from playhall.testing import TestRoom
 from tests.social.parlour import chat, game, gather, pile, polls, say, scores, settings, texts
 
 
@@ -209,3 +210,17 @@ def test_a_described_setting_that_nobody_could_type_is_not_an_option():
     other.settings(Settings)
     assert "motto" not in [option.name for option in other.rules.slices["poll_options"].kind().options]
     assert others.settings.kind().poll_time == 120
+
+
+def test_a_setting_can_be_set_beside_one_that_holds_a_map():
+    other = Game("other", seats=1)
+    Polls(Chat(other))
+
+    class Settings(State, rename="camel"):
+        round_count: Annotated[int, Meta(description="How many rounds")] = 1
+        card_prices: Map[str, int] = field(default_factory=lambda: Map({"ace": 11}))
+
+    piece = other.settings(Settings)
+    room = TestRoom(other)
+    room.join("Ada").send(Say("/set roundCount 3"))
+    assert room[piece] == Settings(round_count=3)

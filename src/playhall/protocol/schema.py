@@ -1,7 +1,8 @@
 """JSON Schema (2020-12) for a game's declarations and for the wire messages."""
 
 import typing
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import msgspec
@@ -75,9 +76,10 @@ def _schema_of(sections: Sections) -> Schema:
 
     # Each pass may find maps whose values hold further maps.
     known = -1
-    while known != len(maps):
-        known = len(maps)
-        schemas, definitions = msgspec.json.schema_components([*kinds, *maps], schema_hook=placeholder)
+    with _defaults_as_json():
+        while known != len(maps):
+            known = len(maps)
+            schemas, definitions = msgspec.json.schema_components([*kinds, *maps], schema_hook=placeholder)
 
     def resolve(node: Any) -> Any:
         if isinstance(node, list):
@@ -89,6 +91,38 @@ def _schema_of(sections: Sections) -> Schema:
             del node["$map"]
         return {key: resolve(value) for key, value in node.items()}
 
+    omitting = _omitting_defaults([*kinds, *maps])
+    for definition in definitions.values():
+        if definition.get("title", "").partition("[")[0] in omitting:
+            definition["omitsDefaults"] = True
+
     in_order = iter(schemas)
     named = {title: {name: next(in_order) for name in section} for title, section in sections.items()}
     return {"$defs": resolve(definitions), **named}
+
+
+@contextmanager
+def _defaults_as_json() -> Iterator[None]:
+    """msgspec writes defaults into a schema, and takes no hook for one that holds a `Map`."""
+    generator = msgspec.json.schema_components.__globals__
+    generator["to_builtins"] = lambda value, **_: to_json(value)
+    try:
+        yield
+    finally:
+        generator["to_builtins"] = msgspec.to_builtins
+
+
+def _omitting_defaults(kinds: list[Any]) -> set[str]:
+    """The names of the classes in these that leave out a field while it has its default."""
+    names, seen = set(), set()
+    unseen: list[Any] = list(msgspec.inspect.multi_type_info(kinds))
+    while unseen:
+        node = unseen.pop()
+        if isinstance(node, tuple):
+            unseen += node
+        elif isinstance(node, msgspec.inspect.Type | msgspec.inspect.Field) and id(node) not in seen:
+            seen.add(id(node))
+            unseen += msgspec.structs.astuple(node)
+            if isinstance(node, msgspec.inspect.StructType) and node.cls.__struct_config__.omit_defaults:
+                names.add(node.cls.__name__)
+    return names

@@ -50,7 +50,7 @@ def typescript(schema: Schema, shared: Sequence[Shared] = ()) -> str:
 
 
 def _declarations(schema: Schema) -> dict[str, str]:
-    # A client may leave out a field that has a default; the server always writes it.
+    # A client may leave out a field that has a default; the server writes it, unless its class says not to.
     sent = _reachable([schema["commands"], schema.get("client", {})], schema["$defs"])
     sent -= _reachable([schema["state"], schema["actions"], schema.get("server", {})], schema["$defs"])
     return {
@@ -85,10 +85,11 @@ def _declaration(name: str, definition: Schema, defaults_optional: bool) -> str:
         return f"export type {name} = Record<string, never>;"
     # Our own base classes are closed, and only they are sure to be written with every field.
     always_written = definition.get("additionalProperties") is False and not defaults_optional
-    fields = [
-        f"  {_key(key)}{'' if always_written or key in definition['required'] else '?'}: {_type(kind)};"
-        for key, kind in definition["properties"].items()
-    ]
+    fields = []
+    for key, kind in definition["properties"].items():
+        may_be_omitted = definition.get("omitsDefaults") and "default" in kind
+        is_there = key in definition["required"] or (always_written and not may_be_omitted)
+        fields.append(f"  {_key(key)}{'' if is_there else '?'}: {_type(kind)};")
     return "\n".join([f"export interface {name} {{", *fields, "}"])
 
 

@@ -161,7 +161,9 @@ class Options:
 
         def configure(room: Room, value: Value) -> Actions:
             # The slice may have rules of its own that tie one setting to another.
-            self._game.complete_settings({**msgspec.to_builtins(room[piece]), name: value})
+            names = (each.encode_name for each in msgspec.structs.fields(piece.kind))
+            present = dict(zip(names, msgspec.structs.astuple(room[piece]), strict=True))
+            self._game.complete_settings(present | {name: value})
             yield Configured({name: value})
 
         parameters = [Parameter("value", setting.type)]

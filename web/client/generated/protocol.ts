@@ -44,16 +44,16 @@ export interface Created {
   owned: boolean;
   listed: boolean;
   matched: boolean;
-  creator: string | null;
-  casual: boolean;
-  queue: string;
+  creator?: string | null;
+  casual?: boolean;
+  queue?: string;
 }
 
 export interface Finished {
   winners: readonly string[];
-  places: Record<string, number>;
-  teams: readonly (readonly string[])[];
-  details: unknown;
+  places?: Record<string, number>;
+  teams?: readonly (readonly string[])[];
+  details?: unknown;
 }
 
 export interface HeardAction {

@@ -3,7 +3,7 @@ import type { Game as EveryGame, Phrase } from "../../client/generated/protocol"
 
 export interface Announced {
   text: string;
-  notice: boolean;
+  notice?: boolean;
   phrase: Phrase | null;
 }
 

@@ -156,9 +156,9 @@ export interface PlayhallRecordsWanted {
 
 export interface PlayhallResult {
   places: Record<string, number>;
-  teams: readonly (readonly string[])[];
-  details: unknown;
-  history: boolean;
+  teams?: readonly (readonly string[])[];
+  details?: unknown;
+  history?: boolean;
 }
 
 export interface Prepared {

@@ -95,9 +95,9 @@ export interface PickedUp {
 
 export interface PlayhallResult {
   places: Record<string, number>;
-  teams: readonly (readonly string[])[];
-  details: unknown;
-  history: boolean;
+  teams?: readonly (readonly string[])[];
+  details?: unknown;
+  history?: boolean;
 }
 
 export type Rested = Record<string, never>;

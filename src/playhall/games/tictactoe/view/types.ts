@@ -34,9 +34,9 @@ export interface Placed {
 
 export interface PlayhallResult {
   places: Record<string, number>;
-  teams: readonly (readonly string[])[];
-  details: unknown;
-  history: boolean;
+  teams?: readonly (readonly string[])[];
+  details?: unknown;
+  history?: boolean;
 }
 
 export interface Settings {
