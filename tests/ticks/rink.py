@@ -32,8 +32,8 @@ class Marked(Action):
     dot: int
 
 
-def make(missing="wait", sample_seconds=1.0, hz=60, send_hz=30):
-    game = Game("rink", seats=(1, 3), late_join=True)
+def make(missing="wait", sample_seconds=1.0, hz=60, send_hz=30, party=False):
+    game = Game("rink", seats=(1, 3), late_join=True, party=party)
     dot = game.common(Dot, transient=True, sample_seconds=sample_seconds)
     puck = game.private(Puck, transient=True, sample_seconds=sample_seconds)
     marks = game.common(Marks)

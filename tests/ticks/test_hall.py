@@ -23,10 +23,10 @@ class SlowStorage(MemoryStorage):
 class Tab:
     address = "127.0.0.1"
 
-    def __init__(self, hall, tab="one", token=None):
+    def __init__(self, hall, tab="one", token=None, **hello):
         self.messages = []
         self.session = hall.room_session(self, next(iter(hall.games)), "den")
-        self.say(t="hello", tab=tab, token=token)
+        self.say(t="hello", tab=tab, token=token, **hello)
 
     def say(self, **message):
         self.session.receive(json.dumps(message))
@@ -83,6 +83,28 @@ def test_inputs_at_60_hz_are_acknowledged_and_leave_commands_their_allowance(run
         room.tab.say(t="command", id=1, name="End")
         await asyncio.sleep(0.1)
         assert {message["t"] for message in room.tab.messages} == {"welcome", "update", "ack"}
+        await room.hall.stop()
+
+    run(story())
+
+
+def test_a_display_follows_the_steps_but_sees_no_body_and_keeps_no_empty_room_stepping(run):
+    async def story():
+        room = await playing(rink.make(party=True)[0])
+        display = Tab(room.hall, "screen", display=True)
+        await asyncio.sleep(0.1)
+        for step in range(1, 61):
+            room.tab.push(step, dx=1)
+            await asyncio.sleep(1 / 60)
+        await asyncio.sleep(0.1)
+        assert display.state["dot"] == room.tab.state["dot"] and display.state["dot"]["steps"] > 60
+        assert room.tab.state["puck"]["x"] == 60 and display.state["puck"]["x"] == 0
+        display.push(1, dx=1)
+        assert display.messages[-1]["code"] == "not_seated"
+        room.tab.session.lost()
+        steps = room.machine.state["dot"].steps
+        await asyncio.sleep(2)
+        assert room.machine.state["dot"].steps == steps
         await room.hall.stop()
 
     run(story())
